@@ -1,0 +1,18 @@
+"""The bvlab app. Start it with `bvlab`, or with `streamlit run app.py`."""
+
+import streamlit as st
+
+from bvlab.ui import assets, shell
+
+# The file in pages/, which is also the page's address, and its title. The first is the home page.
+PAGES = {
+    "tradeoff": "Tradeoff",
+}
+
+
+def main() -> None:
+    shell.run(PAGES)
+
+
+# `streamlit run` finds the app by this very form of assignment.
+app = st.App(main, routes=assets.ROUTES, lifespan=shell.lifespan)

@@ -1,0 +1,70 @@
+"""The library beside its peers, on one thread. Run with `python -m benchmarks.engine`."""
+
+import statistics
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from mlxtend.evaluate import bias_variance_decomp
+from sklearn.linear_model import LinearRegression
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
+from sklearn.tree import DecisionTreeRegressor
+from threadpoolctl import threadpool_limits
+
+import bvlab
+from benchmarks.timing import header, row, seconds
+from bvlab.learners import KNN, LEARNERS, Learner, Polynomial, Tree
+from bvlab.problems import wave
+
+PROBLEM = wave(noise=0.5)
+N_DATASETS = 200
+
+
+def sweep(name: str, learner: Learner, peer: Callable[[int], Any], target: int, rounds: int = N_DATASETS) -> None:
+    """mlxtend runs `rounds` of its 200 rounds, and its time is scaled up to all of them."""
+    data = bvlab.simulate(PROBLEM, learner)
+    arrays = data.X_train[0], data.y_train[0], data.X_query, data.y_query[0]
+    theirs, ours = 0.0, []
+    # In turns, so that a slow spell of the machine falls on both.
+    for value in data.values:
+        theirs += seconds(partial(bias_variance_decomp, peer(value), *arrays, "mse", rounds, 0))
+        ours.append(seconds(lambda: bvlab.simulate(PROBLEM, learner, 100, N_DATASETS).to_frame(), 3))
+    theirs *= N_DATASETS / rounds
+    median = statistics.median(ours)
+    row(name, f"{theirs:.2f} s", f"{1000 * median:.1f} ms", f"{theirs / median:.0f}×", f"{target}×")
+
+
+def sweeps() -> None:
+    header("Sweep", "mlxtend", "bvlab", "Speed-up", "Target")
+    sweep("k = 1..50", KNN(range(1, 51)), KNeighborsRegressor, 200)
+    sweep("depth 1..12", Tree(range(1, 13)), lambda d: DecisionTreeRegressor(max_depth=d), 100)
+    sweep(
+        "degree 0..15",
+        Polynomial(range(16)),
+        lambda degree: make_pipeline(PolynomialFeatures(degree), LinearRegression()),
+        150,
+    )
+
+
+def scaling() -> None:
+    counts = (100, 1000, 10_000)
+    header("Time and peak memory", *(f"{count:,} datasets" for count in counts))
+    for learner in (LEARNERS[key]() for key in ("knn", "tree", "polynomial")):
+        cells = []
+        for count in counts:
+            work = partial(bvlab.simulate, PROBLEM, learner, 100, count)
+            tracemalloc.start()
+            work()
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            cells.append(f"{1000 * seconds(work, 3):,.0f} ms, {peak / 1e6:.0f} MB")
+        row(learner.label, *cells)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        sweeps()
+        scaling()

@@ -1,0 +1,3 @@
+from bvlab.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Results in, figures out. Nothing here fits a model or draws a random number."""

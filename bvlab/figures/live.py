@@ -1,0 +1,56 @@
+"""Values that follow a control in the browser.
+
+Every frame is computed here, in advance. The browser only looks frames up, in `resolve` of
+`ui/static/data.js`; `resolve` below does the same for a still figure.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bvlab.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Coarse:
+    """Numbers that are only drawn, never read, so a thousandth of their range is enough."""
+
+    array: Floats
+
+
+class Pick:
+    """`table[i][j]...`, where i, j, ... are the positions of the named controls."""
+
+    def __init__(self, table: Any, *by: str) -> None:
+        self.table = table
+        self.by = by
+
+
+def resolve(value: Any, positions: Mapping[str, int]) -> Any:
+    """`value`, with all that is live in it fixed at the given positions of the controls."""
+    match value:
+        case Pick():
+            table = resolve(value.table, positions)
+            for name in value.by:
+                table = table[positions[name]]
+            return table
+        case Coarse():
+            return value.array
+        case dict():
+            return {key: resolve(item, positions) for key, item in value.items()}
+        case list() | tuple():
+            return [resolve(item, positions) for item in value]
+    return value
+
+
+def joined(trace: dict[str, Any]) -> dict[str, Any]:
+    """A trace whose x or y has a row for each line, as one line with gaps."""
+    if max(np.ndim(trace["x"]), np.ndim(trace["y"])) < 2:
+        return trace
+    x, y = (
+        np.pad(rows.astype(float), ((0, 0), (0, 1)), constant_values=np.nan).ravel()
+        for rows in np.broadcast_arrays(trace["x"], trace["y"])
+    )
+    return trace | {"x": x, "y": y}

@@ -1,0 +1,34 @@
+"""The app's figures, as still Plotly figures."""
+
+from typing import TYPE_CHECKING, Any
+
+from bvlab.figures.complexity import COMPLEXITY
+from bvlab.figures.curves import error_chart
+from bvlab.figures.fits import fits_chart, terms_along_x_chart
+from bvlab.results import Simulation
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+def plot(
+    result: Simulation, kind: str = "error", complexity: Any = None, log: bool = False
+) -> "Figure":
+    """A Plotly figure of a result.
+
+    `kind` is "error" (the U-curve), "fits" or "terms" (the three terms along x). `complexity` is
+    the value to show; the default is the best one.
+    """
+    if not isinstance(result, Simulation):
+        raise ValueError(f"result must come from bvlab.simulate; got {type(result).__name__}.")
+    charts = {
+        "error": lambda: error_chart(result, log),
+        "fits": lambda: fits_chart(result),
+        "terms": lambda: terms_along_x_chart(result),
+    }
+    if kind not in charts:
+        raise ValueError(f"kind must be one of {', '.join(charts)}; got {kind!r}.")
+    if complexity is not None and complexity not in result.values:
+        raise ValueError(f"complexity must be one of {list(result.values)}; got {complexity!r}.")
+    index = result.choice.best if complexity is None else result.values.index(complexity)
+    return charts[kind]().figure({COMPLEXITY: result.order.tolist().index(index)})

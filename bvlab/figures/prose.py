@@ -1,0 +1,61 @@
+"""Words and numbers for live text. Everything returned is HTML."""
+
+import math
+from html import escape
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bvlab.figures.live import Pick
+from bvlab.figures.palette import BIAS, INK, NOISE, VARIANCE, Colour
+
+
+def coloured(text: str, colour: Colour) -> str:
+    return f'<b class="bv-{colour.name}">{escape(text)}</b>'
+
+
+BIAS2_WORD = coloured("bias²", BIAS)
+VARIANCE_WORD = coloured("variance", VARIANCE)
+NOISE_WORD = coloured("noise", NOISE)
+
+
+def decimals_for(typical: float) -> int:
+    """Decimal places that show about three digits of a typical value."""
+    if typical < 1e-12:
+        return 3
+    return int(np.clip(2 - math.floor(math.log10(typical * 1.5)), 0, 6)) + (0.6 < typical < 7)
+
+
+def number(value: float, decimals: int = 3) -> str:
+    if math.isnan(value):
+        return "–"
+    text = f"{value:.2g}" if abs(value) >= 1e7 else f"{value:z,.{decimals}f}"
+    return text.replace("-", "−")
+
+
+def numbers(table: ArrayLike, decimals: int, *by: str) -> Any:
+    """A number as text; a live one if controls are named."""
+    array = np.asarray(table, float)
+    texts = np.array([number(value, decimals) for value in array.ravel().tolist()], object)
+    nested = texts.reshape(array.shape).tolist()
+    return Pick(nested, *by) if by else nested
+
+
+def term(name: str, value: Any, colour: Colour = INK) -> list[Any]:
+    """A name with its number, as parts of an equation."""
+    opening = f'<span class="bv-term bv-{colour.name}" data-term="{escape(name)}">'
+    return [f"{opening}{escape(name)} <b>", value, "</b></span>"]
+
+
+def equation(*terms: list[Any], total: list[Any]) -> list[Any]:
+    parts = [part for each in terms for part in (*each, " <i>+</i> ")]
+    return [*parts[:-1], " <i>=</i> ", *total]
+
+
+def aside(*parts: Any) -> list[Any]:
+    return [" <small>", *parts, "</small>"]
+
+
+def percent(share: float) -> str:
+    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"

@@ -1,0 +1,102 @@
+"""What a screen is made of: charts, live text, and the controls that they follow.
+
+Charts are plain dictionaries in Plotly's schema. Building Plotly's own objects would take longer
+than the simulation, so that is left to `Chart.figure`.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from bvlab.figures.live import joined, resolve
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+Trace = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Control:
+    """A choice among steps that is made in the browser, and kept in the link under `name`."""
+
+    name: str
+    #: What the link holds, and what the visitor reads, at each step.
+    values: Sequence[Any]
+    labels: Sequence[str]
+    start: int
+    #: The visitor's choice carries over from scene to scene until this changes.
+    scope: str = ""
+
+
+@dataclass(frozen=True)
+class Slider:
+    control: Control
+    label: str
+    #: The seconds that Play spends on each step. Without them there is no Play.
+    seconds: Sequence[float] | None = None
+
+
+@dataclass(frozen=True)
+class Click:
+    """A click on a chart moves a control to the step whose `x` is nearest."""
+
+    control: str
+    x: Any
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    traces: list[Trace]
+    layout: dict[str, Any]
+    click: Click | None = None
+
+    def figure(self, positions: Mapping[str, int]) -> "Figure":
+        from plotly.graph_objects import Figure
+
+        traces = [joined(_css_colours(resolve(trace, positions))) for trace in self.traces]
+        margin = self.layout["margin"] | {"t": self.layout["margin"]["t"] + 40}
+        layout = self.layout | {"title": {"text": self.title}, "margin": margin}
+        return Figure(traces, _css_colours(layout) | {"template": "none"})
+
+
+@dataclass(frozen=True)
+class Row:
+    """Charts side by side. `size` names a height in `ui/static/scene.css`."""
+
+    charts: Sequence[Chart]
+    size: str = "main"
+
+
+@dataclass(frozen=True)
+class Text:
+    """Pieces of HTML, some of them live. `style` names a class in `ui/static/scene.css`."""
+
+    parts: Sequence[Any]
+    style: str = "sentence"
+
+
+@dataclass(frozen=True)
+class Bar:
+    widgets: Sequence[Slider]
+
+
+@dataclass(frozen=True)
+class Scene:
+    blocks: Sequence[Row | Text | Bar] = field(default_factory=list)
+
+
+def _css_colours(value: Any) -> Any:
+    """Plotly's Python validator takes rgba(), but not the #rrggbbaa that browsers take."""
+    match value:
+        case dict():
+            return {key: _css_colours(item) for key, item in value.items()}
+        case list():
+            return [_css_colours(item) for item in value]
+        case str() if re.fullmatch("#[0-9a-f]{8}", value):
+            red, green, blue, alpha = bytes.fromhex(value[1:])
+            return f"rgba({red},{green},{blue},{alpha / 255:.2f})"
+    return value

@@ -1,0 +1,107 @@
+"""What every learner is: a complexity axis, and a fit of the whole path along it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+
+from bvlab import checks
+from bvlab.arrays import Floats, Ints
+
+MOST_VALUES = 2000
+
+
+@dataclass(frozen=True)
+class Axis:
+    """How a learner's complexity is named and drawn."""
+
+    name: str
+    title: str
+    log: bool = False
+    #: Whether a larger value is a simpler model. None leaves it to the training error.
+    falling: bool | None = False
+
+    def simple_to_flexible(self, values: tuple[Any, ...], train_error: Floats) -> Ints:
+        """Indices of the values in the order in which they are drawn."""
+        numeric = all(isinstance(value, Real) for value in values)
+        order = np.argsort(values) if numeric else np.arange(len(values))
+        falling = self.falling
+        if falling is None:
+            falling = train_error[order[-1]] > train_error[order[0]]
+        return order[::-1] if falling else order
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Training sets of one size, and the inputs at which their fits are wanted."""
+
+    #: (datasets, rows, features)
+    X: Floats
+    #: (datasets, outputs, rows)
+    y: Floats
+    #: (datasets, points, features)
+    X_new: Floats
+    #: (datasets,), for a learner that draws random numbers
+    seeds: Ints
+
+    def empty_path(self, n_values: int) -> Floats:
+        return np.empty((n_values, *self.y.shape[:2], self.X_new.shape[1]))
+
+
+class Learner(ABC):
+    #: The learner's name in links and on the command line.
+    key: ClassVar[str]
+    label: str
+    explanation: ClassVar[str]
+    axis: Axis
+    #: Predictions are linear in the targets, so noise-free targets give the same mean fit.
+    linear: ClassVar[bool] = False
+    smallest_value: ClassVar[int] = 1
+
+    def __init__(self, values: Iterable[Any] | None = None) -> None:
+        self.values = None if values is None else self._checked(values)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({'' if self.values is None else list(self.values)})"
+
+    def values_for(self, n_rows: int, n_features: int) -> tuple[Any, ...]:
+        """The complexities to fit on training sets of this shape."""
+        if self.values is None:
+            return tuple(self.default_values(n_rows, n_features))
+        self.check_fits(self.values, n_rows, n_features)
+        return self.values
+
+    @abstractmethod
+    def default_values(self, n_rows: int, n_features: int) -> Iterable[Any]:
+        """A range that runs from underfitting to overfitting."""
+
+    @abstractmethod
+    def predict_path(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
+        """(values, datasets, outputs, points) predictions. `values` come in any order."""
+
+    def check_fits(self, values: tuple[Any, ...], n_rows: int, n_features: int) -> None:  # noqa: B027
+        """Raise ValueError if training sets of this shape are too small for a value."""
+
+    def check_value(self, value: Any) -> Any:
+        name = f"Each {self.axis.name} in values"
+        return checks.whole_number(name, value, self.smallest_value)
+
+    def _checked(self, values: Iterable[Any]) -> tuple[Any, ...]:
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise ValueError(f"values must be a list or a range, such as [{values!r}].")
+        first = [value for value, _ in zip(values, range(MOST_VALUES + 1), strict=False)]
+        if not 1 <= len(first) <= MOST_VALUES:
+            raise ValueError(f"values must hold from 1 to {MOST_VALUES:,} entries.")
+        return tuple(self.check_value(value) for value in first)
+
+
+def ladder(largest: int, most: int) -> list[int]:
+    """At most `most` whole numbers from 1 to `largest`: all the small ones, then equal ratios."""
+    steps = [1]
+    while steps[-1] < largest:
+        ratio = (largest / steps[-1]) ** (1 / (most - len(steps)))
+        steps.append(max(steps[-1] + 1, round(steps[-1] * ratio)))
+    return steps

@@ -1,0 +1,85 @@
+"""Any scikit-learn estimator, refitted for each value of one parameter."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from bvlab import checks
+from bvlab.arrays import Floats
+from bvlab.learners.base import Axis, Batch, Learner
+
+
+class Sklearn(Learner):
+    """Wraps an estimator or a pipeline. Each fit gets its own seeded clone.
+
+    `param` names the parameter that takes each of `values`. A `random_state` that the caller has
+    set is kept.
+    """
+
+    key = "sklearn"
+    explanation = "A scikit-learn estimator, refitted for each value."
+
+    def __init__(
+        self, estimator: Any, param: str | None = None, values: Iterable[Any] | None = None
+    ) -> None:
+        # Imported here because it takes a second, which the built-in learners need not pay.
+        from sklearn.base import clone
+
+        needed = ("fit", "predict", "get_params")
+        if isinstance(estimator, type) or not all(hasattr(estimator, name) for name in needed):
+            raise ValueError(
+                f"estimator must be an instance with {', '.join(needed)}; got {estimator!r}."
+            )
+        if (param is None) != (values is None):
+            raise ValueError("param and values must be given together, or both left out.")
+        if param is not None and param not in estimator.get_params():
+            names = ", ".join(estimator.get_params())
+            raise ValueError(f"param must be one of {names}; got {param!r}.")
+        self.estimator = clone(estimator)
+        self.param = param
+        self.label = type(estimator).__name__
+        self.axis = Axis(param or "model", param or "model", falling=None)
+        super().__init__(values)
+
+    def __repr__(self) -> str:
+        sweep = f", {self.param!r}, {list(self.values)}" if self.values else ""
+        return f"Sklearn({self.estimator!r}{sweep})"
+
+    def check_value(self, value: Any) -> Any:
+        return value.item() if isinstance(value, np.generic) else value
+
+    def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
+        return [1]
+
+    def predict_path(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
+        path = batch.empty_path(len(values))
+        for dataset, seed in enumerate(batch.seeds):
+            for index, value in enumerate(values):
+                path[index, dataset] = self._predict(
+                    value, int(seed), batch.X[dataset], batch.y[dataset], batch.X_new[dataset]
+                )
+        return path
+
+    def _predict(self, value: Any, seed: int, X: Any, y: Floats, X_new: Any) -> Floats:
+        setting = self.label + (f" with {self.param}={value!r}" if self.param else "")
+        try:
+            # Copies, since an estimator may be set to work in place.
+            model = self._clone(value, seed).fit(X.copy(), y[0].copy())
+            predictions = np.reshape(model.predict(X_new.copy()), (1, len(X_new)))
+        except Exception as error:
+            raise ValueError(f"The estimator {setting} failed: {error}") from error
+        return checks.finite_array(f"The predictions of the estimator {setting}", predictions)
+
+    def _clone(self, value: Any, seed: int) -> Any:
+        from sklearn.base import clone
+
+        model = clone(self.estimator)
+        if self.param is not None:
+            model.set_params(**{self.param: clone(value, safe=False)})
+        unseeded = [
+            name
+            for name, state in model.get_params().items()
+            if name.rpartition("__")[2] == "random_state" and state is None
+        ]
+        return model.set_params(**{name: (seed + i) % 2**32 for i, name in enumerate(unseeded)})

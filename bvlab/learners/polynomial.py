@@ -1,0 +1,120 @@
+"""Least-squares polynomials, in a basis made orthogonal on each dataset's own rows."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from bvlab.arrays import Floats
+from bvlab.learners.base import Axis, Batch, Learner
+
+MOST_COEFFICIENTS = 2000
+_DEFAULT_COEFFICIENTS = 300
+_BASIS_AT_ONCE = 130_000
+# A term with less than this share of its length left is a mix of the earlier terms.
+_DEPENDENT = 1e-10
+
+
+class Polynomial(Learner):
+    """A polynomial in all the features, with interactions. `values` are the degrees to try."""
+
+    key = "polynomial"
+    label = "Polynomial"
+    explanation = "Fits one curve to all the points by least squares. A higher degree bends more."
+    axis = Axis("degree", "polynomial degree")
+    linear = True
+    smallest_value = 0
+
+    def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
+        budget = min(max(n_rows // 2, min(n_rows, 3)), _DEFAULT_COEFFICIENTS)
+        highest = 15 if n_rows < 200 else 25
+        return [
+            degree
+            for degree in range(highest + 1)
+            if _n_coefficients(degree, n_features) <= (budget if degree > 1 else n_rows)
+        ]
+
+    def check_fits(self, values: tuple[int, ...], n_rows: int, n_features: int) -> None:
+        budget = min(n_rows, MOST_COEFFICIENTS)
+        highest = 0
+        while _n_coefficients(highest + 1, n_features) <= budget:
+            highest += 1
+        if max(values) > highest:
+            raise ValueError(
+                f"values holds degree {max(values)}, but {n_rows} rows of {n_features} feature(s) "
+                f"allow at most {budget} coefficients: the largest degree is {highest}."
+            )
+
+    def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
+        n_datasets, n_rows, n_features = batch.X.shape
+        if n_features == 1:
+            _check_distinct(batch.X[..., 0], max(values))
+        path = batch.empty_path(len(values))
+        size = _n_coefficients(max(values), n_features) * (n_rows + batch.X_new.shape[1])
+        step = max(_BASIS_AT_ONCE // size, 1)
+        # Row v picks the coefficients that degree v uses.
+        counts = np.array([_n_coefficients(degree, n_features) for degree in values])
+        used = np.arange(counts.max()) < counts[:, None]
+        for first in range(0, n_datasets, step):
+            part = slice(first, first + step)
+            basis = orthonormal_basis(batch.X[part], batch.X_new[part], max(values))
+            coefficients = batch.y[part] @ basis[..., :n_rows].transpose(0, 2, 1)
+            np.matmul(
+                coefficients[:, :, None] * used,
+                basis[:, None, :, n_rows:],
+                out=path[:, part].transpose(1, 2, 0, 3),
+            )
+        return path
+
+
+def orthonormal_basis(X: Floats, X_new: Floats, degree: int) -> Floats:
+    """(datasets, terms, rows + points): polynomials that are orthonormal on the rows.
+
+    This is Vandermonde with Arnoldi: each term is a feature times an earlier term, less its
+    overlap with all the earlier ones. A term that adds nothing on the rows, such as the square
+    of a 0/1 column, is zero throughout.
+    """
+    n_datasets, n_rows, n_features = X.shape
+    low, high = X.min(axis=1, keepdims=True), X.max(axis=1, keepdims=True)
+    scaled = (np.concatenate([X, X_new], axis=1) - (low + high) / 2) / np.where(
+        high > low, (high - low) / 2, 1
+    )
+    x = np.ascontiguousarray(scaled.transpose(2, 0, 1))
+    basis = np.empty((n_datasets, _n_coefficients(degree, n_features), x.shape[2]))
+    basis[:, 0] = n_rows**-0.5
+    for index, (parent, feature) in enumerate(_terms(degree, n_features), start=1):
+        term = x[feature] * basis[:, parent]
+        on_rows, earlier = term[:, :n_rows], basis[:, :index]
+        before = np.vecdot(on_rows, on_rows)
+        # The second pass removes what rounding left of the first. With one feature, only the
+        # last two terms overlap in exact arithmetic.
+        for others in (earlier[:, -2:] if n_features == 1 else earlier, earlier):
+            overlap = others[..., :n_rows] @ on_rows[..., None]
+            term -= (overlap.transpose(0, 2, 1) @ others)[:, 0]
+        after = np.vecdot(on_rows, on_rows)
+        length = np.where(after > _DEPENDENT**2 * before, np.sqrt(after), np.inf)
+        np.multiply(term, 1 / length[:, None], out=basis[:, index])
+    return basis
+
+
+def _terms(degree: int, n_features: int) -> Iterator[tuple[int, int]]:
+    """Each monomial after the constant, as an earlier monomial's index and one more feature."""
+    indices: dict[tuple[int, ...], int] = {(): 0}
+    for power in range(1, degree + 1):
+        for features in combinations_with_replacement(range(n_features), power):
+            indices[features] = len(indices)
+            yield indices[features[:-1]], features[-1]
+
+
+def _n_coefficients(degree: int, n_features: int) -> int:
+    return math.comb(degree + n_features, n_features)
+
+
+def _check_distinct(x: Floats, degree: int) -> None:
+    distinct = int((np.diff(np.sort(x, axis=1)) > 0).sum(axis=1).min()) + 1
+    if degree >= distinct:
+        raise ValueError(
+            f"values holds degree {degree}, but a training set has only {distinct} distinct "
+            f"input(s): the largest degree is {distinct - 1}."
+        )

@@ -1,0 +1,31 @@
+"""Decision trees: every depth is read off one deep tree."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from bvlab.arrays import Floats
+from bvlab.learners.base import Axis, Batch, Learner
+from bvlab.learners.growing import predictions_by_depth
+
+
+class Tree(Learner):
+    """A least-squares decision tree. `values` are the depths to try; depth 0 is the mean."""
+
+    key = "tree"
+    label = "Tree"
+    explanation = "Cuts the inputs into boxes and averages in each. A deeper tree has more boxes."
+    axis = Axis("depth", "tree depth")
+    smallest_value = 0
+
+    def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
+        return range(min(round(1.8 * math.log2(n_rows)), 20) + 1)
+
+    def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
+        path = batch.empty_path(len(values))
+        depths = np.array(values)
+        for depth, predictions in enumerate(predictions_by_depth(batch, max(values))):
+            path[depths == depth] = predictions.transpose(1, 0, 2)
+        path[depths > depth] = predictions.transpose(1, 0, 2)
+        return path

@@ -1,0 +1,48 @@
+"""What the engine needs from a problem whose truth is known."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from bvlab.arrays import Floats
+from bvlab.problems.inputs import Inputs
+from bvlab.randomness import Stream
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The distribution of the target at some inputs."""
+
+    #: (..., outputs, rows): E[t | x].
+    mean: Floats
+    #: (..., rows): Var[t | x], summed over the outputs.
+    noise: Floats
+
+
+class Problem(ABC):
+    distribution: Inputs
+
+    @abstractmethod
+    def truth(self, X: Floats) -> Truth:
+        """The truth at inputs of shape (..., rows, features)."""
+
+    @abstractmethod
+    def targets(self, truth: Truth, seed: int, stream: Stream, datasets: range) -> Floats:
+        """(datasets, outputs, rows) noisy targets."""
+
+
+P = TypeVar("P", bound=Problem, covariant=True)
+
+
+@dataclass(frozen=True)
+class Preset(Generic[P]):
+    """A ready-made problem. Call it with a noise level."""
+
+    key: str
+    label: str
+    lesson: str
+    build: Callable[[float], P]
+
+    def __call__(self, noise: float) -> P:
+        return self.build(noise)

@@ -1,0 +1,65 @@
+"""A known function, observed through Gaussian noise."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bvlab import checks
+from bvlab.arrays import Floats
+from bvlab.problems.base import Problem, Truth
+from bvlab.problems.inputs import Inputs
+from bvlab.randomness import Stream, draw
+
+Function = Callable[[Floats], ArrayLike]
+
+
+class Regression(Problem):
+    """Targets are `f(X)` plus Gaussian noise.
+
+    `f` maps (rows, features) to (rows,). `noise` is a standard deviation, or a function of X
+    that gives one. `inputs` is "uniform" or "grid", between `low` and `high`, or "normal" (the
+    standard normal distribution).
+    """
+
+    def __init__(
+        self,
+        f: Function,
+        noise: float | Function = 0.3,
+        low: float = -1.0,
+        high: float = 1.0,
+        n_features: int = 1,
+        inputs: str = "uniform",
+    ) -> None:
+        if not callable(f):
+            raise ValueError(f"f must be a function from (rows, features) to (rows,); got {f!r}.")
+        self.f = f
+        self.noise = noise if callable(noise) else checks.finite_number("noise", noise, low=0)
+        self.distribution = Inputs(inputs, low, high, n_features)
+
+    def truth(self, X: Floats) -> Truth:
+        mean = _evaluate("f", self.f, X)
+        if not callable(self.noise):
+            return Truth(mean[..., None, :], np.full(mean.shape, self.noise**2))
+        deviation = _evaluate("noise", self.noise, X)
+        if deviation.min() < 0:
+            raise ValueError(
+                f"noise must return standard deviations of at least 0; got {deviation.min():g}."
+            )
+        return Truth(mean[..., None, :], deviation**2)
+
+    def targets(self, truth: Truth, seed: int, stream: Stream, datasets: range) -> Floats:
+        n_rows = truth.noise.shape[-1]
+        errors = draw(np.random.Generator.standard_normal, seed, stream, datasets, n_rows)
+        return truth.mean + (np.sqrt(truth.noise) * errors)[:, None, :]
+
+
+def _evaluate(name: str, function: Function, X: Floats) -> Floats:
+    # A copy, since the caller's function may work in place.
+    rows = X.reshape(-1, X.shape[-1]).copy()
+    values = checks.finite_array(f"The result of {name}", function(rows))
+    if values.shape not in ((), (len(rows),), (len(rows), 1)):
+        raise ValueError(
+            f"{name} must return one number a row, shape ({len(rows)},); got {values.shape}."
+        )
+    return np.broadcast_to(values.ravel(), len(rows)).reshape(X.shape[:-1])

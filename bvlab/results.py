@@ -1,0 +1,101 @@
+"""What a simulation returns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bvlab.arrays import Bools, Floats, Ints
+from bvlab.decomposition import Estimate
+from bvlab.learners import Learner
+from bvlab.problems import Problem
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The split of the squared error. `error` is the sum of the other three."""
+
+    bias2: Estimate
+    variance: Estimate
+    noise: Floats
+    error: Estimate
+
+    def columns(self) -> dict[str, Floats]:
+        estimates = {"bias2": self.bias2, "variance": self.variance, "error": self.error}
+        return {
+            "bias2": self.bias2.value,
+            "variance": self.variance.value,
+            "noise": self.noise,
+            "error": self.error.value,
+        } | {f"{name}_se": estimate.se for name, estimate in estimates.items()}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Where a curve is lowest. Indices and masks refer to the result's `values`."""
+
+    best: int
+    #: The neighbours of the best value whose error is within two standard errors of it.
+    tied: Bools
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Simulation:
+    """One learner on many datasets from one problem. Arrays run over `values` first."""
+
+    problem: Problem
+    learner: Learner
+    values: tuple[Any, ...]
+    #: Indices of the values, from the simplest model to the most flexible.
+    order: Ints
+    n_datasets: int
+    #: Averaged over the queries: (values,).
+    terms: Terms
+    #: At each query: (values, queries).
+    pointwise: Terms
+    test_error: Floats
+    train_error: Floats
+    choice: Choice
+    #: Values at which a few datasets carry the variance, so that it may be far off.
+    unsettled: Bools
+    X_query: Floats
+    #: (queries,)
+    truth: Floats
+    #: (values, queries): the mean fit from which the bias was measured.
+    mean_prediction: Floats
+    #: The first datasets: (values, datasets, queries), (datasets, rows, features),
+    #: (datasets, rows) and, for the fresh targets at the queries, (datasets, queries).
+    predictions: Floats
+    X_train: Floats
+    y_train: Floats
+    y_query: Floats
+
+    @property
+    def best(self) -> Any:
+        """The complexity with the lowest error."""
+        return self.values[self.choice.best]
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each complexity."""
+        terms = list(self.terms.columns().items())
+        measured = [("test_error", self.test_error), ("train_error", self.train_error)]
+        return pd.DataFrame(dict([("complexity", self.values), *terms[:4], *measured, *terms[4:]]))
+
+    def pointwise_frame(self) -> pd.DataFrame:
+        """A row for each complexity and query. `query` is the row of `X_query`."""
+        n_queries = len(self.X_query)
+        return pd.DataFrame(
+            {
+                "complexity": pd.Series(self.values).repeat(n_queries).to_numpy(),
+                "query": np.tile(np.arange(n_queries), len(self.values)),
+            }
+            | {name: column.ravel() for name, column in self.pointwise.columns().items()}
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Simulation of {self.learner.label} on {self.n_datasets} datasets: "
+            f"lowest error {self.terms.error.value[self.choice.best]:.4g} "
+            f"at {self.learner.axis.name} = {self.best}>"
+        )

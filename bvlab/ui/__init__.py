@@ -1,0 +1,1 @@
+"""The Streamlit side: controls, the link, the cache and the live scene."""

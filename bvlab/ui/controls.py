@@ -1,0 +1,88 @@
+"""The controls that pages share."""
+
+from dataclasses import astuple
+
+import streamlit as st
+
+from bvlab.learners import LEARNERS
+from bvlab.problems import REGRESSION_PROBLEMS
+from bvlab.scenario import Scenario
+from bvlab.ui import link, widgets
+
+SIZES = (10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
+MOST_NOISE = 1.5
+LAST_SEED = 999_999
+
+_DEFAULT = Scenario()
+PROBLEM = link.choice("problem", _DEFAULT.problem, REGRESSION_PROBLEMS)
+LEARNER = link.choice("learner", _DEFAULT.learner, LEARNERS)
+NOISE = link.decimal("noise", _DEFAULT.noise, 0, MOST_NOISE)
+N = link.whole("n", _DEFAULT.n, SIZES[0], SIZES[-1])
+DATASETS = link.whole("datasets", _DEFAULT.datasets, SIZES[0], SIZES[-1])
+SEED = link.whole("seed", _DEFAULT.seed, 0, LAST_SEED)
+
+
+def _parse_pin(text: str) -> Scenario | None:
+    problem, learner, noise, n, datasets, seed = text.split("~")
+    return Scenario(
+        PROBLEM.parse(problem),
+        LEARNER.parse(learner),
+        NOISE.parse(noise),
+        N.parse(n),
+        DATASETS.parse(datasets),
+        SEED.parse(seed),
+    )
+
+
+def _write_pin(pinned: Scenario | None) -> str | None:
+    return "~".join(map(str, astuple(pinned))) if pinned else None
+
+
+PIN = link.Setting("pin", None, _parse_pin, write=_write_pin)
+
+
+def scenario() -> Scenario:
+    """Draws the sidebar for a regression problem, and returns its settings."""
+    with st.sidebar:
+        return Scenario(problem(), learner(), noise(), n(), datasets(), seed())
+
+
+def problem() -> str:
+    labels = {key: preset.label for key, preset in REGRESSION_PROBLEMS.items()}
+    return widgets.select("Problem", PROBLEM, labels, REGRESSION_PROBLEMS[PROBLEM.get()].lesson)
+
+
+def learner() -> str:
+    labels = {key: learner.label for key, learner in LEARNERS.items()}
+    return widgets.select("Learner", LEARNER, labels, LEARNERS[LEARNER.get()].explanation)
+
+
+def noise() -> float:
+    hint = "The standard deviation of the targets around the truth."
+    st.slider("Noise σ", 0.0, MOST_NOISE, step=0.05, help=hint, **widgets.bound(NOISE))
+    return NOISE.get()
+
+
+def n() -> int:
+    return widgets.steps("Training-set size n", N, SIZES)
+
+
+def datasets() -> int:
+    hint = "More datasets measure the terms more exactly. They do not make any fit better."
+    return widgets.steps("Number of datasets", DATASETS, SIZES, hint)
+
+
+def seed() -> int:
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        st.number_input("Seed", 0, LAST_SEED, **widgets.bound(SEED))
+        st.button("New draw", on_click=lambda: SEED.set((SEED.get() + 1) % (LAST_SEED + 1)))
+    return SEED.get()
+
+
+def pin(current: Scenario) -> Scenario | None:
+    pinned = PIN.get()
+    with st.container(horizontal=True):
+        st.button("Pin this curve", on_click=PIN.set, args=(current,), disabled=pinned == current)
+        if pinned:
+            st.button("Unpin", on_click=PIN.set, args=(None,))
+    return pinned

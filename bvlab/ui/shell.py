@@ -1,0 +1,44 @@
+"""What surrounds every page, and how the server is set up."""
+
+import gc
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from streamlit import net_util
+from threadpoolctl import threadpool_limits
+
+from bvlab.ui import assets, compute, link
+
+_STYLE = f"<style>{assets.static('page.css', 'scene.css')}</style>"
+_ICON = assets.static("icon.svg")
+
+
+def run(pages: Mapping[str, str]) -> None:
+    """Shows the page that the visitor asked for. `pages` maps file names to titles."""
+    st.set_page_config(page_icon=_ICON, layout="wide")
+    page = st.navigation(
+        [
+            st.Page(f"pages/{name}.py", title=title, url_path=name, default=index == 0)
+            for index, (name, title) in enumerate(pages.items())
+        ],
+        position="top",
+    )
+    st.set_page_config(page_title=f"{page.title} · bvlab")
+    st.html(_STYLE)
+    link.begin_run()
+    compute.begin_run()
+    page.run()
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    # Streamlit would ask an outside service for this machine's address whenever a page on another
+    # site opens a websocket to it. No setting turns that off.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    assets.compressed_plotly()
+    # The libraries' objects live for ever; scanning them would stall every visitor.
+    gc.freeze()
+    # Visitors already run in parallel, and the matrices are small.
+    with threadpool_limits(1):
+        yield

@@ -1,0 +1,190 @@
+// The parts of a scene. Each has an `element`, takes a new description in `set`, and follows the
+// controls in `update`.
+
+function make(tag, className, parent, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), { className }, properties));
+}
+
+const SCALED = new Set(["size", "width", "l", "r", "t", "b", "standoff", "xshift", "yshift"]);
+
+// Sizes follow the page's text size, and colours its theme.
+function styled(value, look, key) {
+  if (typeof value === "number") return SCALED.has(key) ? value * look.scale : value;
+  if (typeof value === "string" && /color|^$/.test(key ?? "") && look.shades[value.slice(0, 7)]) {
+    return look.shades[value.slice(0, 7)] + value.slice(7);
+  }
+  if (ArrayBuffer.isView(value)) return value;
+  return mapTree(value, (item, name) => styled(item, look, name ?? key));
+}
+
+class ChartView {
+  constructor(parent, scene) {
+    this.scene = scene;
+    this.element = make("figure", "bv-chart", parent);
+    this.caption = make("figcaption", "", this.element);
+    this.plot = make("div", "bv-plot", this.element, { role: "img" });
+    this.plot.addEventListener("pointerdown", (event) => this.point(event));
+    this.plot.addEventListener("pointermove", (event) => {
+      if (event.buttons && event.pointerType === "mouse") this.point(event);
+    });
+    this.resizes = new ResizeObserver(() => {
+      if (this.size && this.size !== this.measure().join()) this.draw();
+    });
+    this.resizes.observe(this.plot);
+  }
+
+  set(chart) {
+    this.chart = chart;
+    this.follows = chart.traces.map((trace) => controlsOf(trace));
+    this.element.dataset.chart = chart.name;
+    this.caption.innerHTML = chart.title;
+    this.plot.ariaLabel = this.caption.textContent;
+    this.plot.classList.toggle("bv-clickable", Boolean(chart.click));
+  }
+
+  measure() {
+    return [this.plot.clientWidth, this.plot.clientHeight];
+  }
+
+  trace(index) {
+    const { positions, look } = this.scene;
+    return styled(joined(resolve(this.chart.traces[index], positions)), look);
+  }
+
+  draw() {
+    const [width, height] = this.measure();
+    this.size = [width, height].join();
+    if (!width || !height) return;
+    this.scene.readLook();
+    const layout = { ...styled(this.chart.layout, this.scene.look), width, height };
+    const traces = this.chart.traces.map((_, index) => this.trace(index));
+    return this.scene.Plotly.react(this.plot, traces, layout, { staticPlot: true });
+  }
+
+  update(changed) {
+    const traces = this.follows.flatMap((names, i) => (changed.some((n) => names.has(n)) ? [i] : []));
+    if (!traces.length || !this.plot.data) return;
+    // Unlike react, an instant animation redraws the given traces and nothing else.
+    const instantly = { frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
+    const frame = { traces, data: traces.map((index) => this.trace(index)) };
+    return this.scene.Plotly.animate(this.plot, frame, { ...instantly, mode: "immediate" });
+  }
+
+  point(event) {
+    const { click } = this.chart;
+    if (!click) return;
+    const { xaxis } = this.plot._fullLayout;
+    const left = event.clientX - this.plot.getBoundingClientRect().left - xaxis._offset;
+    const distances = Array.from(flat(click.x), (x) => Math.abs(xaxis.d2p(x) - left));
+    this.scene.choose(click.control, distances.indexOf(Math.min(...distances)));
+  }
+
+  remove() {
+    this.resizes.disconnect();
+    this.scene.Plotly.purge(this.plot);
+    this.element.remove();
+  }
+}
+
+class TextView {
+  constructor(parent, scene) {
+    this.scene = scene;
+    this.element = make("div", "", parent);
+  }
+
+  set(text) {
+    this.text = text;
+    this.element.className = `bv-text bv-${text.style}`;
+    this.update();
+  }
+
+  update() {
+    this.element.innerHTML = resolve(this.text.parts, this.scene.positions).join("");
+  }
+
+  remove() {
+    this.element.remove();
+  }
+}
+
+class SliderView {
+  constructor(parent, scene) {
+    this.scene = scene;
+    this.element = make("div", "bv-slider", parent);
+    this.button = make("button", "bv-play", this.element, { type: "button" });
+    const label = make("label", "", this.element);
+    this.name = make("span", "", label);
+    this.input = make("input", "", label, { type: "range", min: 0, step: 1 });
+    this.reading = make("span", "bv-reading", this.element);
+    this.input.oninput = () => scene.choose(this.slider.control.name, Number(this.input.value));
+    this.button.onclick = () => this.play();
+  }
+
+  set(slider) {
+    this.slider = slider;
+    this.name.textContent = slider.label;
+    this.input.ariaLabel = slider.label;
+    this.input.max = slider.control.values.length - 1;
+    this.button.hidden = !slider.seconds;
+    // As wide as its longest text, so that the track holds still.
+    this.reading.style.minWidth = `${Math.max(...slider.control.labels.map((l) => l.length))}ch`;
+    this.update();
+  }
+
+  play() {
+    const { control, seconds } = this.slider;
+    const last = control.values.length - 1;
+    if (this.scene.running === control.name) return this.scene.stop();
+    // From the middle there would be little to see, unless the visitor paused there.
+    if (this.scene.paused !== control.name) this.scene.move(control.name, 0);
+    this.scene.run(control.name, last, (position) => seconds[position]);
+  }
+
+  update() {
+    const { name, labels } = this.slider.control;
+    const position = this.scene.positions[name];
+    this.input.value = position;
+    this.input.ariaValueText = this.reading.textContent = labels[position];
+    this.button.textContent = this.scene.running === name ? "Pause" : "Play";
+  }
+
+  remove() {
+    this.element.remove();
+  }
+}
+
+// Views that are reused from one scene to the next, so that nothing flickers.
+class Group {
+  constructor(parent, scene) {
+    this.scene = scene;
+    this.element = make("div", "", parent);
+    this.views = [];
+  }
+
+  set(block) {
+    const items = block.blocks ?? block.charts ?? block.widgets;
+    this.element.className = block.charts ? `bv-row bv-${block.size}` : block.widgets ? "bv-bar" : "bv-blocks";
+    const kept = items.findIndex((item, index) => this.kinds?.[index] !== item.is);
+    this.views.splice(kept < 0 ? items.length : kept).forEach((view) => view.remove());
+    this.kinds = items.map((item) => item.is);
+    items.forEach((item, index) => {
+      this.views[index] ??= new VIEWS[item.is](this.element, this.scene);
+      this.views[index].set(item);
+    });
+  }
+
+  draw() {
+    return Promise.all(this.views.map((view) => view.draw?.()));
+  }
+
+  update(changed) {
+    return Promise.all(this.views.map((view) => view.update(changed)));
+  }
+
+  remove() {
+    this.views.forEach((view) => view.remove());
+    this.element.remove();
+  }
+}
+
+const VIEWS = { Chart: ChartView, Text: TextView, Slider: SliderView, Row: Group, Bar: Group };

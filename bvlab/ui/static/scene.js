@@ -1,0 +1,116 @@
+// A live scene: it owns the controls' positions and redraws what follows them. No statistics here.
+
+class LiveScene {
+  constructor(parent, Plotly) {
+    this.Plotly = Plotly;
+    this.element = make("div", "bv-scene", parent);
+    this.root = new Group(this.element, this);
+    this.changed = new Set();
+    this.work = Promise.resolve();
+  }
+
+  // Drawing is asynchronous, and two drawings must not overlap.
+  enqueue(task) {
+    this.work = this.work.then(task).catch((error) => console.error(error));
+    return this.work;
+  }
+
+  show(packet) {
+    this.latest = packet;
+    return this.enqueue(async () => {
+      const description = await unpack(packet);
+      if (this.latest !== packet || !this.element.isConnected) return;
+      const before = this.controls?.[this.running];
+      this.description = description;
+      this.controls = Object.fromEntries(
+        description.blocks
+          .flatMap((block) => block.widgets ?? [])
+          .map(({ control }) => [control.name, control]),
+      );
+      this.positions = mapTree(this.controls, startingPosition);
+      if (String(before?.values) !== String(this.controls[this.running]?.values)) this.stop();
+      this.readLook();
+      this.root.set(description);
+      await this.root.draw();
+      this.publish();
+      this.announce("shown");
+    });
+  }
+
+  readLook() {
+    const style = getComputedStyle(this.element);
+    const dark = Number(style.color.match(/[\d.]+/)[0]) > 128;
+    const shades = {};
+    for (const [name, [light, onDark]] of Object.entries(this.description.colours)) {
+      shades[light] = dark ? onDark : light;
+      this.element.style.setProperty(`--bv-${name}`, shades[light]);
+    }
+    this.look = { shades, scale: parseFloat(style.fontSize) / 16 };
+  }
+
+  // The visitor takes over from any animation.
+  choose(name, position) {
+    this.stop();
+    this.paused = null;
+    this.move(name, position);
+  }
+
+  move(name, position) {
+    this.positions[name] = remember(this.controls[name], position);
+    this.refresh(name);
+    // Browsers limit how often the address may change.
+    clearTimeout(this.publishing);
+    this.publishing = setTimeout(() => this.publish(), 150);
+  }
+
+  refresh(name) {
+    this.changed.add(name);
+    this.enqueue(async () => {
+      const changed = [...this.changed];
+      this.changed.clear();
+      if (!changed.length || !this.element.isConnected) return;
+      await this.root.update(changed);
+      this.announce("updated");
+    });
+  }
+
+  // Steps a control up to `target`, pausing `secondsAt(position)` on each step.
+  run(name, target, secondsAt) {
+    this.stop();
+    this.running = name;
+    let due = performance.now() + 1000 * secondsAt(this.positions[name]);
+    const tick = (now) => {
+      let position = this.positions[name];
+      while (position < target && due <= now) due += 1000 * secondsAt(++position);
+      if (position !== this.positions[name]) this.move(name, position);
+      if (position < target) this.frame = requestAnimationFrame(tick);
+      else this.choose(name, position);
+    };
+    this.frame = requestAnimationFrame(tick);
+    this.refresh("");
+  }
+
+  stop() {
+    if (!this.running) return;
+    cancelAnimationFrame(this.frame);
+    [this.paused, this.running] = [this.running, null];
+    this.refresh("");
+  }
+
+  publish() {
+    if (!this.element.isConnected) return;
+    const own = mapTree(this.controls, ({ name, values }) => values[this.positions[name]]);
+    writeLink({ ...this.description.link, ...own });
+  }
+
+  // Counts finished drawings, for whoever waits on one.
+  announce(what) {
+    this.element.dataset[what] = Number(this.element.dataset[what] ?? 0) + 1;
+  }
+
+  remove() {
+    this.stop();
+    this.root.remove();
+    this.element.remove();
+  }
+}

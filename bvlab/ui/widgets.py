@@ -1,0 +1,35 @@
+"""Streamlit widgets that show and change a link setting."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from bvlab.ui.link import Setting
+
+
+def bound(setting: Setting[Any], value: Any = None) -> dict[str, Any]:
+    """Arguments that tie a widget to a setting, or to `value` where the page must narrow it."""
+    key = f"setting-{setting.key}"
+    value = setting.get() if value is None else value
+    # Only on a difference, since setting it would pull a slider from under the visitor's hand.
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: setting.set(st.session_state[key])}
+
+
+def select(label: str, setting: Setting[str], labels: Mapping[str, str], help: str = "") -> str:
+    st.selectbox(label, list(labels), format_func=labels.__getitem__, help=help, **bound(setting))
+    return setting.get()
+
+
+def steps(label: str, setting: Setting[int], options: Sequence[int], help: str = "") -> int:
+    """A slider over uneven steps. A link's value between them becomes one more step."""
+    value = min(max(setting.get(), options[0]), options[-1])
+    st.select_slider(label, sorted({*options, value}), help=help, **bound(setting, value))
+    return value
+
+
+def toggle(label: str, setting: Setting[bool], help: str = "") -> bool:
+    st.toggle(label, help=help, **bound(setting))
+    return setting.get()

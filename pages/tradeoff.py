@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+import streamlit as st
+
+from bvlab.figures.tradeoff import comparison_scene, tradeoff_scene
+from bvlab.learners import LEARNERS
+from bvlab.ui import controls, link, stage, widgets
+from bvlab.ui.compute import result_of
+
+st.title("The bias-variance tradeoff", anchor=False)
+
+scenario = controls.scenario()
+with st.sidebar:
+    log = widgets.toggle("Log scale", link.switch("log"))
+    compare = widgets.toggle("Compare learners", link.switch("compare"))
+    pinned = None if compare else controls.pin(scenario)
+    if pinned:
+        st.caption(f"Pinned: {pinned.differences(scenario) or 'now change a setting'}")
+
+result = result_of(scenario)
+if compare:
+    rivals = [
+        result if key == scenario.learner else result_of(replace(scenario, learner=key))
+        for key in LEARNERS
+    ]
+    stage.show(comparison_scene(result, rivals, log))
+else:
+    stage.show(tradeoff_scene(result, log, result_of(pinned) if pinned else None))
+
+with st.expander("How to read this"):
+    st.markdown(
+        f"""
+We know the truth, so we can do what real life never allows: draw {scenario.datasets} training
+sets of {scenario.n} points each, and fit a model to every one.
+
+- **Bias²** is the squared gap between the mean fit and the truth, shaded on the left.
+- **Variance** is how far the single fits scatter around their mean.
+- **Noise** is the scatter of the targets themselves. No model can remove it.
+- **Error** is their sum, with a band of two standard errors. The open dots are **test** error,
+  measured separately on fresh targets, so their agreement is a real check.
+- Each number is rounded by itself, so the last digit of the sum can differ by one.
+- **Training** error keeps falling, which is why it cannot choose the complexity.
+- The grey stripe holds the values that are statistically **tied** with the best.
+- Where a few wild fits carry the variance, it is marked **unsettled** and gets no band.
+- A **pinned** curve from another learner is stretched from its simplest model to its most flexible.
+"""
+    )
+
+with st.expander("The numbers, and the Python that gives them"):
+    table = result.to_frame()
+    st.download_button(
+        "Download CSV", table.to_csv(index=False), "tradeoff.csv", "text/csv", on_click="ignore"
+    )
+    st.code(scenario.recipe(), language="python")

@@ -1,0 +1,134 @@
+"""A real server on 127.0.0.1 and a real Chromium, for the tests, benchmarks and checks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, Playwright, sync_playwright
+
+ROOT = Path(__file__).parent.parent
+SERVE = (sys.executable, "-m", "bvlab")
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    process: subprocess.Popen[bytes]
+    log: Path
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def wait_until_served(url: str, seconds: float = 60) -> None:
+    deadline = time.monotonic() + seconds
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    while True:
+        try:
+            direct.open(url, timeout=2).close()
+            return
+        except OSError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)
+
+
+@contextmanager
+def serving(
+    command: Sequence[str | Path] = SERVE,
+    cwd: Path = ROOT,
+    base_path: str = "",
+    env: Mapping[str, str] | None = None,
+) -> Iterator[Server]:
+    port = free_port()
+    flags = [f"--server.port={port}", "--server.headless=true", f"--server.baseUrlPath={base_path}"]
+    url = f"http://127.0.0.1:{port}/{base_path}".rstrip("/")
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "server.log")
+        with log.open("wb") as output:
+            process = subprocess.Popen(
+                [*command, *flags],
+                cwd=cwd,
+                env={**os.environ, **(env or {})},
+                stdout=output,
+                stderr=subprocess.STDOUT,
+            )
+        try:
+            try:
+                wait_until_served(f"{url}/_stcore/health")
+            except OSError as error:
+                raise RuntimeError(f"The server did not start:\n{log.read_text()}") from error
+            yield Server(url, process, log)
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _installed_chromium() -> str | None:
+    names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    return next((path for name in names if name and (path := shutil.which(name))), None)
+
+
+def _chromium_path(playwright: Playwright) -> str:
+    """Finds Chromium, or else installs it."""
+    own_build = playwright.chromium.executable_path
+    if not _installed_chromium() and not Path(own_build).exists():
+        # Debian's package brings the system libraries that Playwright's own build would lack.
+        if shutil.which("apt-get") and os.geteuid() == 0 and "ubuntu" not in _system_name():
+            subprocess.run(["apt-get", "update", "-qq"], check=True)
+            subprocess.run(["apt-get", "install", "-y", "-qq", "chromium"], check=True)
+        else:
+            subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    return _installed_chromium() or own_build
+
+
+def _system_name() -> str:
+    return Path("/etc/os-release").read_text().lower()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=_chromium_path(playwright))
+        yield browser
+        browser.close()
+
+
+def wait_for_scene(page: Page) -> None:
+    """Until the page has finished running and every scene on it is drawn."""
+    page.wait_for_function(
+        """() => document.querySelector("[data-test-script-state=notRunning]")
+            && document.querySelector(".bv-scene[data-shown]")
+            && !document.querySelector(".bv-scene:not([data-shown]), [data-stale=true]")""",
+        timeout=90_000,
+    )
+
+
+@contextmanager
+def new_scene(page: Page) -> Iterator[None]:
+    """Waits for the scene that the enclosed action causes."""
+    page.evaluate("document.querySelectorAll('.bv-scene').forEach((s) => (s.seen = s.dataset.shown))")
+    yield
+    page.wait_for_function(
+        "[...document.querySelectorAll('.bv-scene')].some((s) => s.seen !== s.dataset.shown)",
+        timeout=90_000,
+    )
+    wait_for_scene(page)
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    with new_scene(page):
+        page.get_by_role("combobox", name=label).click()
+        page.get_by_role("option", name=option, exact=True).click()
