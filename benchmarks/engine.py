@@ -23,7 +23,9 @@ PROBLEM = wave(noise=0.5)
 N_DATASETS = 200
 
 
-def sweep(name: str, learner: Learner, peer: Callable[[int], Any], target: int, rounds: int = N_DATASETS) -> None:
+def sweep(
+    name: str, learner: Learner, peer: Callable[[int], Any], target: int, rounds: int = N_DATASETS
+) -> None:
     """mlxtend runs `rounds` of its 200 rounds, and its time is scaled up to all of them."""
     data = bvlab.simulate(PROBLEM, learner)
     arrays = data.X_train[0], data.y_train[0], data.X_query, data.y_query[0]
@@ -31,7 +33,9 @@ def sweep(name: str, learner: Learner, peer: Callable[[int], Any], target: int, 
     # In turns, so that a slow spell of the machine falls on both.
     for value in data.values:
         theirs += seconds(partial(bias_variance_decomp, peer(value), *arrays, "mse", rounds, 0))
-        ours.append(seconds(lambda: bvlab.simulate(PROBLEM, learner, 100, N_DATASETS).to_frame(), 3))
+        ours.append(
+            seconds(lambda: bvlab.simulate(PROBLEM, learner, 100, N_DATASETS).to_frame(), 3)
+        )
     theirs *= N_DATASETS / rounds
     median = statistics.median(ours)
     row(name, f"{theirs:.2f} s", f"{1000 * median:.1f} ms", f"{theirs / median:.0f}×", f"{target}×")

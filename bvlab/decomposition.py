@@ -24,6 +24,29 @@ class Estimate:
     def floored(self) -> "Estimate":
         return Estimate(np.maximum(self.value, 0), self.se)
 
+    def relative_se(self) -> Floats:
+        return self.se / np.maximum(np.maximum(self.value, self.se), 1e-300)
+
+
+@dataclass(frozen=True)
+class Strata:
+    """Queries drawn in equal numbers, cell after cell, from equally likely cells."""
+
+    cells: int
+
+    def pulls(self, term: Floats) -> Floats:
+        """Numbers whose squares sum to the variance of the term's mean over the queries."""
+        n_queries = term.shape[-1]
+        per_cell = n_queries // self.cells
+        if per_cell == 1:
+            # Cells along a line. Second differences drop the trend and keep the jitter; at a
+            # sharp peak they err on the high side.
+            bends = np.diff(term, n=2) / (6**0.5 * n_queries)
+            return np.concatenate([bends[..., :1], bends, bends[..., -1:]], axis=-1)
+        in_cells = term.reshape(*term.shape[:-1], self.cells, per_cell)
+        within = in_cells - in_cells.mean(axis=-1, keepdims=True)
+        return within.reshape(term.shape) / ((1 - 1 / per_cell) ** 0.5 * n_queries)
+
 
 class Groups:
     """Consecutive datasets in groups of nearly equal size, and the selections of them."""
@@ -33,7 +56,8 @@ class Groups:
         self.edges = np.arange(n_groups + 1) * n_datasets // n_groups
         self.sizes = np.diff(self.edges)
         odd = np.arange(n_groups) % 2
-        self._selections = np.vstack([np.ones(n_groups), 1 - np.eye(n_groups), odd, 1 - odd])
+        rows = [np.ones(n_groups), *(1 - np.eye(n_groups)), odd, 1 - odd]
+        self._selections: Floats = np.array(rows)
         #: (selections, 1, 1): the number of datasets in each.
         self.counts: Floats = (self._selections @ self.sizes)[:, None, None]
 
@@ -45,7 +69,7 @@ class Groups:
 
     def means(self, sums: Floats) -> Floats:
         """From sums for each group to means for each selection, along the first axis."""
-        return np.tensordot(self._selections / self.counts[:, 0], sums, axes=1)
+        return np.asarray(np.tensordot(self._selections / self.counts[:, 0], sums, axes=1))
 
     def jackknife_variance(self, selected: Floats) -> Floats:
         # Busing, Meijer and van der Leeden's form, which allows groups of unequal size.
@@ -60,7 +84,7 @@ class Average:
 
     #: (selections, values)
     means: Floats
-    #: (2, values, queries): in each half of the datasets, each query's pull on the mean.
+    #: (2, values, ...): `Strata.pulls` in each half of the datasets.
     pulls: Floats
     groups: Groups
 
@@ -95,16 +119,11 @@ class Term:
         se = np.sqrt(self.groups.jackknife_variance(self.selected))
         return Estimate(self.selected[_ALL].copy(), se)
 
-    def averaged(self, cells: int | None) -> Average:
-        """The mean over the queries, which were drawn from `cells` strata, or else given."""
+    def averaged(self, strata: Strata | None) -> Average:
+        """The mean over the queries, which were drawn from `strata`, or else given."""
         halves = self.selected[_HALVES]
-        n_values, n_queries = halves.shape[1:]
-        pulls = halves[..., :0]
-        if cells is not None:
-            per_cell = n_queries // cells
-            in_cells = halves.reshape(2, n_values, cells, per_cell)
-            pulls = in_cells - (in_cells @ np.full(per_cell, 1 / per_cell))[..., None]
-            pulls = pulls.reshape(halves.shape) * (per_cell / (per_cell - 1)) ** 0.5 / n_queries
+        pulls = strata.pulls(halves) if strata else halves[..., :0]
+        n_queries = halves.shape[2]
         return Average(self.selected @ np.full(n_queries, 1 / n_queries), pulls, self.groups)
 
 
@@ -122,9 +141,9 @@ class Moments:
     def add(self, datasets: range, predictions: Floats) -> None:
         """`predictions` are (values, datasets, outputs, queries)."""
         for group, part in self._groups.split(datasets):
-            offsets = predictions[:, part] - self._origin[:, None]
-            self._sums[group] += np.einsum("vdoq->voq", offsets)
-            self._squares[group] += np.einsum("vdoq,vdoq->vq", offsets, offsets)
+            offsets = np.subtract(predictions[:, part].swapaxes(0, 1), self._origin, order="C")
+            self._sums[group] += offsets.sum(axis=0)
+            self._squares[group] += np.einsum("dvoq,dvoq->vq", offsets, offsets)
 
     def mean(self) -> Floats:
         return np.asarray(self._origin + self._sums.sum(axis=0) / self._groups.sizes.sum())
@@ -152,7 +171,9 @@ class Moments:
         ) / (sizes.sum() * centre.shape[2])
         variance = carried.sum(axis=0)
         surplus = (carried - np.outer(sizes / sizes.sum(), variance)).max(axis=0)
-        return np.asarray((surplus > 0.2 * variance) & (surplus > 0.02 * error))
+        # With few datasets, even light tails give one group a large share.
+        usual = 0.1 + 0.5 / np.sqrt(sizes.sum())
+        return np.asarray((surplus > usual * variance) & (surplus > 0.02 * error))
 
 
 def mean_squared_error(predictions: Floats, targets: Floats) -> Floats:
@@ -165,7 +186,9 @@ def mean_squared_error(predictions: Floats, targets: Floats) -> Floats:
     return errors / int(predictions.shape[3])
 
 
-def best_and_tied(error: Average, order: Ints, unsettled: Bools, rounding: float) -> tuple[int, Bools]:
+def best_and_tied(
+    error: Average, order: Ints, unsettled: Bools, rounding: float
+) -> tuple[int, Bools]:
     """The simplest value with the lowest error, and the run of values tied with it.
 
     `order` lists the values from simple to flexible. Errors within `rounding` are equal.

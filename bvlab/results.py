@@ -1,10 +1,12 @@
 """What a simulation returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from bvlab.arrays import Bools, Floats, Ints
 from bvlab.decomposition import Estimate
@@ -20,6 +22,18 @@ class Terms:
     variance: Estimate
     noise: Floats
     error: Estimate
+
+    @classmethod
+    def of(cls, unbiased: Sequence[Estimate], noise: ArrayLike) -> "Terms":
+        """From unbiased estimates of bias², variance and error."""
+        bias2, variance, error = (estimate.floored() for estimate in unbiased)
+        noises = np.full(bias2.value.shape, noise)
+        # When a variance reads low its standard error does too, so ±2 would miss too often. This
+        # widening reaches about as high as an interval built on the log scale.
+        skew = variance.relative_se()
+        share = np.minimum(variance.se, error.se) / np.maximum(error.se, 1e-300)
+        total = Estimate(bias2.value + variance.value + noises, error.se * (1 + share**2 * skew))
+        return cls(bias2, Estimate(variance.value, variance.se * (1 + skew)), noises, total)
 
     def columns(self) -> dict[str, Floats]:
         estimates = {"bias2": self.bias2, "variance": self.variance, "error": self.error}

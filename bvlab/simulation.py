@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from bvlab import checks
 from bvlab.arrays import Floats, Progress
-from bvlab.decomposition import Estimate, Groups, Moments, best_and_tied, mean_squared_error
+from bvlab.decomposition import Groups, Moments, Strata, best_and_tied, mean_squared_error
 from bvlab.learners import Batch, Learner
 from bvlab.problems import Problem
 from bvlab.problems.base import Truth
@@ -40,7 +40,9 @@ def simulate(
     result holds the data and predictions of the first `keep` datasets.
     """
     if not isinstance(problem, Problem):
-        raise ValueError(f"problem must come from bvlab.problems, as Regression(f); got {problem!r}.")
+        raise ValueError(
+            f"problem must come from bvlab.problems, as Regression(f); got {problem!r}."
+        )
     if not isinstance(learner, Learner):
         raise ValueError(
             "learner must come from bvlab.learners, as KNN() or Sklearn(estimator); "
@@ -65,7 +67,7 @@ def simulate(
         if progress:
             progress(datasets.stop / n_datasets)
     assert tally is not None
-    return tally.result(queries.cells)
+    return tally.result(queries.strata)
 
 
 def _check_size(n_values: int, name: str, count: int, limit: int) -> None:
@@ -170,15 +172,15 @@ class Tally:
         self.X[kept], self.y[kept] = fits.X[:room], fits.y[:room]
         self.y_query[kept] = fits.y_query[:room]
 
-    def result(self, cells: int | None) -> Simulation:
+    def result(self, strata: Strata | None) -> Simulation:
         plan, truth = self.plan, self.plan.truth
         bias2, variance = self.noisy.bias2_and_variance(truth.mean)
         if self.noise_free is not None:
             bias2, _ = self.noise_free.bias2_and_variance(truth.mean)
         error = bias2 + variance + truth.noise
-        averages = [term.averaged(cells) for term in (bias2, variance, error)]
-        terms = _terms([average.estimate() for average in averages], truth.noise.mean())
-        pointwise = _terms([term.at_points() for term in (bias2, variance, error)], truth.noise)
+        averages = [term.averaged(strata) for term in (bias2, variance, error)]
+        terms = Terms.of([average.estimate() for average in averages], truth.noise.mean())
+        pointwise = Terms.of([term.at_points() for term in (bias2, variance, error)], truth.noise)
 
         train_error = self.train_error / self.n_datasets
         order = plan.learner.axis.simple_to_flexible(plan.values, train_error)
@@ -207,9 +209,3 @@ class Tally:
             y_train=self.y[:, 0],
             y_query=self.y_query[:, 0],
         )
-
-
-def _terms(estimates: list[Estimate], noise: ArrayLike) -> Terms:
-    bias2, variance, error = (estimate.floored() for estimate in estimates)
-    noises = np.full(bias2.value.shape, noise)
-    return Terms(bias2, variance, noises, Estimate(bias2.value + variance.value + noises, error.se))

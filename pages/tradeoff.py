@@ -19,10 +19,8 @@ with st.sidebar:
 
 result = result_of(scenario)
 if compare:
-    rivals = [
-        result if key == scenario.learner else result_of(replace(scenario, learner=key))
-        for key in LEARNERS
-    ]
+    others = [key for key in LEARNERS if key != scenario.learner][:2]
+    rivals = [result, *(result_of(replace(scenario, learner=key)) for key in others)]
     stage.show(comparison_scene(result, rivals, log))
 else:
     stage.show(tradeoff_scene(result, log, result_of(pinned) if pinned else None))

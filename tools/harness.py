@@ -111,7 +111,7 @@ def wait_for_scene(page: Page) -> None:
     page.wait_for_function(
         """() => document.querySelector("[data-test-script-state=notRunning]")
             && document.querySelector(".bv-scene[data-shown]")
-            && !document.querySelector(".bv-scene:not([data-shown]), [data-stale=true]")""",
+            && !document.querySelector(".bv-scene:not([aria-busy=false]), [data-stale=true]")""",
         timeout=90_000,
     )
 
@@ -119,7 +119,9 @@ def wait_for_scene(page: Page) -> None:
 @contextmanager
 def new_scene(page: Page) -> Iterator[None]:
     """Waits for the scene that the enclosed action causes."""
-    page.evaluate("document.querySelectorAll('.bv-scene').forEach((s) => (s.seen = s.dataset.shown))")
+    page.evaluate(
+        "document.querySelectorAll('.bv-scene').forEach((s) => (s.seen = s.dataset.shown))"
+    )
     yield
     page.wait_for_function(
         "[...document.querySelectorAll('.bv-scene')].some((s) => s.seen !== s.dataset.shown)",

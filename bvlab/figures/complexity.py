@@ -1,5 +1,6 @@
 """The complexity axis and its slider. Complexity always grows to the right."""
 
+import math
 from collections.abc import Sequence
 from html import escape
 from numbers import Real
@@ -36,7 +37,7 @@ class ComplexityAxis:
         """Where values fall on this axis, which may be outside it."""
         if len(self.values) == 1:
             return np.full(len(values), 0.5)
-        if not all(isinstance(value, Real) and np.isfinite(value) for value in self.values):
+        if not all(isinstance(value, Real) and math.isfinite(value) for value in self.values):
             return np.linspace(0, 1, len(values))
         numbers = np.array([self.values[0], self.values[-1], *values], float)
         sizes = sorted(self.values)
@@ -70,7 +71,7 @@ class ComplexityAxis:
             tickvals=self.places[ticks].tolist(),
             ticktext=[escape(_short(self.values[step])) for step in ticks],
         )
-        below = {"yanchor": "top", "yshift": -26}
+        below: dict[str, Any] = {"yanchor": "top", "yshift": -26}
         notes = [
             marks.note("← underfit", 0, 0, xanchor="left", **below),
             marks.note("overfit →", 1, 0, xanchor="right", **below),

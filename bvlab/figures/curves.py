@@ -58,8 +58,8 @@ class UCurve:
         top = max(_calm_top(total, 30 if log else 1.15) for total in totals) or 1.0
         lowest = min(curve.heights.min() for curve in [self.total, *curves])
         if log:
-            return Scale(max(lowest / 1.5, top / _LOG_RANGE), 1.6 * top, log=True)
-        return Scale(min(1.2 * lowest, 0) - 0.015 * top, 1.1 * top)
+            return Scale(max(lowest / 1.5, top / _LOG_RANGE), 4 * top, log=True)
+        return Scale(min(1.2 * lowest, 0) - 0.015 * top, 1.16 * top)
 
     def chart(
         self, name: str, title: str, y_title: str, curves: Sequence[Curve], scale: Scale
@@ -103,7 +103,9 @@ class UCurve:
         if curve.measured:
             # Dots that touch would hide the line that they are there to check.
             apart = np.unique(np.floor(x * 20), return_index=True)[1]
-            return marks.dots(escape(curve.name), x[apart], y[apart], curve.colour, 11, "circle-open")
+            return marks.dots(
+                escape(curve.name), x[apart], y[apart], curve.colour, 11, "circle-open"
+            )
         return marks.line(escape(curve.name), x, y, curve.colour, curve.width, curve.dash)
 
     def _bands(self, scale: Scale) -> list[Trace]:
@@ -128,28 +130,32 @@ class UCurve:
         if self.tied.sum() > 1:
             ends = sorted(np.array(self.axis.values, object)[self.tied][[0, -1]], key=_sort_key)
             text += escape(f"\ntied: {ends[0]} to {ends[1]}").replace("\n", "<br>")
-        side = "top left" if x > 0.85 else "top right" if x < 0.15 else "top center"
+        side = "bottom left" if x > 0.8 else "bottom right" if x < 0.2 else "bottom center"
         return [
             marks.dots("best", [x], scale.at([share]), INK, 19, "star"),
-            marks.words("best label", [x], scale.at([min(share + 0.07, 0.88)]), [text], INK, side),
+            marks.words("best label", [x], scale.at([1]), [text], INK, side),
         ]
 
     def _warnings(self, scale: Scale) -> list[Trace]:
         places, over = self.axis.places, self.height > scale.high
         doubtful = self.unsettled & ~over
         traces = [
-            marks.dots("unsettled", places[doubtful], self.height[doubtful], VARIANCE, 12, "diamond"),
-            marks.dots("clipped", places[over], scale.at([0.98] * over.sum()), INK, 13, "triangle-up"),
+            marks.dots(
+                "unsettled", places[doubtful], self.height[doubtful], VARIANCE, 12, "diamond"
+            ),
+            marks.dots(
+                "clipped", places[over], scale.at([0.98] * over.sum()), INK, 13, "triangle-up"
+            ),
         ]
         notes = []
         if over.any():
-            notes.append(f"▲ off the chart, up to {self.height.max():,.3g}")
+            notes.append(f"▲ up to {self.height.max():,.3g}")
         if self.unsettled.any():
             notes.append("◆ unsettled")
         if notes:
             x = max(float(places[over | self.unsettled].min()) - 0.04, 0.72)
             text = ["<br>".join(notes)]
-            traces.append(marks.words("warning", [x], scale.at([1]), text, NOISE, "bottom left"))
+            traces.append(marks.words("warning", [x], scale.at([0.84]), text, NOISE, "bottom left"))
         return traces
 
 

@@ -77,7 +77,10 @@ def fits_chart(result: Simulation, name: str = "fits") -> Chart:
         _clipping_note(
             plot.x_scale,
             scale,
-            [f"↕ {count} of {n_shown} fits run off the chart" if count else "" for count in escaped],
+            [
+                f"↕ {count} of {n_shown} fits run off the chart" if count else ""
+                for count in escaped
+            ],
         ),
     ]
     return plot.chart(name, f"One fit for each of {result.n_datasets} datasets", traces)

@@ -107,7 +107,10 @@ def dots(
 
 def area(name: str, x: Any, y: Any, colour: Colour, opacity: float = 0.2) -> Trace:
     """The inside of a closed outline."""
-    return line(name, x, y, colour, width=0) | {"fill": "toself", "fillcolor": colour.faded(opacity)}
+    return line(name, x, y, colour, width=0) | {
+        "fill": "toself",
+        "fillcolor": colour.faded(opacity),
+    }
 
 
 def there_and_back(out: ArrayLike, back: ArrayLike) -> Floats:

@@ -48,6 +48,8 @@ class Click:
 
 @dataclass(frozen=True)
 class Chart:
+    """Scatter traces on fixed axes. Only a trace's x, y and text may be live."""
+
     name: str
     title: str
     traces: list[Trace]

@@ -93,9 +93,15 @@ def _diagnose(result: Simulation, axis: ComplexityAxis, index: int) -> str:
     if result.choice.tied[index]:
         rank = "has the lowest error" if index == best else f"is tied with the best, {there}"
         if terms.noise[index] == 0:
-            return f"<b>Best in range:</b> {here} {rank}; with no {NOISE_WORD}, all of it is the model's."
+            return (
+                f"<b>Best in range:</b> {here} {rank}; "
+                f"with no {NOISE_WORD}, all of it is the model's own doing."
+            )
         share = prose.percent(terms.noise[index] / error[index])
-        return f"<b>Balanced:</b> {here} {rank}, and {share} of it is {NOISE_WORD} that no model can remove."
+        return (
+            f"<b>Balanced:</b> {here} {rank}; "
+            f"{share} of the error is {NOISE_WORD} that no model can remove."
+        )
     if result.unsettled[index] and variance[index] > bias2[index]:
         return (
             f"<b>Unsettled:</b> at {here} a few wild fits carry the {VARIANCE_WORD}, "
@@ -104,9 +110,13 @@ def _diagnose(result: Simulation, axis: ComplexityAxis, index: int) -> str:
     saving = prose.percent(1 - error[best] / error[index])
     advice = f"{there} would cut the error by {saving}."
     if bias2[index] - bias2[best] > variance[index] - variance[best]:
-        return f"<b>Underfitting:</b> at {here} the mean fit misses the truth ({BIAS2_WORD}); {advice}"
+        return (
+            f"<b>Underfitting:</b> at {here} the mean fit misses the truth ({BIAS2_WORD}); {advice}"
+        )
     verdict = "Overfitting" if axis.step_of(index) > axis.step_of(best) else "Unsteady"
-    return f"<b>{verdict}:</b> at {here} the fits change with the dataset ({VARIANCE_WORD}); {advice}"
+    return (
+        f"<b>{verdict}:</b> at {here} the fits change with the dataset ({VARIANCE_WORD}); {advice}"
+    )
 
 
 def _winner(rivals: Sequence[Simulation]) -> str:
@@ -115,9 +125,12 @@ def _winner(rivals: Sequence[Simulation]) -> str:
     margin = 2 * np.hypot(*(rival.terms.error.se[rival.choice.best] for rival in (first, second)))
     names = [escape(rival.learner.label) for rival in (first, second)]
     if errors[1] - errors[0] <= margin:
-        return f"<b>Too close to call:</b> on the same datasets, {names[0]} and {names[1]} do equally well."
+        return f"<b>Too close to call:</b> {names[0]} and {names[1]} do equally well here."
     saving = prose.percent(1 - errors[0] / errors[1])
-    return f"<b>{names[0]} wins:</b> on the same datasets, its lowest error is {saving} below that of {names[1]}."
+    return (
+        f"<b>{names[0]} wins:</b> on the same datasets, "
+        f"its lowest error is {saving} below the next best ({names[1]})."
+    )
 
 
 def _without_cursor(chart: Chart) -> Chart:

@@ -1,7 +1,7 @@
 """Grows least-squares trees on many datasets together, one level at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ _TIED = 1 - 1e-9
 
 @dataclass(frozen=True)
 class Level:
-    """The nodes at one depth. Left children come first, then right ones, in their parents' order."""
+    """The nodes at one depth. Left children come first, then right, in their parents' order."""
 
     #: (outputs, nodes): the mean target.
     mean: Floats
@@ -30,7 +30,10 @@ class Level:
 def predictions_by_depth(batch: Batch, deepest: int) -> Iterator[Floats]:
     """(outputs, datasets, points) at depth 0, 1, ..., until `deepest` or until no node splits."""
     n_datasets, n_points, n_features = batch.X_new.shape
-    levels = list(_grow(batch, deepest))
+    # Targets far from zero are moved next to it, which is exact, so that sums keep their digits.
+    low, high = batch.y.min(axis=2, keepdims=True), batch.y.max(axis=2, keepdims=True)
+    offset = np.where(np.abs(low) > 4 * (high - low), low, 0)
+    levels = list(_grow(replace(batch, y=batch.y - offset), deepest))
     mean = np.concatenate([level.mean for level in levels], axis=1)
     n_nodes = mean.shape[1]
     # A leaf is its own child on both sides. Entry 2i + 1 of `child` is node i's right child.
@@ -54,7 +57,8 @@ def predictions_by_depth(batch: Batch, deepest: int) -> Iterator[Floats]:
             node += node
             node += right
             node = child.take(node, mode="wrap")
-        yield mean.take(node, axis=1, mode="wrap").reshape(-1, n_datasets, n_points)
+        predictions = mean.take(node, axis=1, mode="wrap").reshape(-1, n_datasets, n_points)
+        yield predictions + offset.swapaxes(0, 1) if offset.any() else predictions
 
 
 def _grow(batch: Batch, deepest: int) -> Iterator[Level]:

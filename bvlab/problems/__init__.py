@@ -10,4 +10,14 @@ from bvlab.problems.wave import wave
 
 REGRESSION_PROBLEMS = {preset.key: preset for preset in (wave, step, cubic, chirp, fan)}
 
-__all__ = ["REGRESSION_PROBLEMS", "Preset", "Problem", "Regression"]
+__all__ = [
+    "REGRESSION_PROBLEMS",
+    "Preset",
+    "Problem",
+    "Regression",
+    "chirp",
+    "cubic",
+    "fan",
+    "step",
+    "wave",
+]

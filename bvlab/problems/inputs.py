@@ -8,21 +8,22 @@ from scipy.special import ndtri
 
 from bvlab import checks
 from bvlab.arrays import Floats
+from bvlab.decomposition import Strata
 from bvlab.randomness import Stream, draw, generator
 
 KINDS = ("uniform", "normal", "grid")
 MOST_FEATURES = 10_000
 
 # Features -> (cells along each axis, points in each cell). More features get one cell.
-_QUERY_CELLS = {1: (100, 2), 2: (16, 2)}
+_QUERY_CELLS = {1: (200, 1), 2: (16, 2)}
 _UNSTRATIFIED = (1, 1000)
 
 
 @dataclass(frozen=True)
 class Queries:
     X: Floats
-    #: How many equally likely cells the rows were drawn from, in order; None if they were given.
-    cells: int | None
+    #: How the rows were drawn; None if they were given.
+    strata: Strata | None
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,10 @@ class Inputs:
         side, per_cell = _QUERY_CELLS.get(self.n_features, _UNSTRATIFIED)
         cells = side**self.n_features
         offsets = generator(seed, Stream.QUERIES).random((self.n_features, cells, per_cell))
-        offsets[0].sort(axis=-1)
         if side > 1:
             offsets += np.indices((side,) * self.n_features).reshape(self.n_features, cells, 1)
-        return Queries(self._at_quantiles(offsets.reshape(self.n_features, -1).T / side), cells)
+        X = self._at_quantiles(offsets.reshape(self.n_features, -1).T / side)
+        return Queries(X, Strata(cells))
 
     def given_queries(self, X_query: ArrayLike) -> Queries:
         X = checks.finite_array("X_query", X_query).copy()

@@ -1,7 +1,7 @@
 """Settings that live in the link and carry over from page to page.
 
 The link is read once, when a visit starts. From then on the session holds the settings, and the
-scene writes them to the address bar (`static/link.js`), which adds nothing to the browser's history.
+scene writes them to the address bar (`static/link.js`) without adding to the browser's history.
 """
 
 import math

@@ -26,16 +26,21 @@ def run(pages: Mapping[str, str]) -> None:
     )
     st.set_page_config(page_title=f"{page.title} · bvlab")
     st.html(_STYLE)
+    begin_run()
+    page.run()
+
+
+def begin_run() -> None:
     link.begin_run()
     compute.begin_run()
-    page.run()
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Streamlit would ask an outside service for this machine's address whenever a page on another
     # site opens a websocket to it. No setting turns that off.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, lookup, lambda: None)
     assets.compressed_plotly()
     # The libraries' objects live for ever; scanning them would stall every visitor.
     gc.freeze()

@@ -28,7 +28,11 @@ class ChartView {
       if (event.buttons && event.pointerType === "mouse") this.point(event);
     });
     this.resizes = new ResizeObserver(() => {
-      if (this.size && this.size !== this.measure().join()) this.draw();
+      scene.enqueue(() => {
+        if (!this.element.isConnected || this.size === this.measure().join()) return;
+        scene.readLook();
+        return this.draw();
+      });
     });
     this.resizes.observe(this.plot);
   }
@@ -51,11 +55,19 @@ class ChartView {
     return styled(joined(resolve(this.chart.traces[index], positions)), look);
   }
 
+  inView() {
+    const { top, bottom } = this.plot.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight - 60;
+  }
+
+  charts() {
+    return [this];
+  }
+
   draw() {
     const [width, height] = this.measure();
     this.size = [width, height].join();
     if (!width || !height) return;
-    this.scene.readLook();
     const layout = { ...styled(this.chart.layout, this.scene.look), width, height };
     const traces = this.chart.traces.map((_, index) => this.trace(index));
     return this.scene.Plotly.react(this.plot, traces, layout, { staticPlot: true });
@@ -64,10 +76,17 @@ class ChartView {
   update(changed) {
     const traces = this.follows.flatMap((names, i) => (changed.some((n) => names.has(n)) ? [i] : []));
     if (!traces.length || !this.plot.data) return;
-    // Unlike react, an instant animation redraws the given traces and nothing else.
-    const instantly = { frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
-    const frame = { traces, data: traces.map((index) => this.trace(index)) };
-    return this.scene.Plotly.animate(this.plot, frame, { ...instantly, mode: "immediate" });
+    // This is what Plotly.animate does for a frame, less its check of the whole figure, which takes
+    // four times as long as the drawing. A browser test compares the outcome with a full redraw.
+    const { data, calcdata, _fullData, _fullLayout } = this.plot;
+    for (const index of traces) {
+      const { x, y, text } = (data[index] = this.trace(index));
+      const full = Object.assign(_fullData[index], { x, y, text, _length: x.length });
+      calcdata[index] = full._module.calc(this.plot, full);
+      Object.assign(calcdata[index][0], { t: {}, trace: full });
+      // One at a time, or Plotly would restack them.
+      _fullLayout._basePlotModules[0].plot(this.plot, [index], { duration: 0 });
+    }
   }
 
   point(event) {
@@ -173,12 +192,12 @@ class Group {
     });
   }
 
-  draw() {
-    return Promise.all(this.views.map((view) => view.draw?.()));
+  charts() {
+    return this.views.flatMap((view) => view.charts?.() ?? []);
   }
 
   update(changed) {
-    return Promise.all(this.views.map((view) => view.update(changed)));
+    this.views.forEach((view) => view.update(changed));
   }
 
   remove() {

@@ -76,5 +76,7 @@ function joined(trace) {
     }
     return line;
   };
-  return { ...trace, x: join(trace.x), y: join(trace.y) };
+  // Plotly removes an empty label for good, so a blank stands in.
+  const text = trace.text?.map((label) => label || "\u00a0");
+  return { ...trace, x: join(trace.x), y: join(trace.y), text };
 }

@@ -31,9 +31,16 @@ class LiveScene {
       if (String(before?.values) !== String(this.controls[this.running]?.values)) this.stop();
       this.readLook();
       this.root.set(description);
-      await this.root.draw();
+      const charts = this.root.charts();
+      const inView = charts.filter((chart) => chart.inView());
+      for (const chart of inView) await chart.draw();
       this.publish();
+      this.element.ariaBusy = true;
       this.announce("shown");
+      // What is out of sight can wait until the rest is painted.
+      await new Promise((painted) => setTimeout(painted, 50));
+      for (const chart of charts) if (!inView.includes(chart)) await chart.draw();
+      this.element.ariaBusy = false;
     });
   }
 
@@ -69,7 +76,7 @@ class LiveScene {
       const changed = [...this.changed];
       this.changed.clear();
       if (!changed.length || !this.element.isConnected) return;
-      await this.root.update(changed);
+      this.root.update(changed);
       this.announce("updated");
     });
   }

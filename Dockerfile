@@ -1,0 +1,23 @@
+ARG BASE=python:3.12-slim
+
+FROM ${BASE} AS build
+RUN python3 -m venv /opt/bvlab
+COPY requirements.txt .
+RUN /opt/bvlab/bin/pip install --no-cache-dir --requirement requirements.txt
+COPY . /source
+RUN /opt/bvlab/bin/pip install --no-cache-dir --no-deps /source \
+    && /opt/bvlab/bin/pip uninstall --yes pip setuptools
+
+FROM ${BASE}
+COPY --from=build /opt/bvlab /opt/bvlab
+ENV PATH=/opt/bvlab/bin:$PATH \
+    PORT=8501 \
+    STREAMLIT_SERVER_ADDRESS=0.0.0.0 \
+    STREAMLIT_SERVER_HEADLESS=true \
+    STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE=true
+USER 10001:10001
+EXPOSE 8501
+HEALTHCHECK --interval=15s --timeout=5s --start-period=30s \
+    CMD python3 -c "import sys, urllib.request as web; web.urlopen(sys.argv[1])" \
+    "http://127.0.0.1:$PORT/${STREAMLIT_SERVER_BASE_URL_PATH:+$STREAMLIT_SERVER_BASE_URL_PATH/}_stcore/health"
+ENTRYPOINT ["sh", "-c", "exec bvlab --server.port \"$PORT\" \"$@\"", "bvlab"]

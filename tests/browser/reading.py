@@ -1,0 +1,55 @@
+"""What a visitor sees and does on a scene."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+
+
+def slider(page, name="Complexity"):
+    return page.get_by_role("slider", name=name).first
+
+
+def settle(page):
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+
+
+def term(page, name, index=0):
+    settle(page)
+    text = page.locator(f'[data-term="{name}"] b').nth(index).inner_text()
+    return float(text.replace("−", "-").replace(",", "").rstrip("%"))
+
+
+def plot(page, chart):
+    return page.locator(f'[data-chart="{chart}"] .bv-plot')
+
+
+def trace(page, chart, name):
+    """The (x, y) arrays of one trace."""
+    settle(page)
+    script = """(plot, name) => {
+        const { x, y } = plot.data.find((trace) => trace.name === name);
+        return [[...x], [...y]];
+    }"""
+    return np.array(plot(page, chart).evaluate(script, name), float)
+
+
+def click_at(page, chart, x, y):
+    """Clicks the point (x, y) of a chart's own axes."""
+    script = """({ _fullLayout: { xaxis, yaxis } }, [x, y]) =>
+        ({ x: xaxis._offset + xaxis.d2p(x), y: yaxis._offset + yaxis.d2p(y) })"""
+    plot(page, chart).click(position=plot(page, chart).evaluate(script, [float(x), float(y)]))
+
+
+def link(page):
+    page.wait_for_timeout(300)
+    return dict(parse_qsl(urlsplit(page.url).query))
+
+
+def sentence(page, index=0):
+    settle(page)
+    return page.locator(".bv-sentence").nth(index).inner_text()
+
+
+def bottom(locator):
+    box = locator.bounding_box()
+    return box["y"] + box["height"]

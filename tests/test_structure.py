@@ -1,0 +1,64 @@
+"""Imports run one way, and the pins match the declared ranges."""
+
+import ast
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from packaging.requirements import Requirement
+
+from tools.harness import ROOT
+
+# Each may import only from its own layer or a later one.
+LAYERS = [
+    "__init__ __main__ cli",
+    "ui",
+    "figures",
+    "scenario",
+    "simulation",
+    "results",
+    "learners problems decomposition",
+    "arrays checks randomness",
+]
+LAYER_OF = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
+ONLY_IMPORTER = {"streamlit": "ui", "plotly": "figures"}
+SOURCES = sorted((ROOT / "bvlab").rglob("*.py"))
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_imports_run_one_way():
+    for path in SOURCES:
+        part = path.relative_to(ROOT / "bvlab").parts[0].removesuffix(".py")
+        for package, *inside in imports(path):
+            assert ONLY_IMPORTER.get(package, part) == part, path
+            if package == "bvlab":
+                assert LAYER_OF[inside[0]] >= LAYER_OF[part], (path, inside)
+
+
+def test_pages_hold_no_mathematics():
+    for path in (ROOT / "pages").glob("*.py"):
+        assert not {"numpy", "scipy", "sklearn", "plotly"} & {name[0] for name in imports(path)}
+
+
+def test_importing_bvlab_loads_neither_streamlit_nor_plotly():
+    code = "import sys, bvlab; print({'streamlit', 'plotly'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("name", ["requirements.txt", "requirements-dev.txt"])
+def test_the_pins_satisfy_pyproject(name):
+    lines = (ROOT / name).read_text().splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    for wanted in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]:
+        wanted = Requirement(wanted)
+        versions = [next(iter(pin.specifier)).version for pin in pins if pin.name == wanted.name]
+        assert versions, wanted
+        assert all(version in wanted.specifier for version in versions), wanted
