@@ -7,6 +7,9 @@ from bvlab.ui import assets, shell
 # The file in pages/, which is also the page's address, and its title. The first is the home page.
 PAGES = {
     "tradeoff": "Tradeoff",
+    "darts": "Darts",
+    "one_point": "One point",
+    "classification": "Classification",
 }
 
 

@@ -14,6 +14,10 @@ SCENES = {
     "Tradeoff, k-NN": "?learner=knn",
     "Tradeoff, tree": "?learner=tree",
     "Tradeoff, polynomial": "?learner=polynomial",
+    "Darts": "darts?learner=knn",
+    "One point": "one_point?learner=knn",
+    "Classification, k-NN": "classification?learner=knn",
+    "Classification, tree, three classes": "classification?learner=tree&problem=pinwheel",
 }
 
 # Each returns the milliseconds from an input to the first frame painted after its redraw.

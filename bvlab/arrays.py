@@ -1,7 +1,7 @@
-"""Names for the array types that the package passes around."""
+"""The array types that the package passes around."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,3 +12,10 @@ Bools: TypeAlias = NDArray[np.bool_]
 
 #: Called with the share of the work that is done, from 0 to 1.
 Progress: TypeAlias = Callable[[float], None]
+
+
+def label_array(labels: tuple[Any, ...]) -> NDArray[Any]:
+    """The labels, none of them converted to another's type."""
+    if {type(label) for label in labels} in ({str}, {int}, {bool}):
+        return np.array(labels)
+    return np.fromiter(labels, object)

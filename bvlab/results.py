@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from bvlab.arrays import Bools, Floats, Ints
 from bvlab.decomposition import Estimate
 from bvlab.learners import Learner
 from bvlab.problems import Problem
+from bvlab.voting import ZeroOne
 
 
 @dataclass(frozen=True)
@@ -82,8 +83,8 @@ class Simulation:
     #: (datasets, rows) and, for the fresh targets at the queries, (datasets, queries).
     predictions: Floats
     X_train: Floats
-    y_train: Floats
-    y_query: Floats
+    y_train: NDArray[Any]
+    y_query: NDArray[Any]
 
     @property
     def best(self) -> Any:
@@ -112,4 +113,39 @@ class Simulation:
             f"<Simulation of {self.learner.label} on {self.n_datasets} datasets: "
             f"lowest error {self.terms.error.value[self.choice.best]:.4g} "
             f"at {self.learner.axis.name} = {self.best}>"
+        )
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ClassSimulation(Simulation):
+    """The inherited terms split the Brier score, summed over the classes.
+
+    `truth`, `mean_prediction` and `predictions` are probabilities, with a last axis for `labels`.
+    """
+
+    labels: tuple[Any, ...]
+    zero_one: ZeroOne
+    zero_one_choice: Choice
+    test_error_rate: Floats
+    train_error_rate: Floats
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each complexity: the Brier score's terms, then those of 0-1 loss."""
+        split = self.zero_one
+        estimates = {
+            "bias_effect": split.bias_effect,
+            "variance_effect": split.variance_effect,
+            "error_rate": split.error_rate,
+            "disagreement": split.disagreement,
+        }
+        return (
+            super()
+            .to_frame()
+            .assign(
+                bayes_error=split.bayes_error,
+                **{name: estimate.value for name, estimate in estimates.items()},
+                test_error_rate=self.test_error_rate,
+                train_error_rate=self.train_error_rate,
+                **{f"{name}_se": estimate.se for name, estimate in estimates.items()},
+            )
         )

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from bvlab.arrays import Progress
-from bvlab.learners import LEARNERS
-from bvlab.problems import REGRESSION_PROBLEMS
+from bvlab.learners import KNN, LEARNERS, Learner, Polynomial
+from bvlab.learners.base import thinned
+from bvlab.problems import PROBLEMS, Problem, wave
 from bvlab.results import Simulation
 from bvlab.simulation import simulate
 
@@ -17,10 +18,16 @@ class Scenario:
     n: int = 100
     datasets: int = 200
     seed: int = 0
+    #: Pages that send many fits for each complexity ask for fewer complexities.
+    most_values: int = 50
+
+    def parts(self) -> tuple[Problem, Learner]:
+        problem = PROBLEMS[self.problem](self.noise)
+        shape = self.n, problem.distribution.n_features
+        return problem, thinned(LEARNERS[self.learner](), *shape, self.most_values)
 
     def run(self, progress: Progress | None = None) -> Simulation:
-        problem, learner = REGRESSION_PROBLEMS[self.problem](self.noise), LEARNERS[self.learner]()
-        return simulate(problem, learner, self.n, self.datasets, self.seed, progress=progress)
+        return simulate(*self.parts(), self.n, self.datasets, self.seed, progress=progress)
 
     def recipe(self) -> str:
         """Python that gives the same numbers as `run`."""
@@ -30,7 +37,7 @@ class Scenario:
             f"from bvlab.learners import {learner}\n"
             f"from bvlab.problems import {self.problem}\n\n"
             "result = bvlab.simulate(\n"
-            f"    {self.problem}(noise={self.noise}), {learner}(), "
+            f"    {self.problem}(noise={self.noise}), {self.parts()[1]!r}, "
             f"n_train={self.n}, n_datasets={self.datasets}, seed={self.seed}\n"
             ")\n"
             "print(result.to_frame())\n"
@@ -39,7 +46,7 @@ class Scenario:
     def differences(self, other: "Scenario") -> str:
         """This scenario in a few words, to tell it from `other`."""
         words = {
-            "problem": REGRESSION_PROBLEMS[self.problem].label.lower(),
+            "problem": PROBLEMS[self.problem].label.lower(),
             "learner": LEARNERS[self.learner].label,
             "noise": f"σ = {self.noise:g}",
             "n": f"n = {self.n}",
@@ -49,3 +56,38 @@ class Scenario:
         return ", ".join(
             word for name, word in words.items() if getattr(self, name) != getattr(other, name)
         )
+
+
+@dataclass(frozen=True)
+class OnGrid:
+    """A scenario's datasets, queried at `side` evenly spaced points along each feature."""
+
+    scenario: Scenario
+    side: int
+    keep: int
+
+    def run(self, progress: Progress | None = None) -> Simulation:
+        settings = self.scenario
+        problem, learner = settings.parts()
+        grid = problem.distribution.grid(self.side**problem.distribution.n_features)
+        sizes = settings.n, settings.datasets, settings.seed
+        return simulate(problem, learner, *sizes, grid, keep=self.keep, progress=progress)
+
+
+@dataclass(frozen=True)
+class FourBoards:
+    """Real learners for the four corners of low and high bias by low and high variance."""
+
+    seed: int
+
+    def run(self, progress: Progress | None = None) -> dict[tuple[str, str], Simulation]:
+        corners = {
+            ("low", "low"): (Polynomial([7]), 300),
+            ("low", "high"): (KNN([1]), 300),
+            ("high", "low"): (Polynomial([1]), 300),
+            ("high", "high"): (Polynomial([1]), 7),
+        }
+        return {
+            corner: simulate(wave(0.5), learner, n, 50, self.seed, X_query=[-0.5, 0.2])
+            for corner, (learner, n) in corners.items()
+        }

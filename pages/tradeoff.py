@@ -6,6 +6,7 @@ from bvlab.figures.tradeoff import comparison_scene, tradeoff_scene
 from bvlab.learners import LEARNERS
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
+from bvlab.ui.exports import numbers_and_recipe
 
 st.title("The bias-variance tradeoff", anchor=False)
 
@@ -44,9 +45,4 @@ sets of {scenario.n} points each, and fit a model to every one.
 """
     )
 
-with st.expander("The numbers, and the Python that gives them"):
-    table = result.to_frame()
-    st.download_button(
-        "Download CSV", table.to_csv(index=False), "tradeoff.csv", "text/csv", on_click="ignore"
-    )
-    st.code(scenario.recipe(), language="python")
+numbers_and_recipe(result.to_frame(), scenario.recipe(), "tradeoff")

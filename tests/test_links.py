@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from app import PAGES
 from bvlab.learners import LEARNERS
-from bvlab.problems import REGRESSION_PROBLEMS
+from bvlab.problems import PROBLEMS
 from tools.harness import ROOT
 
 JUNK = st.sampled_from(
@@ -16,11 +16,12 @@ JUNK = st.sampled_from(
 SMALL = st.integers(-5, 40).map(str)
 SWITCH = st.sampled_from(["1", "0"])
 PARAMETERS = {
-    "problem": st.sampled_from(list(REGRESSION_PROBLEMS)),
+    "problem": st.sampled_from(list(PROBLEMS)),
     "learner": st.sampled_from(list(LEARNERS)),
     "noise": st.floats(-1, 3).map(str),
     "seed": st.integers().map(str),
     "complexity": SMALL,
+    **dict.fromkeys(["x", "x1", "x2", "qx", "qy", "overlap"], st.floats(-2, 2).map(str)),
     "log": SWITCH,
     "compare": SWITCH,
     "pin": st.sampled_from(["step~tree~0~10~10~1", "wave~knn~9~31~11~0"]),
@@ -46,7 +47,7 @@ def open_page(page, link):
 
 
 @pytest.mark.parametrize("page", PAGES)
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(link=LINKS)
 @example(link={"n": "nan", "datasets": "", "noise": "0", "problem": "cubic", "log": "1"})
 @example(link={"n": "10", "datasets": "10", "noise": "0", "problem": "step", "learner": "tree"})

@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
-from bvlab import simulate, simulation
+from bvlab import fitting, simulate
 from bvlab.learners import KNN, LEARNERS, Polynomial, Sklearn, Tree
 from bvlab.problems import REGRESSION_PROBLEMS, Regression, cubic, fan, step, wave
 from bvlab.scenario import Scenario
@@ -176,7 +176,7 @@ def test_batch_size_changes_nothing(monkeypatch):
         return simulate(Regression(sine, n_features=2), Tree([2, 8]), 30, 60).to_frame()
 
     whole = run()
-    monkeypatch.setattr(simulation, "_NUMBERS_PER_BATCH", 7000)
+    monkeypatch.setattr(fitting, "_NUMBERS_PER_BATCH", 7000)
     assert_frame_equal(run(), whole, rtol=1e-9)
 
 

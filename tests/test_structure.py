@@ -15,10 +15,11 @@ LAYERS = [
     "__init__ __main__ cli",
     "ui",
     "figures",
-    "scenario",
+    "scenario draws",
     "simulation",
+    "tally fitting",
     "results",
-    "learners problems decomposition",
+    "learners problems decomposition voting",
     "arrays checks randomness",
 ]
 LAYER_OF = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}

@@ -11,7 +11,7 @@ import numpy as np
 from bvlab.arrays import Floats, Ints
 from bvlab.figures import marks
 from bvlab.figures.live import Pick
-from bvlab.figures.marks import Scale
+from bvlab.figures.marks import Scale, round_up
 from bvlab.figures.palette import INK
 from bvlab.figures.scene import Click, Control, Slider, Trace
 from bvlab.learners import Learner
@@ -27,6 +27,9 @@ class ComplexityAxis:
         self.learner = learner
         self.order = order
         self.values = [values[index] for index in order]
+        self.numeric = all(isinstance(v, Real) and math.isfinite(v) for v in self.values)
+        self.log = self.numeric and min(self.values) > 0
+        self.log = self.log and (learner.axis.log or max(self.values) >= 100 * min(self.values))
         self.places = self.place(self.values)
         self.labels = [f"{learner.axis.name} = {_short(value)}" for value in self.values]
 
@@ -37,12 +40,10 @@ class ComplexityAxis:
         """Where values fall on this axis, which may be outside it."""
         if len(self.values) == 1:
             return np.full(len(values), 0.5)
-        if not all(isinstance(value, Real) and math.isfinite(value) for value in self.values):
-            return np.linspace(0, 1, len(values))
+        if not self.numeric:
+            return np.array([self.values.index(value) for value in values]) / (len(self.values) - 1)
         numbers = np.array([self.values[0], self.values[-1], *values], float)
-        sizes = sorted(self.values)
-        spans_decades = sizes[0] > 0 and sizes[-1] >= 100 * sizes[0]
-        if (self.learner.axis.log or spans_decades) and numbers.min() > 0:
+        if self.log:
             numbers = np.log(numbers)
         return np.asarray((numbers[2:] - numbers[0]) / (numbers[1] - numbers[0] or 1))
 
@@ -51,6 +52,7 @@ class ComplexityAxis:
         return Pick(table[self.order], COMPLEXITY)
 
     def slider(self, start: int) -> Slider:
+        start = min(start, len(self.values) - 1)
         control = Control(COMPLEXITY, self.values, self.labels, start, scope=self.learner.key)
         widths = np.gradient(self.places) if len(self.places) > 1 else np.ones(1)
         return Slider(control, "Complexity", (_SECONDS_TO_PLAY * widths).tolist())
@@ -68,8 +70,8 @@ class ComplexityAxis:
         ticks = self._ticks()
         x = Scale(-0.03, 1.03).axis(
             escape(self.learner.axis.name if ends else self.learner.axis.title),
-            tickvals=self.places[ticks].tolist(),
-            ticktext=[escape(_short(self.values[step])) for step in ticks],
+            tickvals=self.place(ticks).tolist(),
+            ticktext=[escape(_short(value)) for value in ticks],
         )
         below: dict[str, Any] = {"yanchor": "top", "yshift": -26}
         notes = [
@@ -78,27 +80,23 @@ class ComplexityAxis:
         ]
         return marks.layout(x, y, right, annotations=notes if ends else [])
 
-    def _ticks(self) -> list[int]:
-        """Steps to label: the ends, then round values, as far as they have room."""
-        last = len(self.values) - 1
-        if np.allclose(np.diff(self.places, n=2), 0) and isinstance(self.values[0], int):
-            every = next(step for step in (1, 2, 5, 10, 25, 100, 500) if last <= 7 * step)
-            return list(range(0, last + 1, every))
-        by_roundness = sorted(range(1, last), key=lambda step: _awkwardness(self.values[step]))
-        chosen = sorted({0, last})
-        room = max(0.13, 0.035 * max(len(_short(value)) for value in self.values))
-        for step in by_roundness:
-            if np.abs(self.places[chosen] - self.places[step]).min() >= room:
-                chosen.append(step)
-        return sorted(chosen)
+    def _ticks(self) -> list[Any]:
+        """Round values to label, as many as have room."""
+        if not self.numeric or len(self.values) == 1:
+            return self.values[:: math.ceil(len(self.values) / 6)]
+        low, high = min(self.values), max(self.values)
+        if not self.log:
+            step = round_up((high - low) / 7)
+            step = max(round(step), 1) if isinstance(high, int) else step
+            return [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+        powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        digits = (1, 2, 5) if high < 300 * low else (1,)
+        ticks = [
+            digit * 10.0**power for power in powers[:: len(powers) // 6 + 1] for digit in digits
+        ]
+        inside = [tick for tick in ticks if 0.999 * low <= tick <= 1.001 * high]
+        return inside if len(inside) > 1 else [low, high]
 
 
 def _short(value: Any) -> str:
-    return f"{value:.3g}" if isinstance(value, float) else str(value)
-
-
-def _awkwardness(value: Any) -> tuple[bool, bool, bool]:
-    if not isinstance(value, int | float):
-        return (False, False, False)
-    digits = f"{value:e}".partition("e")[0].rstrip("0.")
-    return (digits != "1", value % 5 != 0, digits != "2")
+    return f"{float(f'{value:.3g}'):g}" if isinstance(value, float) else str(value)

@@ -5,7 +5,7 @@ import numpy as np
 from bvlab.arrays import Floats, Ints
 from bvlab.figures import marks
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
-from bvlab.figures.live import Coarse, Pick
+from bvlab.figures.live import Coarse, Pick, after_blank
 from bvlab.figures.marks import Scale
 from bvlab.figures.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
 from bvlab.figures.scene import Chart, Trace
@@ -24,6 +24,8 @@ class FunctionPlot:
                 f"This figure needs a problem with one feature; got {result.X_query.shape[1]}. "
                 'kind="error" works with any number.'
             )
+        if result.problem.labels is not None:
+            raise ValueError('This figure needs a regression problem; kind="error" takes any.')
         self.result = result
         self.axis = ComplexityAxis(result.learner, result.values, result.order)
         self.left_to_right: Ints = result.X_query[:, 0].argsort()
@@ -42,6 +44,34 @@ class FunctionPlot:
 
     def truth_line(self) -> Trace:
         return marks.line("truth", self.x, self.truth, TRUTH, width=3.5, dash="dash")
+
+    def nearest_query(self, x: float) -> int:
+        return int(np.abs(self.result.X_query[:, 0] - x).argmin())
+
+    def one_dataset(self, count: int, data: str, fit: str) -> list[Trace]:
+        """The training set and the fit that two controls choose, counting from 1."""
+        result = self.result
+        x, y = result.X_train[:count, :, 0], self.y_scale.clip(result.y_train[:count])
+        fits = after_blank(self.curves(result.predictions[:, :count]).array, axis=1)
+        live_x, live_y = (Pick(Coarse(after_blank(table)), data) for table in (x, y))
+        return [
+            marks.dots(
+                "dataset", live_x, live_y, INK, size=6 if x.shape[1] <= 200 else 3.5, opacity=0.55
+            ),
+            self.truth_line(),
+            marks.line("fit", self.x, Pick(Coarse(fits), COMPLEXITY, fit), VARIANCE),
+        ]
+
+    def query_marks(self, names: dict[str, float]) -> list[Trace]:
+        x, scale = np.array(list(names.values())), self.y_scale
+        return [
+            marks.line(
+                "queries", x[:, None].repeat(2, axis=1), scale.at([0, 0.93]), INK, 1.5, "dot"
+            ),
+            marks.words(
+                "query names", x, scale.at([0.97] * len(x)), list(names), INK, "middle center"
+            ),
+        ]
 
     def chart(self, name: str, title: str, traces: list[Trace], right: int = LABEL_ROOM) -> Chart:
         layout = marks.layout(self.x_scale.axis("input x"), self.y_scale.axis("target"), right)

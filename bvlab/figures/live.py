@@ -28,6 +28,23 @@ class Pick:
         self.by = by
 
 
+@dataclass(frozen=True)
+class Head:
+    """As many of the numbers as the control's position says; the rest are gaps."""
+
+    numbers: Any
+    control: str
+
+
+@dataclass(frozen=True)
+class Placed:
+    """`shape * scale + shift`, which spares sending a whole outline for every frame."""
+
+    shape: Floats
+    scale: Any
+    shift: Any
+
+
 def resolve(value: Any, positions: Mapping[str, int]) -> Any:
     """`value`, with all that is live in it fixed at the given positions of the controls."""
     match value:
@@ -36,6 +53,11 @@ def resolve(value: Any, positions: Mapping[str, int]) -> Any:
             for name in value.by:
                 table = table[positions[name]]
             return table
+        case Head():
+            numbers = resolve(value.numbers, positions)
+            return np.where(np.arange(len(numbers)) < positions[value.control], numbers, np.nan)
+        case Placed():
+            return value.shape * resolve(value.scale, positions) + resolve(value.shift, positions)
         case Coarse():
             return value.array
         case dict():
@@ -54,3 +76,9 @@ def joined(trace: dict[str, Any]) -> dict[str, Any]:
         for rows in np.broadcast_arrays(trace["x"], trace["y"])
     )
     return trace | {"x": x, "y": y}
+
+
+def after_blank(table: Floats, axis: int = 0) -> Floats:
+    """The table with a frame of gaps in front, for a control whose position 0 shows nothing."""
+    widths = [(int(index == axis), 0) for index in range(table.ndim)]
+    return np.pad(table.astype(float), widths, constant_values=np.nan)

@@ -1,5 +1,6 @@
 """The few kinds of mark and axis that all charts are drawn with. Sizes are for 16 px text."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bvlab.arrays import Floats
-from bvlab.figures.live import Pick
+from bvlab.figures.live import Pick, Placed
 from bvlab.figures.palette import INK, NOISE, PAPER, Colour
 from bvlab.figures.scene import Trace
 
@@ -63,6 +64,12 @@ class Scale:
         }
 
 
+def round_up(length: float) -> float:
+    """The next of ..., 1, 2, 5, 10, 20, ..."""
+    decade = 10.0 ** math.floor(math.log10(length))
+    return next(digit * decade for digit in (1, 2, 5, 10) if digit * decade >= length)
+
+
 def layout(x: dict[str, Any], y: dict[str, Any], right: int = 12, **more: Any) -> dict[str, Any]:
     """`right` is the room for labels at the curves' ends."""
     left = (62 if y["title"]["text"] else 46) if y.get("visible", True) else 8
@@ -95,7 +102,7 @@ def dots(
     symbol: str = "circle",
     opacity: float = 1,
 ) -> Trace:
-    rim = colour.light if symbol.endswith(("open", "thin")) else PAPER.light
+    rim = colour.faded(opacity) if symbol.endswith(("open", "thin")) else PAPER.light
     marker = {
         "color": colour.faded(opacity),
         "size": size,
@@ -111,6 +118,16 @@ def area(name: str, x: Any, y: Any, colour: Colour, opacity: float = 0.2) -> Tra
         "fill": "toself",
         "fillcolor": colour.faded(opacity),
     }
+
+
+def circle(x: Any, y: Any, radius: Any) -> tuple[Placed, Placed]:
+    turn = np.linspace(0, 2 * np.pi, 61)
+    return Placed(np.cos(turn), radius, x), Placed(np.sin(turn), radius, y)
+
+
+def square_layout(x: dict[str, Any], y: dict[str, Any]) -> dict[str, Any]:
+    """A unit is as long on one axis as on the other."""
+    return layout(x | {"constrain": "domain"}, y | {"constrain": "domain", "scaleanchor": "x"})
 
 
 def there_and_back(out: ArrayLike, back: ArrayLike) -> Floats:

@@ -37,8 +37,9 @@ def number(value: float, decimals: int = 3) -> str:
 def numbers(table: ArrayLike, decimals: int, *by: str) -> Any:
     """A number as text; a live one if controls are named."""
     array = np.asarray(table, float)
-    texts = np.array([number(value, decimals) for value in array.ravel().tolist()], object)
-    nested = texts.reshape(array.shape).tolist()
+    distinct, which = np.unique(array.round(decimals), return_inverse=True)
+    texts = np.array([number(value, decimals) for value in distinct.tolist()], object)
+    nested = texts[which.ravel()].reshape(array.shape).tolist()
     return Pick(nested, *by) if by else nested
 
 
@@ -48,9 +49,12 @@ def term(name: str, value: Any, colour: Colour = INK) -> list[Any]:
     return [f"{opening}{escape(name)} <b>", value, "</b></span>"]
 
 
+def added(*terms: list[Any]) -> list[Any]:
+    return [part for each in terms for part in (" <i>+</i> ", *each)][1:]
+
+
 def equation(*terms: list[Any], total: list[Any]) -> list[Any]:
-    parts = [part for each in terms for part in (*each, " <i>+</i> ")]
-    return [*parts[:-1], " <i>=</i> ", *total]
+    return [*added(*terms), " <i>=</i> ", *total]
 
 
 def aside(*parts: Any) -> list[Any]:

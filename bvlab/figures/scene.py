@@ -28,6 +28,17 @@ class Control:
     start: int
     #: The visitor's choice carries over from scene to scene until this changes.
     scope: str = ""
+    #: Further positions that follow from this one: a name, and its position at each step.
+    derived: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    #: Another control, which this one jumps to when that moves, and never passes.
+    follows: str = ""
+
+    @classmethod
+    def counting(
+        cls, name: str, last: int, start: int, label: str = "{}", **more: Any
+    ) -> "Control":
+        steps = list(range(last + 1))
+        return cls(name, steps, [label.format(step) for step in steps], start, **more)
 
 
 @dataclass(frozen=True)
@@ -39,11 +50,25 @@ class Slider:
 
 
 @dataclass(frozen=True)
-class Click:
-    """A click on a chart moves a control to the step whose `x` is nearest."""
+class Button:
+    """Moves a control on by `steps`, rounded down to a multiple of `unit`, over some seconds."""
 
-    control: str
-    x: Any
+    control: Control
+    label: str
+    steps: int
+    seconds: float = 0
+    unit: int = 1
+
+
+@dataclass(frozen=True)
+class Click:
+    """A click moves a control to the step whose point is nearest, or else goes to the server."""
+
+    control: str = ""
+    x: Any = None
+    y: Any = None
+    #: The step of the first point.
+    first: int = 0
 
 
 @dataclass(frozen=True)
@@ -55,6 +80,8 @@ class Chart:
     traces: list[Trace]
     layout: dict[str, Any]
     click: Click | None = None
+    #: Its share of a row's width.
+    grow: float = 1
 
     def figure(self, positions: Mapping[str, int]) -> "Figure":
         from plotly.graph_objects import Figure
@@ -67,9 +94,9 @@ class Chart:
 
 @dataclass(frozen=True)
 class Row:
-    """Charts side by side. `size` names a height in `ui/static/scene.css`."""
+    """Charts, or text, side by side. `size` names a height in `ui/static/scene.css`."""
 
-    charts: Sequence[Chart]
+    charts: Sequence["Chart | Text"]
     size: str = "main"
 
 
@@ -83,7 +110,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Bar:
-    widgets: Sequence[Slider]
+    widgets: Sequence[Slider | Button | Text]
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def sum_of_terms(result: Simulation) -> Text:
     terms, order = result.terms, result.order
 
     def live(column: np.ndarray) -> Pick:
-        return Pick(prose.numbers(column[order], _decimals(result)), COMPLEXITY)
+        return prose.numbers(column[order], _decimals(result), COMPLEXITY)
 
     margins = [
         "unsettled" if unsettled else f"± {prose.number(2 * se, _decimals(result))}"

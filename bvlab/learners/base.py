@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar
@@ -46,6 +47,8 @@ class Batch:
     X_new: Floats
     #: (datasets,), for a learner that draws random numbers
     seeds: Ints
+    #: In classification, the class of each output. `y` is then one-hot.
+    labels: tuple[Any, ...] | None = None
 
     def empty_path(self, n_values: int) -> Floats:
         return np.empty((n_values, *self.y.shape[:2], self.X_new.shape[1]))
@@ -59,6 +62,8 @@ class Learner(ABC):
     axis: Axis
     #: Predictions are linear in the targets, so noise-free targets give the same mean fit.
     linear: ClassVar[bool] = False
+    #: Fitted to one-hot targets, it gives class probabilities.
+    classifies: ClassVar[bool] = False
     smallest_value: ClassVar[int] = 1
 
     def __init__(self, values: Iterable[Any] | None = None) -> None:
@@ -85,6 +90,12 @@ class Learner(ABC):
     def check_fits(self, values: tuple[Any, ...], n_rows: int, n_features: int) -> None:  # noqa: B027
         """Raise ValueError if training sets of this shape are too small for a value."""
 
+    def check_task(self, classification: bool) -> None:
+        if classification and not self.classifies:
+            raise ValueError(
+                f"learner must be able to classify, as KNN() or Tree() can; got {self.label}."
+            )
+
     def check_value(self, value: Any) -> Any:
         name = f"Each {self.axis.name} in values"
         return checks.whole_number(name, value, self.smallest_value)
@@ -105,3 +116,15 @@ def ladder(largest: int, most: int) -> list[int]:
         ratio = (largest / steps[-1]) ** (1 / (most - len(steps)))
         steps.append(max(steps[-1] + 1, round(steps[-1] * ratio)))
     return steps
+
+
+def thinned(learner: Learner, n_rows: int, n_features: int, most: int) -> Learner:
+    """The learner with at most `most` of its values, spread over their range."""
+    values = learner.values_for(n_rows, n_features)
+    if len(values) <= most:
+        return learner
+    whole_and_log = learner.axis.log and isinstance(values[0], int)
+    counts = ladder(len(values), most) if whole_and_log else np.linspace(1, len(values), most)
+    fewer = copy(learner)
+    fewer.values = tuple(values[round(count) - 1] for count in counts)
+    return fewer

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bvlab import checks
-from bvlab.arrays import Floats
+from bvlab.arrays import Floats, label_array
 from bvlab.learners.base import Axis, Batch, Learner
 
 
@@ -52,21 +52,33 @@ class Sklearn(Learner):
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
         return [1]
 
+    def check_task(self, classification: bool) -> None:
+        from sklearn.base import is_classifier, is_regressor
+
+        wrong_kind = is_regressor if classification else is_classifier
+        if hasattr(self.estimator, "__sklearn_tags__") and wrong_kind(self.estimator):
+            needed = "classifier" if classification else "regressor"
+            raise ValueError(f"estimator must be a {needed} for this target; got {self.label}.")
+
     def predict_path(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
         path = batch.empty_path(len(values))
-        for dataset, seed in enumerate(batch.seeds):
-            for index, value in enumerate(values):
-                path[index, dataset] = self._predict(
-                    value, int(seed), batch.X[dataset], batch.y[dataset], batch.X_new[dataset]
-                )
+        for dataset, (X, y, X_new) in enumerate(zip(batch.X, batch.y, batch.X_new, strict=True)):
+            seed = int(batch.seeds[dataset])
+            path[:, dataset] = [self._predict(v, seed, X, y, X_new, batch.labels) for v in values]
         return path
 
-    def _predict(self, value: Any, seed: int, X: Any, y: Floats, X_new: Any) -> Floats:
+    def _predict(
+        self, value: Any, seed: int, X: Any, y: Floats, X_new: Any, labels: tuple[Any, ...] | None
+    ) -> Floats:
         setting = self.label + (f" with {self.param}={value!r}" if self.param else "")
         try:
             # Copies, since an estimator may be set to work in place.
-            model = self._clone(value, seed).fit(X.copy(), y[0].copy())
-            predictions = np.reshape(model.predict(X_new.copy()), (1, len(X_new)))
+            model, X, X_new = self._clone(value, seed), X.copy(), X_new.copy()
+            if labels is None:
+                model.fit(X, y[0].copy())
+                predictions = np.reshape(model.predict(X_new), (1, len(X_new)))
+            else:
+                predictions = _class_probabilities(model, X, y, X_new, labels)
         except Exception as error:
             raise ValueError(f"The estimator {setting} failed: {error}") from error
         return checks.finite_array(f"The predictions of the estimator {setting}", predictions)
@@ -83,3 +95,20 @@ class Sklearn(Learner):
             if name.rpartition("__")[2] == "random_state" and state is None
         ]
         return model.set_params(**{name: (seed + i) % 2**32 for i, name in enumerate(unseeded)})
+
+
+def _class_probabilities(
+    model: Any, X: Any, one_hot: Floats, X_new: Any, labels: tuple[Any, ...]
+) -> Floats:
+    """(classes, points). A class that the training set lacks gets probability 0."""
+    if one_hot.all(axis=1).any():
+        # Many classifiers refuse a single class.
+        return one_hot[:, :1].repeat(len(X_new), axis=1)
+    # The real labels where scikit-learn takes them, since settings such as class_weight name them.
+    names = label_array(labels)
+    if names.dtype == object:
+        names = np.arange(len(labels))
+    model.fit(X, names[one_hot.argmax(axis=0)])
+    if not hasattr(model, "predict_proba"):
+        return (names[:, None] == model.predict(X_new)).astype(float)
+    return (names[:, None] == model.classes_) @ model.predict_proba(X_new).T

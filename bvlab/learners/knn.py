@@ -18,6 +18,7 @@ class KNN(Learner):
     explanation = "Averages the k nearest training points. A smaller k bends more."
     axis = Axis("k", "neighbours k", log=True, falling=True)
     linear = True
+    classifies = True
 
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
         return ladder(min(max(n_rows // 2, min(n_rows, 10)), 500), most=50)

@@ -17,6 +17,7 @@ class Tree(Learner):
     label = "Tree"
     explanation = "Cuts the inputs into boxes and averages in each. A deeper tree has more boxes."
     axis = Axis("depth", "tree depth")
+    classifies = True
     smallest_value = 0
 
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:

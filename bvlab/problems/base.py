@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from bvlab.arrays import Floats
 from bvlab.problems.inputs import Inputs
@@ -22,6 +22,8 @@ class Truth:
 
 class Problem(ABC):
     distribution: Inputs
+    #: The class of each output; None in regression, which has one output.
+    labels: tuple[Any, ...] | None = None
 
     @abstractmethod
     def truth(self, X: Floats) -> Truth:

@@ -1,5 +1,6 @@
 """Where a problem's inputs fall: in its training sets, and at its query points."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,13 +29,14 @@ class Queries:
 
 @dataclass(frozen=True)
 class Inputs:
-    kind: str
+    #: One of KINDS, or a function from (rows, features) uniform numbers in [0, 1) to inputs.
+    kind: str | Callable[[Floats], Floats]
     low: float
     high: float
     n_features: int
 
     def __post_init__(self) -> None:
-        if self.kind not in KINDS:
+        if not callable(self.kind) and self.kind not in KINDS:
             raise ValueError(f"inputs must be one of {', '.join(KINDS)}; got {self.kind!r}.")
         if checks.finite_number("low", self.low) >= checks.finite_number("high", self.high):
             raise ValueError(f"low must be less than high; got {self.low} and {self.high}.")
@@ -82,6 +84,9 @@ class Inputs:
         return Queries(X, None)
 
     def _at_quantiles(self, quantiles: Floats) -> Floats:
+        if callable(self.kind):
+            X = self.kind(quantiles.reshape(-1, self.n_features))
+            return checks.finite_array("The result of inputs", X).reshape(quantiles.shape)
         if self.kind == "normal":
             return np.asarray(ndtri(quantiles))
         return self.low + (self.high - self.low) * quantiles

@@ -1,11 +1,12 @@
 """The controls that pages share."""
 
+from collections.abc import Mapping
 from dataclasses import astuple
 
 import streamlit as st
 
 from bvlab.learners import LEARNERS
-from bvlab.problems import REGRESSION_PROBLEMS
+from bvlab.problems import REGRESSION_PROBLEMS, Preset, Problem
 from bvlab.scenario import Scenario
 from bvlab.ui import link, widgets
 
@@ -35,41 +36,49 @@ def _parse_pin(text: str) -> Scenario | None:
 
 
 def _write_pin(pinned: Scenario | None) -> str | None:
-    return "~".join(map(str, astuple(pinned))) if pinned else None
+    return "~".join(map(str, astuple(pinned)[:6])) if pinned else None
 
 
 PIN = link.Setting("pin", None, _parse_pin, write=_write_pin)
 
 
-def scenario() -> Scenario:
+def scenario(most_values: int = _DEFAULT.most_values) -> Scenario:
     """Draws the sidebar for a regression problem, and returns its settings."""
     with st.sidebar:
-        return Scenario(problem(), learner(), noise(), n(), datasets(), seed())
+        return Scenario(problem(), learner(), noise(), n(), datasets(), seed(), most_values)
 
 
-def problem() -> str:
-    labels = {key: preset.label for key, preset in REGRESSION_PROBLEMS.items()}
-    return widgets.select("Problem", PROBLEM, labels, REGRESSION_PROBLEMS[PROBLEM.get()].lesson)
+def problem(
+    setting: link.Setting[str] = PROBLEM,
+    presets: Mapping[str, Preset[Problem]] = REGRESSION_PROBLEMS,
+) -> str:
+    labels = {key: preset.label for key, preset in presets.items()}
+    return widgets.select("Problem", setting, labels, {key: presets[key].lesson for key in labels})
 
 
-def learner() -> str:
-    labels = {key: learner.label for key, learner in LEARNERS.items()}
-    return widgets.select("Learner", LEARNER, labels, LEARNERS[LEARNER.get()].explanation)
+def learner(
+    classification: bool = False, setting: link.Setting[str] = LEARNER, label: str = "Learner"
+) -> str:
+    labels = {
+        key: each.label for key, each in LEARNERS.items() if each.classifies >= classification
+    }
+    return widgets.select(
+        label, setting, labels, {key: LEARNERS[key].explanation for key in labels}
+    )
 
 
 def noise() -> float:
     hint = "The standard deviation of the targets around the truth."
-    st.slider("Noise σ", 0.0, MOST_NOISE, step=0.05, help=hint, **widgets.bound(NOISE))
-    return NOISE.get()
+    return widgets.slide("Noise σ", NOISE, 0, MOST_NOISE, 0.05, hint)
 
 
-def n() -> int:
-    return widgets.steps("Training-set size n", N, SIZES)
+def n(most: int = SIZES[-1]) -> int:
+    return widgets.steps("Training-set size n", N, [size for size in SIZES if size <= most])
 
 
-def datasets() -> int:
+def datasets(most: int = SIZES[-1]) -> int:
     hint = "More datasets measure the terms more exactly. They do not make any fit better."
-    return widgets.steps("Number of datasets", DATASETS, SIZES, hint)
+    return widgets.steps("Number of datasets", DATASETS, [s for s in SIZES if s <= most], hint)
 
 
 def seed() -> int:

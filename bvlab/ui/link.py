@@ -43,6 +43,10 @@ class Setting(Generic[T]):
     def set(self, value: T) -> None:
         st.session_state["link.chosen"][self.key] = value
 
+    def set_near(self, number: float) -> None:
+        """Sets the allowed value that is nearest."""
+        self.set(self.parse(str(number)))
+
 
 def begin_run() -> None:
     st.session_state.setdefault("link.opened", st.query_params.to_dict())
@@ -69,10 +73,13 @@ def whole(name: str, default: int, low: int, high: int, family: str = "") -> Set
     return Setting(name, default, lambda text: round(_clamped(text, low, high)), family)
 
 
-def decimal(name: str, default: float, low: float, high: float, family: str = "") -> Setting[float]:
-    return Setting(
-        name, default, lambda text: round(_clamped(text, low, high), 2) + 0.0, family, "{:g}".format
-    )
+def decimal(
+    name: str, default: float, low: float, high: float, step: float = 0.01
+) -> Setting[float]:
+    def parse(text: str) -> float:
+        return round(round(_clamped(text, low, high) / step) * step, 6)
+
+    return Setting(name, default, parse, write="{:g}".format)
 
 
 def switch(name: str) -> Setting[bool]:

@@ -18,8 +18,20 @@ def bound(setting: Setting[Any], value: Any = None) -> dict[str, Any]:
     return {"key": key, "on_change": lambda: setting.set(st.session_state[key])}
 
 
-def select(label: str, setting: Setting[str], labels: Mapping[str, str], help: str = "") -> str:
-    st.selectbox(label, list(labels), format_func=labels.__getitem__, help=help, **bound(setting))
+def select(
+    label: str, setting: Setting[str], labels: Mapping[str, str], hints: Mapping[str, str]
+) -> str:
+    """Where this page does not offer the setting's value, the first option stands in."""
+    value = setting.get() if setting.get() in labels else next(iter(labels))
+    tie = bound(setting, value)
+    st.selectbox(label, list(labels), format_func=labels.__getitem__, help=hints[value], **tie)
+    return value
+
+
+def slide(
+    label: str, setting: Setting[float], low: float, high: float, step: float, help: str = ""
+) -> float:
+    st.slider(label, float(low), float(high), step=step, help=help, **bound(setting))
     return setting.get()
 
 

@@ -20,6 +20,8 @@ _GAP = _LEVELS + 1
 
 def pack(scene: Scene, link: dict[str, str | None]) -> bytes:
     arrays = bytearray()
+    # A table that several marks or lines of text share is sent once.
+    picks: dict[int, int] = {}
 
     def stored(array: np.ndarray, content: bytes, **more: float) -> dict[str, Any]:
         offset = len(arrays)
@@ -34,7 +36,12 @@ def pack(scene: Scene, link: dict[str, str | None]) -> bytes:
         if isinstance(value, Coarse):
             content, low, step = _quantised(value.array)
             return stored(value.array, content, low=low, step=step, gap=_GAP)
-        if isinstance(value, Pick) or is_dataclass(value):
+        if isinstance(value, Pick) and id(value) in picks:
+            return {"is": "Again", "number": picks[id(value)]}
+        if isinstance(value, Pick):
+            picks[id(value)] = len(picks)
+            return {"is": "Pick", "number": picks[id(value)], **vars(value)}
+        if is_dataclass(value):
             return {"is": type(value).__name__, **vars(value)}
         raise TypeError(f"A scene cannot hold {type(value).__name__}.")
 

@@ -53,3 +53,7 @@ def sentence(page, index=0):
 def bottom(locator):
     box = locator.bounding_box()
     return box["y"] + box["height"]
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()

@@ -23,7 +23,7 @@ class ChartView {
     this.element = make("figure", "bv-chart", parent);
     this.caption = make("figcaption", "", this.element);
     this.plot = make("div", "bv-plot", this.element, { role: "img" });
-    this.plot.addEventListener("pointerdown", (event) => this.point(event));
+    this.plot.addEventListener("click", (event) => this.point(event));
     this.plot.addEventListener("pointermove", (event) => {
       if (event.buttons && event.pointerType === "mouse") this.point(event);
     });
@@ -41,6 +41,7 @@ class ChartView {
     this.chart = chart;
     this.follows = chart.traces.map((trace) => controlsOf(trace));
     this.element.dataset.chart = chart.name;
+    this.element.style.flexGrow = chart.grow;
     this.caption.innerHTML = chart.title;
     this.plot.ariaLabel = this.caption.textContent;
     this.plot.classList.toggle("bv-clickable", Boolean(chart.click));
@@ -90,12 +91,22 @@ class ChartView {
   }
 
   point(event) {
-    const { click } = this.chart;
-    if (!click) return;
-    const { xaxis } = this.plot._fullLayout;
-    const left = event.clientX - this.plot.getBoundingClientRect().left - xaxis._offset;
-    const distances = Array.from(flat(click.x), (x) => Math.abs(xaxis.d2p(x) - left));
-    this.scene.choose(click.control, distances.indexOf(Math.min(...distances)));
+    const click = resolve(this.chart.click, this.scene.positions);
+    if (!click || !this.plot.data) return;
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    const box = this.plot.getBoundingClientRect();
+    const left = event.clientX - box.left - xaxis._offset;
+    const top = event.clientY - box.top - yaxis._offset;
+    if (!click.control) {
+      if (event.type === "click") this.scene.report([xaxis.p2d(left), yaxis.p2d(top)]);
+      return;
+    }
+    const distances = Array.from(flat(click.x), (x, i) => {
+      const distance = Math.hypot(xaxis.d2p(x) - left, click.y ? yaxis.d2p(flat(click.y)[i]) - top : 0);
+      return Number.isNaN(distance) ? Infinity : distance;
+    });
+    const least = Math.min(...distances);
+    if (least < Infinity) this.scene.choose(click.control, click.first + distances.indexOf(least));
   }
 
   remove() {
@@ -113,11 +124,13 @@ class TextView {
 
   set(text) {
     this.text = text;
+    this.follows = controlsOf(text.parts);
     this.element.className = `bv-text bv-${text.style}`;
     this.update();
   }
 
-  update() {
+  update(changed) {
+    if (changed && !changed.some((name) => this.follows.has(name))) return;
     this.element.innerHTML = resolve(this.text.parts, this.scene.positions).join("");
   }
 
@@ -172,6 +185,41 @@ class SliderView {
   }
 }
 
+class ButtonView {
+  constructor(parent, scene) {
+    this.scene = scene;
+    this.element = make("button", "", parent, { type: "button" });
+    this.element.onclick = () => {
+      const { control, seconds } = this.button;
+      const [position, target] = [scene.positions[control.name], this.target()];
+      if (seconds && target > position) scene.run(control.name, target, () => seconds / (target - position));
+      else scene.choose(control.name, target);
+    };
+  }
+
+  // Counted from where a running animation will end, so that quick clicks add up.
+  target() {
+    const { control, steps, unit } = this.button;
+    const { running, goal, positions } = this.scene;
+    const from = running === control.name ? goal : positions[control.name];
+    return Math.max(0, Math.min(control.values.length - 1, Math.floor((from + steps) / unit) * unit));
+  }
+
+  set(button) {
+    this.button = button;
+    this.element.textContent = button.label;
+    this.update();
+  }
+
+  update() {
+    this.element.ariaDisabled = this.target() === this.scene.positions[this.button.control.name];
+  }
+
+  remove() {
+    this.element.remove();
+  }
+}
+
 // Views that are reused from one scene to the next, so that nothing flickers.
 class Group {
   constructor(parent, scene) {
@@ -206,4 +254,4 @@ class Group {
   }
 }
 
-const VIEWS = { Chart: ChartView, Text: TextView, Slider: SliderView, Row: Group, Bar: Group };
+const VIEWS = { Chart: ChartView, Text: TextView, Slider: SliderView, Button: ButtonView, Row: Group, Bar: Group };

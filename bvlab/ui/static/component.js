@@ -11,9 +11,10 @@ function loadPlotly() {
   }));
 }
 
-export default async function mount({ parentElement, data }) {
+export default async function mount({ parentElement, data, setTriggerValue }) {
   const Plotly = await loadPlotly();
   const scene = (parentElement.bvlabScene ??= new LiveScene(parentElement, Plotly));
+  scene.report = (point) => setTriggerValue("click", point);
   scene.show(data);
   return () => {
     scene.remove();

@@ -19,7 +19,10 @@ async function unpack(packet) {
   const buffer = await new Response(stream).arrayBuffer();
   const length = new DataView(buffer).getUint32(0, true);
   const header = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
+  const picks = [];
   const revive = (value) => {
+    if (value?.is === "Again") return picks[value.number];
+    if (value?.is === "Pick") picks[value.number] = value;
     if (value?.is === "Array") return readTable(buffer, 4 + length + value.offset, value);
     for (const key in value) if (typeof value[key] === "object") value[key] = revive(value[key]);
     return value;
@@ -50,12 +53,18 @@ function resolve(value, positions) {
   if (value?.is === "Pick") {
     return value.by.reduce((table, name) => table.at(positions[name]), value.table);
   }
-  return mapTree(value, (item) => resolve(item, positions));
+  const fixed = mapTree(value, (item) => resolve(item, positions));
+  if (value?.is === "Head") {
+    return flat(fixed.numbers).slice().fill(NaN, positions[value.control]);
+  }
+  if (value?.is === "Placed") return flat(fixed.shape).map((x) => x * fixed.scale + fixed.shift);
+  return fixed;
 }
 
 // The names of the controls that a value follows.
 function controlsOf(value, names = new Set()) {
   if (value?.by) value.by.forEach((name) => names.add(name));
+  if (value?.is === "Head") names.add(value.control);
   if (value?.is !== "Pick") mapTree(value, (item) => controlsOf(item, names));
   return names;
 }

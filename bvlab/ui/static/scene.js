@@ -25,9 +25,10 @@ class LiveScene {
       this.controls = Object.fromEntries(
         description.blocks
           .flatMap((block) => block.widgets ?? [])
-          .map(({ control }) => [control.name, control]),
+          .flatMap(({ control }) => (control ? [[control.name, control]] : [])),
       );
       this.positions = mapTree(this.controls, startingPosition);
+      for (const control of Object.values(this.controls)) this.settle(control);
       if (String(before?.values) !== String(this.controls[this.running]?.values)) this.stop();
       this.readLook();
       this.root.set(description);
@@ -63,15 +64,26 @@ class LiveScene {
   }
 
   move(name, position) {
-    this.positions[name] = remember(this.controls[name], position);
-    this.refresh(name);
+    for (const control of Object.values(this.controls)) {
+      if (control.name !== name && control.follows !== name) continue;
+      this.positions[control.name] = position;
+      this.refresh(...this.settle(control));
+      remember(control, this.positions[control.name]);
+    }
     // Browsers limit how often the address may change.
     clearTimeout(this.publishing);
     this.publishing = setTimeout(() => this.publish(), 150);
   }
 
-  refresh(name) {
-    this.changed.add(name);
+  // Brings a control within its limit, sets the positions that derive from it, and names them all.
+  settle({ name, follows, derived }) {
+    if (follows) this.positions[name] = Math.min(this.positions[name], this.positions[follows]);
+    for (const other in derived) this.positions[other] = derived[other][this.positions[name]];
+    return [name, ...Object.keys(derived)];
+  }
+
+  refresh(...names) {
+    names.forEach((name) => this.changed.add(name));
     this.enqueue(async () => {
       const changed = [...this.changed];
       this.changed.clear();
@@ -84,7 +96,7 @@ class LiveScene {
   // Steps a control up to `target`, pausing `secondsAt(position)` on each step.
   run(name, target, secondsAt) {
     this.stop();
-    this.running = name;
+    [this.running, this.goal] = [name, target];
     let due = performance.now() + 1000 * secondsAt(this.positions[name]);
     const tick = (now) => {
       let position = this.positions[name];

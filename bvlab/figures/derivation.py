@@ -1,0 +1,128 @@
+"""Why the terms add up: the best constant guess, then the split a line at a time."""
+
+from typing import Any
+
+import numpy as np
+
+from bvlab.figures import marks, prose
+from bvlab.figures.complexity import COMPLEXITY
+from bvlab.figures.live import Coarse, Head, Pick
+from bvlab.figures.marks import Scale
+from bvlab.figures.one_point import SCORED, Point, sum_parts
+from bvlab.figures.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
+from bvlab.figures.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
+from bvlab.figures.scene import Bar, Button, Chart, Click, Control, Row, Slider, Text
+
+GUESS, LINE = "guess", "line"
+
+
+def guess_blocks(point: Point, size: str = "lower") -> list[Bar | Row | Text]:
+    # Steps are counted from the truth, so that one of them is exactly on it.
+    steps = np.arange(-30, 31)
+    offsets = steps * max(point.noise**0.5, 0.25) / 15
+    guesses, losses = point.truth + offsets, offsets**2 + point.noise
+    control = Control(GUESS, steps.tolist(), prose.numbers(guesses, 2), start=8)
+    x, y = Scale.around(guesses, 0.02), Scale(0, 1.05 * losses.max())
+    column = Pick(guesses[:, None].repeat(2, axis=1), GUESS)
+    traces = [
+        marks.line("floor", x.at([0, 1]), [point.noise] * 2, NOISE, 2, "dot"),
+        marks.line("truth", [point.truth] * 2, y.at([0, 0.9]), TRUTH, dash="dash"),
+        marks.line("parabola", guesses, losses, INK, width=4),
+        marks.line("noise", column, [0, point.noise], NOISE, 9),
+        marks.line(
+            "excess", column, Pick(np.column_stack([losses - offsets**2, losses]), GUESS), BIAS, 9
+        ),
+        marks.dots("guess", Pick(guesses[:, None], GUESS), Pick(losses[:, None], GUESS), INK, 18),
+        marks.words("mean", [point.truth], y.at([0.95]), ["E[t | x]"], TRUTH, "middle center"),
+        marks.end_labels(x.high, y, [("Bayes error", NOISE, point.noise)]),
+    ]
+    layout = marks.layout(x.axis("your guess"), y.axis("expected loss"), right=100)
+    chart = Chart(
+        "parabola", "The cost of always giving one answer", traces, layout, Click(GUESS, guesses)
+    )
+    parts = prose.equation(
+        prose.term("(guess − E[t | x])²", prose.numbers(offsets**2, point.decimals, GUESS), BIAS),
+        prose.term("Bayes error", prose.number(point.noise, point.decimals), NOISE),
+        total=prose.term("loss of the guess", prose.numbers(losses, point.decimals, GUESS)),
+    )
+    return [Bar([Slider(control, "Guess")]), Row([chart], size), Text(parts, "equation")]
+
+
+def derivation_blocks(point: Point, size: str = "lower") -> list[Bar | Row | Text]:
+    lines = _lines(point)
+    control = Control.counting(LINE, len(lines) - 1, start=0)
+    parts: list[Any] = []
+    for number, (reason, formula) in enumerate(lines):
+        shown = Pick(["bv-hidden" * (step < number) for step in range(len(lines))], LINE)
+        parts += ['<p class="', shown, f'"><small>{reason}</small>', *formula, "</p>"]
+    count = Text([Pick([f"{n} draws" for n in range(point.count + 1)], SCORED)], "line")
+    buttons = [Button(control, "Next line", 1), Button(control, "Back", -1), *point.draw_buttons()]
+    return [Bar([*buttons, count]), Row([Text(parts, "proof"), _cross_term(point)], size)]
+
+
+def _lines(point: Point) -> list[tuple[str, list[Any]]]:
+    def mean(formula: str, name: str, colour: Colour = INK) -> list[Any]:
+        return prose.term(formula, point.so_far[name], colour)
+
+    def split(total: list[Any], *terms: list[Any]) -> list[Any]:
+        return [*total, " <i>=</i> ", *prose.added(*terms)]
+
+    h, t = coloured("h", VARIANCE), coloured("t", NOISE)
+    f, m = coloured("f", TRUTH), coloured("m", MEAN)
+    loss, miss = mean("avg (h − t)²", "loss"), mean("avg (h − f)²", "miss")
+    bias2, variance = mean("(m − f)²", "bias2", BIAS), mean("avg (h − m)²", "variance", VARIANCE)
+    noise, cross = mean("avg (f − t)²", "noise", NOISE), mean("2 avg (h − f)(f − t)", "cross")
+    noise_free = mean("bias²", "bias2", BIAS), mean("variance", "variance", VARIANCE)
+    return [
+        (
+            f"Score the prediction {h} against the target {t}. “avg” is the mean over the draws.",
+            loss,
+        ),
+        (
+            f"Go from {h} to {t} by way of the truth {f}, and multiply out.",
+            split(loss, miss, noise, cross),
+        ),
+        (
+            f"The fit never saw this target’s {NOISE_WORD}, so the product averages towards 0.",
+            cross,
+        ),
+        (
+            f"Go from {h} to {f} by way of the mean prediction {m}. This cross term is exactly 0.",
+            split(miss, bias2, variance),
+        ),
+        (
+            f"Together: {BIAS2_WORD}, {VARIANCE_WORD}, {NOISE_WORD}, and a remainder that fades.",
+            sum_parts(point),
+        ),
+        (
+            f"With no noise, {t} is {f}, and two terms are left.",
+            split(mean("loss", "miss"), *noise_free),
+        ),
+        (
+            f"Measure bias against the noisy {t} in place of {f}, and it swallows the noise.",
+            [
+                *mean("avg (m − t)²", "noisy_bias2"),
+                " ≈ ",
+                *noise_free[0],
+                " + ",
+                *mean("noise", "noise", NOISE),
+            ],
+        ),
+    ]
+
+
+def _cross_term(point: Point) -> Chart:
+    counts = np.arange(1, point.count + 1)
+    # One draw's cross term has variance 4 × (bias² + variance) × noise.
+    reach = 4 * np.sqrt((point.bias2 + point.variance)[:, None] * point.noise / counts)
+    limit = float(np.median(reach[:, 0])) / 1.5 or 1.0
+    scale = Scale(-limit, limit)
+    funnel = Pick(Coarse(scale.clip(marks.there_and_back(reach, -reach))), COMPLEXITY)
+    cross = Head(Pick(Coarse(scale.clip(point.running.cross)), COMPLEXITY), SCORED)
+    traces = [
+        marks.area("chance", marks.there_and_back(counts, counts), funnel, NOISE),
+        marks.line("zero", [0, point.count], [0, 0], NOISE, 1),
+        marks.line("cross term", counts, cross, INK),
+    ]
+    layout = marks.layout(Scale(0, point.count).axis("draws"), scale.axis())
+    return Chart("cross", "The cross term, inside the range of chance", traces, layout)
