@@ -10,6 +10,7 @@ PAGES = {
     "darts": "Darts",
     "one_point": "One point",
     "classification": "Classification",
+    "validation": "Validation",
 }
 
 

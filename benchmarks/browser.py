@@ -18,6 +18,10 @@ SCENES = {
     "One point": "one_point?learner=knn",
     "Classification, k-NN": "classification?learner=knn",
     "Classification, tree, three classes": "classification?learner=tree&problem=pinwheel",
+    "Validation, folds": "validation?view=folds",
+    "Validation, duel": "validation?view=duel",
+    "Validation, replay": "validation?view=replay",
+    "Validation, leak": "validation?view=leak",
 }
 
 # Each returns the milliseconds from an input to the first frame painted after its redraw.
@@ -68,16 +72,19 @@ def visit(browser: Browser, url: str) -> Visit:
 def measure(browser: Browser, name: str, path: str) -> None:
     with serving() as server:
         usual = visit(browser, f"{server.url}/{path}")
-        drag = statistics.median(usual.page.evaluate(_DRAG_STEP, step) for step in range(50))
-        times, sizes = zip(*(usual.new_draw() for _ in range(9)), strict=True)
+        drag = "none"
+        if usual.page.locator(".bv-slider").count():
+            steps = [usual.page.evaluate(_DRAG_STEP, step) for step in range(50)]
+            drag = f"{statistics.median(steps):.0f} ms"
+        times, sizes = zip(*(usual.new_draw() for _ in range(7)), strict=True)
         usual.page.close()
         with memory_samples(server.process.pid) as memory:
             largest = visit(browser, f"{server.url}/{path}&{LARGEST}")
-            slowest = statistics.median(largest.new_draw()[0] for _ in range(3))
+            slowest = largest.new_draw()[0]
         largest.page.close()
     row(
         name,
-        f"{drag:.0f} ms",
+        drag,
         f"{statistics.median(times):.0f} ms",
         f"{max(sizes) / 1000:.0f} kB",
         f"{slowest / 1000:.1f} s, +{max(memory) - memory[0]:.0f} MB",

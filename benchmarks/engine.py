@@ -8,6 +8,7 @@ from typing import Any
 
 from mlxtend.evaluate import bias_variance_decomp
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, validation_curve
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
@@ -53,6 +54,18 @@ def sweeps() -> None:
     )
 
 
+def validation() -> None:
+    data = bvlab.simulate(PROBLEM, KNN([1]), 500, 2)
+    X, y, ks = data.X_train[0], data.y_train[0], range(1, 51)
+    folds = KFold(10, shuffle=True, random_state=0)
+    options = {"param_range": ks, "cv": folds, "scoring": "neg_mean_squared_error"}
+    peer = partial(validation_curve, KNeighborsRegressor(), X, y, param_name="n_neighbors")
+    theirs = seconds(partial(peer, **options), 3)
+    ours = seconds(lambda: bvlab.validate(KNN(ks), X, y, folds).to_frame(), 15)
+    header("10 folds, 500 rows", "validation_curve", "bvlab", "Speed-up", "Target")
+    row("k = 1..50", f"{theirs:.2f} s", f"{1000 * ours:.1f} ms", f"{theirs / ours:.0f}×", "30×")
+
+
 def scaling() -> None:
     counts = (100, 1000, 10_000)
     header("Time and peak memory", *(f"{count:,} datasets" for count in counts))
@@ -71,4 +84,5 @@ def scaling() -> None:
 if __name__ == "__main__":
     with threadpool_limits(1):
         sweeps()
+        validation()
         scaling()

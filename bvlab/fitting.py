@@ -46,7 +46,7 @@ class Plan:
     def batches(self, n_datasets: int) -> Iterator[range]:
         n_points = self.n_train + len(self.X_query)
         per_dataset = n_points * (len(self.values) * len(self.truth.mean) + self.X_query.shape[1])
-        size = _NUMBERS_PER_BATCH // per_dataset
+        size = int(_NUMBERS_PER_BATCH / (per_dataset * self.learner.cost))
         if 5 * size >= BLOCK:
             size = max(size // BLOCK, 1) * BLOCK
         size = min(max(size, 1), 8 * BLOCK)

@@ -19,6 +19,7 @@ class Stream(IntEnum):
     QUERIES = 2
     TEST_NOISE = 3
     LEARNER = 4
+    SPLITS = 5
 
 
 def generator(seed: int, stream: Stream, *path: int) -> np.random.Generator:

@@ -32,12 +32,15 @@ class Scenario:
     def recipe(self) -> str:
         """Python that gives the same numbers as `run`."""
         learner = LEARNERS[self.learner].__name__
+        problem, used = self.parts()
+        usual = LEARNERS[self.learner]().values_for(self.n, problem.distribution.n_features)
+        built = f"{learner}()" if used.values == usual else repr(used)
         return (
             "import bvlab\n"
             f"from bvlab.learners import {learner}\n"
             f"from bvlab.problems import {self.problem}\n\n"
             "result = bvlab.simulate(\n"
-            f"    {self.problem}(noise={self.noise}), {self.parts()[1]!r}, "
+            f"    {self.problem}(noise={self.noise}), {built}, "
             f"n_train={self.n}, n_datasets={self.datasets}, seed={self.seed}\n"
             ")\n"
             "print(result.to_frame())\n"

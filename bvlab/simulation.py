@@ -2,10 +2,11 @@
 
 from numpy.typing import ArrayLike
 
-from bvlab import checks
+from bvlab import checks, parallel
 from bvlab.arrays import Progress
 from bvlab.fitting import Plan
 from bvlab.learners import Learner
+from bvlab.learners.base import check_learner
 from bvlab.problems import Problem
 from bvlab.results import Simulation
 from bvlab.tally import ClassTally, Tally
@@ -25,7 +26,8 @@ def simulate(
     X_query: ArrayLike | None = None,
     *,
     keep: int = 50,
-    progress: Progress | None = None,
+    n_jobs: int | None = None,
+    progress: Progress | bool | None = None,
 ) -> Simulation:
     """Measure bias², variance and noise at every complexity of `learner`.
 
@@ -36,11 +38,7 @@ def simulate(
         raise ValueError(
             f"problem must come from bvlab.problems, as Regression(f); got {problem!r}."
         )
-    if not isinstance(learner, Learner):
-        raise ValueError(
-            "learner must come from bvlab.learners, as KNN() or Sklearn(estimator); "
-            f"got {learner!r}."
-        )
+    check_learner(learner)
     learner.check_task(classification=problem.labels is not None)
     inputs = problem.distribution
     n_train = checks.whole_number("n_train", n_train, 1, MOST_TRAINING_CELLS // inputs.n_features)
@@ -55,12 +53,9 @@ def simulate(
     plan = Plan(problem, learner, values, n_train, seed, queries.X, problem.truth(queries.X))
     tally_type = Tally if problem.labels is None else ClassTally
     tally = None
-    for datasets in plan.batches(n_datasets):
-        fits = plan.fit(datasets)
+    for fits in parallel.each(plan.fit, list(plan.batches(n_datasets)), n_jobs, progress):
         tally = tally or tally_type(plan, n_datasets, keep, fits)
         tally.add(fits)
-        if progress:
-            progress(datasets.stop / n_datasets)
     assert tally is not None
     return tally.result(queries.strata)
 

@@ -13,6 +13,8 @@ from bvlab.ui.exports import numbers_and_recipe
 
 MOST_ROWS = MOST_DATASETS = 500
 DATASETS_ON_MAPS = 100
+# Two features and the maps make every fit dearer.
+ROWS_FITTED = 300_000
 PROBLEM = link.choice("problem", "moons", CLASSIFICATION_PROBLEMS, family="classification-")
 OVERLAP = link.decimal("overlap", 0.5, 0.1, 1)
 ACROSS = link.decimal("qx", -0.1, -1, 1, step=0.05)
@@ -27,15 +29,12 @@ def move_query(x: float, y: float) -> None:
 st.title("Bias and variance when the answer is a label", anchor=False)
 
 with st.sidebar:
-    scenario = Scenario(
-        controls.problem(PROBLEM, CLASSIFICATION_PROBLEMS),
-        controls.learner(classification=True),
-        widgets.slide("Overlap", OVERLAP, 0.1, 1, 0.05, "How far the classes run into each other."),
-        controls.n(MOST_ROWS),
-        controls.datasets(MOST_DATASETS),
-        controls.seed(),
-        most_values=14,
-    )
+    problem = controls.problem(PROBLEM, CLASSIFICATION_PROBLEMS)
+    learner = controls.learner(controls.CLASSIFIERS)
+    hint = "How far the classes run into each other."
+    overlap, n = widgets.slide("Overlap", OVERLAP, 0.1, 1, 0.05, hint), controls.n(MOST_ROWS)
+    datasets = controls.datasets(MOST_DATASETS, n, learner, budget=ROWS_FITTED)
+    scenario = Scenario(problem, learner, overlap, n, datasets, controls.seed(), most_values=14)
     query = widgets.slide("✖ across", ACROSS, -1, 1, 0.05), widgets.slide("✖ up", UP, -1, 1, 0.05)
 
 result = result_of(scenario)

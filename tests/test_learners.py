@@ -168,6 +168,12 @@ class TestEveryLearner:
             self.fit(learner, moved) - 1e6, self.fit(learner, batch), rtol=1e-3, atol=1e-3
         )
 
+    def test_leaving_one_out_equals_refitting(self, learner, n_features):
+        batch, rows = make_batch(14, n_features, 2), np.arange(14)
+        values = learner().values_for(13, n_features)
+        turns = [learner().predict_path(batch.split(np.delete(rows, i), [i]), values) for i in rows]
+        assert_allclose(learner().leave_one_out(batch, values), np.concatenate(turns, 3), atol=1e-6)
+
     def test_claims_to_be_linear_only_if_it_is(self, learner, n_features):
         batch = make_batch(40, n_features)
         other = np.random.default_rng(1).normal(size=batch.y.shape)

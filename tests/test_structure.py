@@ -15,12 +15,15 @@ LAYERS = [
     "__init__ __main__ cli",
     "ui",
     "figures",
+    "experiments",
     "scenario draws",
-    "simulation",
-    "tally fitting",
+    "simulation validation estimation",
+    "tally fitting splitting",
+    "dataset tables",
+    "columns",
     "results",
     "learners problems decomposition voting",
-    "arrays checks randomness",
+    "arrays checks parallel randomness",
 ]
 LAYER_OF = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
 ONLY_IMPORTER = {"streamlit": "ui", "plotly": "figures"}

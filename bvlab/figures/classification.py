@@ -78,7 +78,8 @@ def _verdict(result: ClassSimulation, axis: ComplexityAxis, index: int) -> str:
         return f"<b>Balanced:</b> {strays}, and no other value does clearly better."
     if bias > variance:
         return (
-            f"<b>Underfitting:</b> at {here} the consensus is often wrong ({coloured('bias', BIAS)}); "
+            f"<b>Underfitting:</b> at {here} the consensus is often wrong "
+            f"({coloured('bias', BIAS)}); "
             f"on {prose.percent(split.helped[index])} of the inputs, {VARIANCE_WORD} even helps."
         )
     return f"<b>Unsteady:</b> {strays}, which is usually right ({VARIANCE_WORD})."

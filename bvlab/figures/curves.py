@@ -55,7 +55,7 @@ class UCurve:
     def scale(self, curves: Sequence[Curve], log: bool = False) -> Scale:
         """Tall enough for the U, however wild its flexible end is."""
         totals = [self.height, *(curve.heights for curve in curves if curve.places is not None)]
-        top = max(_calm_top(total, 30 if log else 1.15) for total in totals) or 1.0
+        top = max(calm_top(total, 30 if log else 1.15) for total in totals) or 1.0
         lowest = min(curve.heights.min() for curve in [self.total, *curves])
         if log:
             return Scale(max(lowest / 1.5, top / _LOG_RANGE), 4 * top, log=True)
@@ -163,7 +163,7 @@ def _sort_key(value: object) -> float:
     return value if isinstance(value, int | float) else 0
 
 
-def _calm_top(total: Floats, slack: float) -> float:
+def calm_top(total: Floats, slack: float) -> float:
     best = int(total.argmin())
     return float(min(total.max(), max(slack * total[: best + 1].max(), 2.5 * total[best])))
 

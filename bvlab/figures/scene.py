@@ -58,6 +58,8 @@ class Button:
     steps: int
     seconds: float = 0
     unit: int = 1
+    #: A second press goes back to the first step.
+    toggles: bool = False
 
 
 @dataclass(frozen=True)

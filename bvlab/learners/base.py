@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -50,6 +50,9 @@ class Batch:
     #: In classification, the class of each output. `y` is then one-hot.
     labels: tuple[Any, ...] | None = None
 
+    def split(self, train: Ints, held: Ints) -> "Batch":
+        return replace(self, X=self.X[:, train], y=self.y[..., train], X_new=self.X[:, held])
+
     def empty_path(self, n_values: int) -> Floats:
         return np.empty((n_values, *self.y.shape[:2], self.X_new.shape[1]))
 
@@ -64,6 +67,12 @@ class Learner(ABC):
     linear: ClassVar[bool] = False
     #: Fitted to one-hot targets, it gives class probabilities.
     classifies: ClassVar[bool] = False
+    #: It prepares a table's columns itself.
+    takes_tables: ClassVar[bool] = False
+    #: It has a shortcut for `leave_one_out`.
+    leaves_out_quickly: ClassVar[bool] = False
+    #: The time of its default path, where a tree's is 1. The app keeps its sliders within a budget.
+    cost: ClassVar[float] = 1
     smallest_value: ClassVar[int] = 1
 
     def __init__(self, values: Iterable[Any] | None = None) -> None:
@@ -86,6 +95,33 @@ class Learner(ABC):
     @abstractmethod
     def predict_path(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
         """(values, datasets, outputs, points) predictions. `values` come in any order."""
+
+    def predict_one(
+        self,
+        X: Any,
+        y: Floats,
+        X_new: Any,
+        values: tuple[Any, ...],
+        seed: int = 0,
+        labels: tuple[Any, ...] | None = None,
+    ) -> Floats:
+        """(values, outputs, points), from one training set."""
+        batch = Batch(X[None], y[None], X_new[None], np.array([seed]), labels)
+        return self.predict_path(batch, values)[:, 0]
+
+    def leave_one_out(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
+        """(values, datasets, outputs, rows): each row, predicted from all the others."""
+        rows = np.arange(batch.X.shape[1])
+        others = np.array([np.delete(rows, row) for row in rows])
+        paths = []
+        for X, y, seed in zip(batch.X, batch.y, batch.seeds, strict=True):
+            turns = Batch(X[others], y[:, others].swapaxes(0, 1), X[:, None], seed.repeat(len(X)))
+            paths.append(self.predict_path(turns, values)[..., 0].swapaxes(1, 2))
+        return np.stack(paths, axis=1)
+
+    def only_task(self) -> str | None:
+        """The task that the learner is meant for, whatever the targets look like."""
+        return None
 
     def check_fits(self, values: tuple[Any, ...], n_rows: int, n_features: int) -> None:  # noqa: B027
         """Raise ValueError if training sets of this shape are too small for a value."""
@@ -121,10 +157,17 @@ def ladder(largest: int, most: int) -> list[int]:
 def thinned(learner: Learner, n_rows: int, n_features: int, most: int) -> Learner:
     """The learner with at most `most` of its values, spread over their range."""
     values = learner.values_for(n_rows, n_features)
-    if len(values) <= most:
-        return learner
+    most = min(most, len(values))
     whole_and_log = learner.axis.log and isinstance(values[0], int)
     counts = ladder(len(values), most) if whole_and_log else np.linspace(1, len(values), most)
     fewer = copy(learner)
     fewer.values = tuple(values[round(count) - 1] for count in counts)
     return fewer
+
+
+def check_learner(learner: object) -> None:
+    if not isinstance(learner, Learner):
+        raise ValueError(
+            "learner must come from bvlab.learners, as KNN() or Sklearn(estimator); "
+            f"got {learner!r}."
+        )

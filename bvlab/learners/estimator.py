@@ -19,6 +19,9 @@ class Sklearn(Learner):
 
     key = "sklearn"
     explanation = "A scikit-learn estimator, refitted for each value."
+    takes_tables = True
+    # Unknown, so assume the worst: small batches spread over workers and report progress often.
+    cost = 1000
 
     def __init__(
         self, estimator: Any, param: str | None = None, values: Iterable[Any] | None = None
@@ -52,20 +55,37 @@ class Sklearn(Learner):
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
         return [1]
 
-    def check_task(self, classification: bool) -> None:
+    def only_task(self) -> str | None:
         from sklearn.base import is_classifier, is_regressor
 
-        wrong_kind = is_regressor if classification else is_classifier
-        if hasattr(self.estimator, "__sklearn_tags__") and wrong_kind(self.estimator):
+        if not hasattr(self.estimator, "__sklearn_tags__"):
+            return None
+        if is_classifier(self.estimator):
+            return "classification"
+        return "regression" if is_regressor(self.estimator) else None
+
+    def check_task(self, classification: bool) -> None:
+        if self.only_task() == ("regression" if classification else "classification"):
             needed = "classifier" if classification else "regressor"
             raise ValueError(f"estimator must be a {needed} for this target; got {self.label}.")
 
     def predict_path(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
-        path = batch.empty_path(len(values))
-        for dataset, (X, y, X_new) in enumerate(zip(batch.X, batch.y, batch.X_new, strict=True)):
-            seed = int(batch.seeds[dataset])
-            path[:, dataset] = [self._predict(v, seed, X, y, X_new, batch.labels) for v in values]
-        return path
+        datasets = zip(batch.X, batch.y, batch.X_new, batch.seeds.tolist(), strict=True)
+        paths = [
+            self.predict_one(X, y, new, values, seed, batch.labels) for X, y, new, seed in datasets
+        ]
+        return np.stack(paths, axis=1)
+
+    def predict_one(
+        self,
+        X: Any,
+        y: Floats,
+        X_new: Any,
+        values: tuple[Any, ...],
+        seed: int = 0,
+        labels: tuple[Any, ...] | None = None,
+    ) -> Floats:
+        return np.array([self._predict(value, seed, X, y, X_new, labels) for value in values])
 
     def _predict(
         self, value: Any, seed: int, X: Any, y: Floats, X_new: Any, labels: tuple[Any, ...] | None

@@ -1,6 +1,7 @@
 """k nearest neighbours, for every k at once."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +20,7 @@ class KNN(Learner):
     axis = Axis("k", "neighbours k", log=True, falling=True)
     linear = True
     classifies = True
+    leaves_out_quickly = True
 
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
         return ladder(min(max(n_rows // 2, min(n_rows, 10)), 500), most=50)
@@ -34,6 +36,16 @@ class KNN(Learner):
         if batch.X.shape[2] == 1:
             return _path_on_a_line(batch, values)
         return _path_in_space(batch, values)
+
+    def leave_one_out(self, batch: Batch, values: tuple[int, ...]) -> Floats:
+        if not (np.diff(np.sort(batch.X[..., 0])) > 0).all():
+            return super().leave_one_out(batch, values)
+        # Where no input repeats, each row is its own nearest neighbour: take it back out.
+        k = np.array(values)[:, None, None, None]
+        with_self = self.predict_path(
+            replace(batch, X_new=batch.X), tuple(each + 1 for each in values)
+        )
+        return ((k + 1) * with_self - batch.y) / k
 
 
 def _path_on_a_line(batch: Batch, values: tuple[int, ...]) -> Floats:

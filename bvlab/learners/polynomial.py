@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -24,6 +25,7 @@ class Polynomial(Learner):
     explanation = "Fits one curve to all the points by least squares. A higher degree bends more."
     axis = Axis("degree", "polynomial degree")
     linear = True
+    leaves_out_quickly = True
     smallest_value = 0
 
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
@@ -66,6 +68,16 @@ class Polynomial(Learner):
                 out=path[:, part].transpose(1, 2, 0, 3),
             )
         return path
+
+    def leave_one_out(self, batch: Batch, values: tuple[int, ...]) -> Floats:
+        """Leaving a row out divides its residual by one minus its leverage."""
+        basis = orthonormal_basis(batch.X, batch.X[:, :0], max(values))
+        last = [_n_coefficients(degree, batch.X.shape[2]) - 1 for degree in values]
+        room = 1 - (basis**2).cumsum(axis=1)[:, last].swapaxes(0, 1)[:, :, None]
+        if room.min() < 1e-11:
+            return super().leave_one_out(batch, values)
+        residuals = batch.y - self.predict_path(replace(batch, X_new=batch.X), values)
+        return batch.y - residuals / room
 
 
 def orthonormal_basis(X: Floats, X_new: Floats, degree: int) -> Floats:

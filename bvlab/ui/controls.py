@@ -1,6 +1,6 @@
 """The controls that pages share."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import astuple
 
 import streamlit as st
@@ -12,6 +12,9 @@ from bvlab.ui import link, widgets
 
 SIZES = (10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
 MOST_NOISE = 1.5
+#: Datasets × rows × the learner's cost that one scene may take: about three seconds.
+ROWS_FITTED = 3_000_000
+CLASSIFIERS = [key for key, each in LEARNERS.items() if each.classifies]
 LAST_SEED = 999_999
 
 _DEFAULT = Scenario()
@@ -45,7 +48,8 @@ PIN = link.Setting("pin", None, _parse_pin, write=_write_pin)
 def scenario(most_values: int = _DEFAULT.most_values) -> Scenario:
     """Draws the sidebar for a regression problem, and returns its settings."""
     with st.sidebar:
-        return Scenario(problem(), learner(), noise(), n(), datasets(), seed(), most_values)
+        chosen = problem(), learner(), noise(), n()
+        return Scenario(*chosen, datasets(SIZES[-1], chosen[3], chosen[1]), seed(), most_values)
 
 
 def problem(
@@ -57,14 +61,10 @@ def problem(
 
 
 def learner(
-    classification: bool = False, setting: link.Setting[str] = LEARNER, label: str = "Learner"
+    keys: Collection[str] = LEARNERS, setting: link.Setting[str] = LEARNER, label: str = "Learner"
 ) -> str:
-    labels = {
-        key: each.label for key, each in LEARNERS.items() if each.classifies >= classification
-    }
-    return widgets.select(
-        label, setting, labels, {key: LEARNERS[key].explanation for key in labels}
-    )
+    labels = {key: LEARNERS[key].label for key in keys}
+    return widgets.select(label, setting, labels, {key: LEARNERS[key].explanation for key in keys})
 
 
 def noise() -> float:
@@ -76,9 +76,17 @@ def n(most: int = SIZES[-1]) -> int:
     return widgets.steps("Training-set size n", N, [size for size in SIZES if size <= most])
 
 
-def datasets(most: int = SIZES[-1]) -> int:
+def datasets(most: int, n_rows: int, *learners: str, budget: float = ROWS_FITTED) -> int:
+    """The range ends at `most`, or where the learners would take too long."""
+    most = min(most, most_datasets(n_rows, *learners, budget=budget))
     hint = "More datasets measure the terms more exactly. They do not make any fit better."
     return widgets.steps("Number of datasets", DATASETS, [s for s in SIZES if s <= most], hint)
+
+
+def most_datasets(n_rows: int, *learners: str, budget: float = ROWS_FITTED) -> int:
+    cost = max(LEARNERS[key].cost for key in learners)
+    # Predicting at the queries costs about as much as fitting this many more rows.
+    return max(int(budget / (cost * (n_rows + 100))), SIZES[1])
 
 
 def seed() -> int:

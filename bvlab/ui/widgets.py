@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from bvlab.ui.link import Setting
+from bvlab.ui.link import Setting, choice
 
 
 def bound(setting: Setting[Any], value: Any = None) -> dict[str, Any]:
@@ -19,12 +19,21 @@ def bound(setting: Setting[Any], value: Any = None) -> dict[str, Any]:
 
 
 def select(
-    label: str, setting: Setting[str], labels: Mapping[str, str], hints: Mapping[str, str]
+    label: str,
+    setting: Setting[str],
+    labels: Mapping[str, str],
+    hints: Mapping[str, str] | None = None,
 ) -> str:
     """Where this page does not offer the setting's value, the first option stands in."""
     value = setting.get() if setting.get() in labels else next(iter(labels))
     tie = bound(setting, value)
-    st.selectbox(label, list(labels), format_func=labels.__getitem__, help=hints[value], **tie)
+    st.selectbox(
+        label,
+        list(labels),
+        format_func=labels.__getitem__,
+        help=hints[value] if hints else None,
+        **tie,
+    )
     return value
 
 
@@ -44,4 +53,20 @@ def steps(label: str, setting: Setting[int], options: Sequence[int], help: str =
 
 def toggle(label: str, setting: Setting[bool], help: str = "") -> bool:
     st.toggle(label, help=help, **bound(setting))
+    return setting.get()
+
+
+def title_with_views(title: str, views: Mapping[str, str], family: str) -> str:
+    """The page's title, beside a choice of what to show under it."""
+    setting = choice("view", next(iter(views)), views, family)
+    with st.container(horizontal=True, vertical_alignment="center", key="title"):
+        st.title(title, anchor=False)
+        st.segmented_control(
+            "View",
+            list(views),
+            format_func=views.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **bound(setting),
+        )
     return setting.get()

@@ -57,3 +57,9 @@ def bottom(locator):
 
 def press(page, name):
     page.get_by_role("button", name=name).first.click()
+
+
+def labels(page, chart, name):
+    settle(page)
+    script = "(plot, name) => plot.data.find((trace) => trace.name === name && trace.text).text"
+    return plot(page, chart).evaluate(script, name)

@@ -111,6 +111,6 @@ def test_classification_adds_up_and_follows_the_query(visit):
 
 
 def test_the_page_says_when_variance_helps(visit):
-    page = visit("/classification?problem=checkerboard&n=50&datasets=300&complexity=25")
+    page = visit("/classification?problem=checkerboard&datasets=50&complexity=29")
     assert term(page, "variance effect") < 0
     assert sentence(page).startswith("Variance helps")

@@ -101,8 +101,9 @@ class ChartView {
       if (event.type === "click") this.scene.report([xaxis.p2d(left), yaxis.p2d(top)]);
       return;
     }
-    const distances = Array.from(flat(click.x), (x, i) => {
-      const distance = Math.hypot(xaxis.d2p(x) - left, click.y ? yaxis.d2p(flat(click.y)[i]) - top : 0);
+    const away = (axis, values, pixel, i) => (values ? axis.d2p(flat(values)[i]) - pixel : 0);
+    const distances = Array.from(flat(click.x ?? click.y), (_, i) => {
+      const distance = Math.hypot(away(xaxis, click.x, left, i), away(yaxis, click.y, top, i));
       return Number.isNaN(distance) ? Infinity : distance;
     });
     const least = Math.min(...distances);
@@ -201,6 +202,7 @@ class ButtonView {
   target() {
     const { control, steps, unit } = this.button;
     const { running, goal, positions } = this.scene;
+    if (this.button.toggles) return positions[control.name] ? 0 : steps;
     const from = running === control.name ? goal : positions[control.name];
     return Math.max(0, Math.min(control.values.length - 1, Math.floor((from + steps) / unit) * unit));
   }
@@ -212,7 +214,9 @@ class ButtonView {
   }
 
   update() {
-    this.element.ariaDisabled = this.target() === this.scene.positions[this.button.control.name];
+    const position = this.scene.positions[this.button.control.name];
+    this.element.ariaDisabled = this.target() === position;
+    this.element.ariaPressed = this.button.toggles ? position > 0 : null;
   }
 
   remove() {

@@ -1,0 +1,120 @@
+"""Repeats a whole model selection on fresh datasets, and checks each choice against the truth."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bvlab.arrays import Floats, Ints, Progress
+from bvlab.decomposition import Estimate
+from bvlab.learners import LEARNERS, Batch, Learner
+from bvlab.learners.base import thinned
+from bvlab.randomness import BLOCK, Stream, generator, learner_seeds
+from bvlab.scenario import Scenario
+from bvlab.splitting import Split, shuffled_splits
+
+LEAVE_ONE_OUT = "Leave-one-out"
+SCHEMES = {"Hold-out": 0.3, "5-fold": 5, "10-fold": 10, LEAVE_ONE_OUT: None}
+#: Rows fitted, times the learner's cost, that leaving one out by refitting may take.
+_REFITTING_BUDGET = 13_000_000
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Arrays are (schemes, datasets)."""
+
+    schemes: list[str]
+    learners: tuple[Learner, Learner]
+    #: Whether the chosen learner's tuned fit truly beats the other's. A tie counts a half.
+    right: Floats
+    #: The index of the first learner's chosen value.
+    chosen: Ints
+    #: The chosen fit's true risk, less the lowest of all candidates; and less its own score.
+    excess: Floats
+    optimism: Floats
+    #: (datasets,): the index of the first learner's truly best value.
+    best: Ints
+
+
+def mean_over_datasets(outcomes: Floats) -> Estimate:
+    return Estimate(outcomes.mean(axis=1), outcomes.std(axis=1, ddof=1) / outcomes.shape[1] ** 0.5)
+
+
+@dataclass(frozen=True)
+class ReplayRun:
+    scenario: Scenario
+    rival: str
+
+    def run(self, progress: Progress | None = None) -> Replay:
+        settings, problem = self.scenario, self.scenario.parts()[0]
+        splits = {
+            name: shuffled_splits(
+                np.arange(settings.n), None, cv, generator(settings.seed, Stream.SPLITS)
+            )
+            for name, cv in SCHEMES.items()
+            if cv
+        }
+        fewest = min(len(train) for turns in splits.values() for train, _ in turns)
+        first, second = (
+            thinned(LEARNERS[key](), fewest, 1, settings.most_values)
+            for key in (settings.learner, self.rival)
+        )
+        refits = sum(each.cost for each in (first, second) if not each.leaves_out_quickly)
+        affordable = refits * settings.datasets * settings.n**2 <= _REFITTING_BUDGET
+        schemes = [name for name in SCHEMES if name in splits or affordable]
+        queries = problem.distribution.random_queries(settings.seed).X
+        truth = problem.truth(queries)
+
+        scores: list[list[Floats]] = [[], []]
+        risks: list[list[Floats]] = [[], []]
+        for start in range(0, settings.datasets, BLOCK):
+            datasets = range(start, min(start + BLOCK, settings.datasets))
+            X = problem.distribution.training(settings.seed, datasets, settings.n)
+            y = problem.targets(problem.truth(X), settings.seed, Stream.NOISE, datasets)
+            at_queries = np.broadcast_to(queries, (len(X), *queries.shape))
+            batch = Batch(X, y, at_queries, learner_seeds(settings.seed, datasets))
+            for index, learner in enumerate((first, second)):
+                values = learner.values_for(fewest, 1)
+                misses = learner.predict_path(batch, values) - truth.mean
+                risks[index].append((misses**2).mean(axis=(2, 3)) + truth.noise.mean())
+                losses = [_loss(learner, values, batch, splits.get(name)) for name in schemes]
+                scores[index].append(np.array(losses))
+            if progress:
+                progress(datasets.stop / settings.datasets)
+        joined = ([np.concatenate(parts, axis=-1) for parts in table] for table in (scores, risks))
+        return _judged(schemes, (first, second), *joined)
+
+
+def _loss(
+    learner: Learner, values: tuple[Any, ...], batch: Batch, splits: list[Split] | None
+) -> Floats:
+    """(values, datasets) validation losses; leaving one out if there are no splits."""
+    if splits is None:
+        return ((learner.leave_one_out(batch, values) - batch.y) ** 2).mean(axis=(2, 3))
+    turns = [
+        ((learner.predict_path(batch.split(train, held), values) - batch.y[..., held]) ** 2).mean(
+            axis=(2, 3)
+        )
+        for train, held in splits
+    ]
+    return np.mean(turns, axis=0)
+
+
+def _judged(
+    schemes: list[str], learners: tuple[Learner, Learner], scores: list[Floats], risks: list[Floats]
+) -> Replay:
+    """For each learner, `scores` is (schemes, values, datasets) and `risks` (values, datasets)."""
+    chosen = [score.argmin(axis=1) for score in scores]
+    score = np.array([each.min(axis=1) for each in scores])
+    risk = np.array([np.take_along_axis(r, c, axis=0) for r, c in zip(risks, chosen, strict=True)])
+    winner = score.argmin(axis=0)[None]
+    won, lost = (np.take_along_axis(risk, which, axis=0)[0] for which in (winner, 1 - winner))
+    return Replay(
+        schemes,
+        learners,
+        right=(1 + np.sign(lost - won)) / 2,
+        chosen=chosen[0],
+        excess=won - np.concatenate(risks).min(axis=0),
+        optimism=won - score.min(axis=0),
+        best=risks[0].argmin(axis=0),
+    )
