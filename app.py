@@ -11,6 +11,7 @@ PAGES = {
     "one_point": "One point",
     "classification": "Classification",
     "validation": "Validation",
+    "your_data": "Your data",
 }
 
 

@@ -1,11 +1,14 @@
 """The library beside its peers, on one thread. Run with `python -m benchmarks.engine`."""
 
+import io
 import statistics
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from mlxtend.evaluate import bias_variance_decomp
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, validation_curve
@@ -16,9 +19,11 @@ from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
 import bvlab
-from benchmarks.timing import header, row, seconds
+from benchmarks.timing import header, memory_samples, row, seconds
+from bvlab.experiments.analysis import AnalysisRun
 from bvlab.learners import KNN, LEARNERS, Learner, Polynomial, Tree
 from bvlab.problems import wave
+from bvlab.tables.selecting import Selection
 
 PROBLEM = wave(noise=0.5)
 N_DATASETS = 200
@@ -66,6 +71,34 @@ def validation() -> None:
     row("k = 1..50", f"{theirs:.2f} s", f"{1000 * ours:.1f} ms", f"{theirs / ours:.0f}×", "30×")
 
 
+def table(n_rows: int, n_columns: int) -> pd.DataFrame:
+    X = np.random.default_rng(0).normal(size=(n_rows, n_columns)).round(4)
+    return pd.DataFrame(X[:, 1:]).add_prefix("x").assign(y=np.sin(X[:, 1]) + X[:, 2] + X[:, 0] / 2)
+
+
+def tables() -> None:
+    header(
+        "Table",
+        "Reading its CSV",
+        "k-NN decomposition",
+        "All that the page computes",
+        "More memory",
+    )
+    for shape in ((1599, 12), (100_000, 20)):
+        frame = table(*shape)
+        content, features = frame.to_csv(index=False).encode(), tuple(frame.columns[:-1])
+        quick = tuple(key for key, learner in LEARNERS.items() if learner.cost <= 1)
+        page = AnalysisRun("", "", frame, Selection("y", features), quick, 0)
+        works = [
+            partial(bvlab.read_table, io.BytesIO(content)),
+            partial(bvlab.estimate, KNN(), frame[list(features)], frame["y"]),
+            page.run,
+        ]
+        with memory_samples() as memory:
+            times = [f"{seconds(work):.1f} s" for work in works]
+        row(f"{shape[0]:,} × {shape[1]}", *times, f"{max(memory) - memory[0]:.0f} MB")
+
+
 def scaling() -> None:
     counts = (100, 1000, 10_000)
     header("Time and peak memory", *(f"{count:,} datasets" for count in counts))
@@ -85,4 +118,5 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         sweeps()
         validation()
+        tables()
         scaling()

@@ -1,13 +1,22 @@
 """The `bvlab` command."""
 
+import argparse
 import sys
+import warnings
 from pathlib import Path
+
+from bvlab.dataset import TASKS
+from bvlab.estimation import estimate
+from bvlab.learners import LEARNERS
+from bvlab.tables import read_table
+from bvlab.tables.selecting import Selection, column_named, left_out
 
 USAGE = """\
 usage: bvlab [STREAMLIT FLAGS]
+       bvlab analyze FILE --target COLUMN [--learner NAME] ...
 
-Serves the app at http://127.0.0.1:8501. Streamlit's own flags pass through, as in
-`bvlab --server.port 9000`; `streamlit run --help` lists them.
+With no command, serves the app at http://127.0.0.1:8501. Streamlit's own flags pass through, as in
+`bvlab --server.port 9000`. `bvlab analyze --help` describes the other command.
 """
 
 
@@ -15,12 +24,19 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments[:1] in (["-h"], ["--help"]):
         print(USAGE, end="")
-        return
-    if arguments and not arguments[0].startswith("-"):
+    elif arguments[:1] == ["analyze"]:
+        try:
+            _analyze(_analyze_parser().parse_args(arguments[1:]))
+        except ValueError as error:
+            sys.exit(f"bvlab: {error}")
+        except KeyboardInterrupt:
+            sys.exit(130)
+    elif arguments and not arguments[0].startswith("-"):
         sys.exit(f"bvlab: unknown command {arguments[0]!r}\n\n{USAGE}")
-    from bvlab.ui.serving import serve
+    else:
+        from bvlab.ui.serving import serve
 
-    serve(_app_file(), arguments)
+        serve(_app_file(), arguments)
 
 
 def _app_file() -> Path:
@@ -28,3 +44,65 @@ def _app_file() -> Path:
     package = Path(__file__).parent
     installed = package / "site" / "app.py"
     return installed if installed.exists() else package.parent / "app.py"
+
+
+def _analyze_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "bvlab analyze",
+        description="Splits a learner's error on a table into bias² + noise and variance, as CSV.",
+    )
+    add = parser.add_argument
+    add("file", help="CSV, TSV, whitespace-separated text, Excel or Parquet")
+    add("--target", required=True, metavar="COLUMN")
+    add("--learner", default="knn", type=str.lower, choices=list(LEARNERS))
+    add("--task", choices=TASKS, help="default: read from the target")
+    add("--features", nargs="+", metavar="COLUMN", help="default: all usable columns")
+    add("--groups", metavar="COLUMN", help="rows that share a value stay together")
+    add("--time", metavar="COLUMN", help="train on earlier rows, and score on later ones")
+    add("--sheet", help="default: the largest")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
+    add("--date-order", choices=["dmy", "mdy"])
+    add("--missing", action="append", default=[], metavar="TEXT", help="a further missing value")
+    add("--seed", type=int, default=0)
+    add("--jobs", type=int, help="the number of worker processes")
+    return parser
+
+
+def _analyze(options: argparse.Namespace) -> None:
+    def remark(*texts: str) -> None:
+        print(*texts, sep="\n", end="\n" if texts else "", file=sys.stderr)
+
+    table = read_table(
+        options.file,
+        sheet=options.sheet,
+        decimal=options.decimal,
+        day_first=options.date_order and options.date_order == "dmy",
+        missing=options.missing,
+    )
+    remark(*table.attrs["remarks"])
+    target = column_named(table, options.target, "target")
+    groups = options.groups and column_named(table, options.groups, "group column")
+    time = options.time and column_named(table, options.time, "time column")
+    if options.features:
+        features = [column_named(table, name, "feature") for name in options.features]
+    else:
+        reasons = left_out(table, [target, groups, time])
+        remark(*(f"Column {name!r} is left out: {reason}." for name, reason in reasons.items()))
+        features = [name for name in table.columns if name not in (target, groups, time, *reasons)]
+    selection = Selection(target, tuple(dict.fromkeys(features)), options.task, groups, time)
+    table, dropped = selection.rows(table)
+    remark(*dropped)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        result = estimate(
+            LEARNERS[options.learner](),
+            **selection.arguments(table),
+            seed=options.seed,
+            n_jobs=options.jobs,
+            progress=True,
+        )
+    remark(
+        *result.remarks,
+        f"{result.task.capitalize()} on {len(table):,} rows and {len(features)} feature(s). "
+        f"The terms are for training sets of {result.n_train:,} rows.",
+    )
+    result.to_frame().to_csv(sys.stdout, index=False, lineterminator="\n")

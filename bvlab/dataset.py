@@ -72,9 +72,13 @@ class Dataset:
         for remark in self.remarks:
             warnings.warn(remark, stacklevel=3)
 
-    def values_for(self, learner: Learner, n_rows: int) -> tuple[Any, ...]:
+    def values_for(
+        self, learner: Learner, n_rows: int, drop_unfit: bool = False
+    ) -> tuple[Any, ...]:
         learner.check_task(classification=self.labels is not None)
         width = self.X.shape[1] if learner.takes_tables else self.columns.width
+        if drop_unfit:
+            return tuple(v for v in learner.values or () if learner.fits(v, n_rows, width))
         return learner.values_for(n_rows, width)
 
     def predict(

@@ -48,6 +48,6 @@ def _on_one_thread(work: Callable[[T], R], item: T) -> R:
         return work(item)
 
 
-def part(progress: Progress | None, index: int, count: int) -> Progress:
+def part(progress: Progress | None, index: int, count: float) -> Progress:
     """Reports on one of `count` equal parts of the work."""
     return lambda share: progress((index + share) / count) if progress else None

@@ -134,7 +134,7 @@ def test_polynomial_ignores_terms_that_add_nothing():
 
 def test_polynomial_refuses_a_degree_that_repeated_inputs_cannot_determine():
     with pytest.raises(ValueError, match="largest degree is 3"):
-        path(Polynomial, [4], make_batch(60, levels=4))
+        Polynomial([4]).predict_path(make_batch(60, levels=4), (4,))
 
 
 @given(st.integers(1, 5000), st.integers(2, 60))

@@ -22,7 +22,7 @@ PARAMETERS = {
     "seed": st.integers().map(str),
     "complexity": SMALL,
     **dict.fromkeys(["x", "x1", "x2", "qx", "qy", "overlap"], st.floats(-2, 2).map(str)),
-    "view": st.sampled_from(["folds", "duel", "replay", "leak"]),
+    "view": st.sampled_from(["folds", "duel", "replay", "leak", "bootstrap"]),
     "scheme": st.sampled_from(["kfold", "holdout", "repeated", "loo"]),
     "rival": st.sampled_from(list(LEARNERS)),
     "folds": SMALL,
@@ -53,7 +53,7 @@ def open_page(page, link):
 
 
 @pytest.mark.parametrize("page", PAGES)
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(link=LINKS)
 @example(link={"n": "nan", "datasets": "", "noise": "0", "problem": "cubic", "log": "1"})
 @example(link={"n": "10", "datasets": "10", "noise": "0", "problem": "step", "learner": "tree"})

@@ -18,7 +18,7 @@ LAYERS = [
     "experiments",
     "scenario draws",
     "simulation validation estimation",
-    "tally fitting splitting",
+    "tally fitting blocks splitting",
     "dataset tables",
     "columns",
     "results",

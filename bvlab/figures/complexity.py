@@ -51,9 +51,9 @@ class ComplexityAxis:
         """The current step's entry of an array that runs over the result's values."""
         return Pick(table[self.order], COMPLEXITY)
 
-    def slider(self, start: int) -> Slider:
+    def slider(self, start: int, scope: str = "") -> Slider:
         start = min(start, len(self.values) - 1)
-        control = Control(COMPLEXITY, self.values, self.labels, start, scope=self.learner.key)
+        control = Control(COMPLEXITY, self.values, self.labels, start, self.learner.key + scope)
         widths = np.gradient(self.places) if len(self.places) > 1 else np.ones(1)
         return Slider(control, "Complexity", (_SECONDS_TO_PLAY * widths).tolist())
 

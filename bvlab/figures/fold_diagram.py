@@ -8,7 +8,7 @@ import numpy as np
 from bvlab.arrays import Floats
 from bvlab.figures import marks
 from bvlab.figures.live import Pick
-from bvlab.figures.marks import Scale
+from bvlab.figures.marks import Scale, boxes
 from bvlab.figures.palette import CLASSES, INK, NOISE, TRAINING, Colour
 from bvlab.figures.scene import Chart, Click, Control, Slider, Trace
 
@@ -22,16 +22,6 @@ def turn_slider(n_turns: int) -> Slider:
     turns = list(range(1, n_turns + 1))
     control = Control(TURN, turns, [f"{turn} of {n_turns}" for turn in turns], start=0)
     return Slider(control, "Turn", [min(1.2, 10 / n_turns)] * n_turns)
-
-
-def boxes(
-    name: str, left: Any, right: Any, middles: Any, half: float, colour: Colour, opacity: float
-) -> Trace:
-    left, right, middles = np.broadcast_arrays(left, right, middles)
-    x = np.stack([left, right, right, left, left], axis=-1)
-    return marks.area(
-        name, x, middles[:, None] + half * np.array([-1, -1, 1, 1, -1]), colour, opacity
-    )
 
 
 class FoldDiagram:

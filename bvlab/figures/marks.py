@@ -120,6 +120,14 @@ def area(name: str, x: Any, y: Any, colour: Colour, opacity: float = 0.2) -> Tra
     }
 
 
+def boxes(
+    name: str, left: Any, right: Any, middles: Any, half: float, colour: Colour, opacity: float
+) -> Trace:
+    left, right, middles = np.broadcast_arrays(left, right, middles)
+    x = np.stack([left, right, right, left, left], axis=-1)
+    return area(name, x, middles[:, None] + half * np.array([-1, -1, 1, 1, -1]), colour, opacity)
+
+
 def circle(x: Any, y: Any, radius: Any) -> tuple[Placed, Placed]:
     turn = np.linspace(0, 2 * np.pi, 61)
     return Placed(np.cos(turn), radius, x), Placed(np.sin(turn), radius, y)

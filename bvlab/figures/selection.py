@@ -1,7 +1,6 @@
 """What validation does over many datasets: how well it chooses, and how a leak fools it."""
 
 from html import escape
-from typing import Any
 
 import numpy as np
 
@@ -9,9 +8,10 @@ from bvlab.arrays import Floats
 from bvlab.experiments import leak
 from bvlab.experiments.replay import LEAVE_ONE_OUT, Replay, mean_over_datasets
 from bvlab.figures import marks, prose
+from bvlab.figures.bars import bar_chart, rows_layout
 from bvlab.figures.complexity import ComplexityAxis
-from bvlab.figures.fold_diagram import HELD_OUT, FoldDiagram, boxes
-from bvlab.figures.marks import Scale
+from bvlab.figures.fold_diagram import HELD_OUT, FoldDiagram
+from bvlab.figures.marks import Scale, boxes
 from bvlab.figures.palette import INK, NOISE, TRUTH, VARIANCE
 from bvlab.figures.scene import Chart, Row, Scene, Text
 
@@ -57,30 +57,14 @@ def replay_scene(replay: Replay) -> Scene:
     return Scene([Row(top, "half"), Row(bottom, "half"), Text([sentence])])
 
 
-def _rows_layout(x: dict[str, Any], names: list[str]) -> dict[str, Any]:
-    y = Scale(len(names) - 0.4, -0.6).axis(
-        tickvals=list(range(len(names))), ticktext=names, ticks=""
-    )
-    layout = marks.layout(x, y)
-    layout["margin"]["l"] = 112
-    return layout
-
-
 def _means(
     name: str, title: str, replay: Replay, outcomes: Floats, decimals: int, unit: str = ""
 ) -> Chart:
     """Means over the datasets, with two standard errors each way."""
-    mean, rows = mean_over_datasets(outcomes), np.arange(len(replay.schemes))
-    ends = mean.value[:, None] + 2 * mean.se[:, None] * np.array([-1, 1])
-    low, high = min(ends.min(), 0), max(ends.max(), 0)
-    scale = Scale(0, 115) if unit else Scale(low * 1.1, high + 0.3 * (high - low) or 1)
-    texts = [f"\u00a0{text}{unit}" for text in prose.numbers(mean.value, decimals)]
-    traces = [
-        boxes("means", 0, mean.value, rows, 0.32, HELD_OUT, 0.55),
-        marks.line("±2 standard errors", ends, rows[:, None].repeat(2, axis=1), INK),
-        marks.words("values", np.maximum(ends[:, 1], 0), rows, texts, INK),
-    ]
-    return Chart(name, title, traces, _rows_layout(scale.axis(ticksuffix=unit), replay.schemes))
+    mean, colours = mean_over_datasets(outcomes), [HELD_OUT] * len(outcomes)
+    texts = [text + unit for text in prose.numbers(mean.value, decimals)]
+    scale = Scale(0, 119) if unit else None
+    return bar_chart(name, title, replay.schemes, mean.value, texts, colours, 2 * mean.se, scale)
 
 
 def _spread(replay: Replay) -> Chart:
@@ -100,7 +84,7 @@ def _spread(replay: Replay) -> Chart:
         "range": [-0.06, 1.06],
     }
     title = f"Which {escape(learner.axis.name)} it picks for {learner.label}: larger is more often"
-    return Chart("spread", title, traces, _rows_layout(x_axis, [*replay.schemes, "Truly best"]))
+    return Chart("spread", title, traces, rows_layout(x_axis, [*replay.schemes, "Truly best"]))
 
 
 def leak_scene(result: leak.Leak) -> Scene:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -77,6 +77,8 @@ class Learner(ABC):
 
     def __init__(self, values: Iterable[Any] | None = None) -> None:
         self.values = None if values is None else self._checked(values)
+        #: The values are not the caller's own.
+        self.suggested = values is None
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({'' if self.values is None else list(self.values)})"
@@ -123,6 +125,18 @@ class Learner(ABC):
         """The task that the learner is meant for, whatever the targets look like."""
         return None
 
+    def fits(self, value: Any, n_rows: int, n_features: int) -> bool:
+        try:
+            self.check_fits((value,), n_rows, n_features)
+        except ValueError:
+            return False
+        return True
+
+    def with_values(self, values: Iterable[Any]) -> Self:
+        other = copy(self)
+        other.values = tuple(values)
+        return other
+
     def check_fits(self, values: tuple[Any, ...], n_rows: int, n_features: int) -> None:  # noqa: B027
         """Raise ValueError if training sets of this shape are too small for a value."""
 
@@ -160,9 +174,7 @@ def thinned(learner: Learner, n_rows: int, n_features: int, most: int) -> Learne
     most = min(most, len(values))
     whole_and_log = learner.axis.log and isinstance(values[0], int)
     counts = ladder(len(values), most) if whole_and_log else np.linspace(1, len(values), most)
-    fewer = copy(learner)
-    fewer.values = tuple(values[round(count) - 1] for count in counts)
-    return fewer
+    return learner.with_values(values[round(count) - 1] for count in counts)
 
 
 def check_learner(learner: object) -> None:

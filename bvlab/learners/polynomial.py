@@ -50,7 +50,8 @@ class Polynomial(Learner):
 
     def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         n_datasets, n_rows, n_features = batch.X.shape
-        if n_features == 1:
+        # The default range is only a suggestion, so there the undetermined terms are left out.
+        if n_features == 1 and not self.suggested:
             _check_distinct(batch.X[..., 0], max(values))
         path = batch.empty_path(len(values))
         size = _n_coefficients(max(values), n_features) * (n_rows + batch.X_new.shape[1])

@@ -1,8 +1,9 @@
-"""Runs work once for all visitors, and shows progress when it takes a while."""
+"""Runs work once for all visitors, shows its progress, and keeps heavy work from piling up."""
 
 import threading
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -12,8 +13,10 @@ from cachetools import LRUCache, cached
 from bvlab.arrays import Progress
 
 CACHE_BYTES = 150_000_000
-_QUIET_SECONDS = 0.3
-_SECONDS_BETWEEN_REPORTS = 0.1
+#: Work counts as heavy once it has used this much processor time.
+_HEAVY_SECONDS = 0.3
+_SECONDS_BETWEEN_REPORTS = 0.15
+_heavy_slot = threading.Lock()
 
 R = TypeVar("R", covariant=True)
 
@@ -28,18 +31,20 @@ def size_of(value: Any) -> int:
     """Roughly the bytes that a result keeps alive."""
     if isinstance(value, np.ndarray):
         return int((value.base if isinstance(value.base, np.ndarray) else value).nbytes)
+    if isinstance(value, dict):
+        return sum(map(size_of, value.values()))
     if isinstance(value, list | tuple):
         return sum(map(size_of, value))
-    return 100 + sum(map(size_of, getattr(value, "__dict__", {}).values()))
+    return 100 + size_of(getattr(value, "__dict__", {}))
 
 
 @cached(
     LRUCache(CACHE_BYTES, getsizeof=size_of),
-    key=lambda job, progress: job,
+    key=lambda job, doing: job,
     condition=threading.Condition(),
 )
-def _run(job: Job[Any], progress: Progress) -> Any:
-    return job.run(progress)
+def _shared(job: Job[Any], doing: str) -> Any:
+    return _run(job, doing)
 
 
 def begin_run() -> None:
@@ -48,18 +53,49 @@ def begin_run() -> None:
 
 def result_of(job: Job[R], doing: str = "Fitting") -> R:
     """The job's result, which other visitors share: do not change it."""
+    return _shared(job, doing)
+
+
+def private_result_of(job: Job[R], doing: str) -> R:
+    """As `result_of`, for a visitor's own data: only this session keeps the latest result."""
+    if st.session_state.get("compute.private", (None,))[0] != job:
+        st.session_state["compute.private"] = job, _run(job, doing)
+    return st.session_state["compute.private"][1]
+
+
+def forget_private_result() -> None:
+    st.session_state.pop("compute.private", None)
+
+
+@contextmanager
+def heavy_turn(doing: str) -> Iterator[None]:
+    """Waits until no other heavy work is running, so that light work always has room.
+
+    Each update of the bar lets Streamlit end a run that is superseded or whose visitor has left.
+    """
     bar = st.session_state["compute.bar"]
-    next_report = time.monotonic() + _QUIET_SECONDS
-    reported = False
+    while not _heavy_slot.acquire(timeout=_SECONDS_BETWEEN_REPORTS):
+        bar.progress(0.0, text="Waiting for the server")
+    try:
+        bar.progress(0.0, text=doing)
+        yield
+    finally:
+        _heavy_slot.release()
+        bar.empty()
+
+
+def _run(job: Job[R], doing: str) -> R:
+    bar = st.session_state["compute.bar"]
+    heavy_from, next_report = time.thread_time() + _HEAVY_SECONDS, None
 
     def progress(share: float) -> None:
-        # Streamlit also ends a superseded run here, so nobody computes what nobody waits for.
-        nonlocal next_report, reported
-        if time.monotonic() >= next_report:
-            bar.progress(share, text=f"{doing}: {share:.0%}")
-            next_report, reported = time.monotonic() + _SECONDS_BETWEEN_REPORTS, True
+        nonlocal next_report
+        if next_report is None and share < 1 and time.thread_time() > heavy_from:
+            turn.enter_context(heavy_turn(doing))
+            next_report = 0.0
+        if next_report is not None and time.monotonic() >= next_report:
+            bar.progress(min(share, 1.0), text=f"{doing}: {share:.0%}")
+            next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
-    result: R = _run(job, progress)
-    if reported:
-        bar.empty()
-    return result
+    with ExitStack() as turn:
+        return job.run(progress)

@@ -3,11 +3,14 @@
 import gc
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from importlib import import_module
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 from threadpoolctl import threadpool_limits
 
+from bvlab.tables import limits
 from bvlab.ui import assets, compute, link
 
 _STYLE = f"<style>{assets.static('page.css', 'scene.css')}</style>"
@@ -41,7 +44,11 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # site opens a websocket to it. No setting turns that off.
     for lookup in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, lookup, lambda: None)
+    # Starlette would otherwise move any upload over 1 MB into a temporary file.
+    MultiPartParser.spool_max_size = 2 * limits.MOST_BYTES
     assets.compressed_plotly()
+    # scikit-learn takes seconds to load, which should not fall on a visitor.
+    import_module("sklearn.impute")
     # The libraries' objects live for ever; scanning them would stall every visitor.
     gc.freeze()
     # Visitors already run in parallel, and the matrices are small.

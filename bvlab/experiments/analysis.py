@@ -1,0 +1,121 @@
+"""Everything that the Your data page works out for one table, and the Python that repeats it."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from bvlab.arrays import Progress
+from bvlab.columns import Columns
+from bvlab.dataset import Dataset
+from bvlab.estimation import Estimation, estimate_dataset
+from bvlab.learners import LEARNERS, Learner, Tree
+from bvlab.parallel import part
+from bvlab.tables.selecting import Selection
+from bvlab.validation import Validation, validate_dataset
+
+MOST_ROWS = 20_000
+#: Rows × prepared columns × the learner's cost. A larger table is sampled down to it.
+_MOST_WORK = 600_000
+_FEWEST_SAMPLED = 300
+#: The smaller and larger training sets of the chart against size, as parts of the table.
+_OTHER_PARTS = (24, 12, 6, 3)
+_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Analysis:
+    n_rows: int
+    #: The rows that there were, if `n_rows` is a sample of them.
+    sampled_from: int | None
+    estimation: Estimation
+    #: From small training sets to large, `estimation` among them.
+    by_size: list[Estimation]
+    #: On the same folds. The first is the chosen learner's.
+    validations: list[Validation]
+    baseline: Validation
+    remarks: list[str]
+
+
+@dataclass(frozen=True)
+class AnalysisRun:
+    #: Python that gives the table, and a value that changes whenever the table does.
+    source: str
+    version: str
+    table: pd.DataFrame = field(compare=False, repr=False)
+    selection: Selection
+    learners: tuple[str, ...]
+    seed: int
+
+    def run(self, progress: Progress | None = None) -> Analysis:
+        table, remarks = self.selection.rows(self.table)
+        learners = [LEARNERS[key]() for key in self.learners]
+        total, limit = len(table), self._most_rows(table, learners)
+        if total > limit:
+            table = table.sample(limit, random_state=self.seed)
+            remarks.append(
+                f"The results are for a random sample of {limit:,} of the {total:,} rows."
+            )
+        data = Dataset(**self.selection.arguments(table))
+        steps = 3 + len(_OTHER_PARTS) + len(learners)
+
+        # The main estimate takes as long as three of the other steps.
+        main = estimate_dataset(learners[0], data, self.seed, progress=part(progress, 0, steps / 3))
+        same_values, by_size = learners[0].with_values(main.values), [main]
+        for step, parts in enumerate(_OTHER_PARTS, start=3):
+            if min(len(data) // 5, data.units.max() + 1) >= parts:
+                cuts = 8 if len(data) < 5000 else 3
+                report = part(progress, step, steps)
+                by_size.append(
+                    estimate_dataset(same_values, data, self.seed, parts, cuts, None, report, True)
+                )
+        times = data.time.max() if data.time is not None else _FOLDS
+        folds = int(max(min(_FOLDS, data.units.max() + 1, times), 1))
+        cv = folds if folds > 1 else 0.5
+        validations = [
+            validate_dataset(learner, data, cv, self.seed, progress=part(progress, step, steps))
+            for step, learner in enumerate(learners, start=steps - len(learners))
+        ]
+        return Analysis(
+            n_rows=len(data),
+            sampled_from=total if total > limit else None,
+            estimation=main,
+            by_size=sorted(by_size, key=lambda each: each.n_train),
+            validations=validations,
+            baseline=validate_dataset(Tree([0]), data, cv, self.seed),
+            remarks=remarks + data.remarks,
+        )
+
+    def _most_rows(self, table: pd.DataFrame, learners: list[Learner]) -> int:
+        head = table.head(MOST_ROWS)
+        outputs = (
+            head[self.selection.target].nunique() if self.selection.task == "classification" else 1
+        )
+        width = Columns.of(head[list(self.selection.features)]).width
+        # Every class is one more output, and the default ranges hold up to 50 values.
+        work = max(width, 10) * max(outputs / 3, 1) * max(learner.cost for learner in learners)
+        return min(MOST_ROWS, max(int(_MOST_WORK / work), _FEWEST_SAMPLED))
+
+    def recipe(self, result: Analysis) -> str:
+        """Names go in through repr, so they stay text whatever they hold."""
+        chosen, learner = self.selection, LEARNERS[self.learners[0]].__name__
+        roles = {"groups": chosen.groups, "time": chosen.time}
+        options = [f"seed={self.seed}", f"task={result.estimation.task!r}"]
+        options += [f"{role}=table[{name!r}]" for role, name in roles.items() if name]
+        n_folds = len(result.baseline.splits)
+        lines = [
+            "import bvlab",
+            f"from bvlab.learners import {learner}",
+            self.source,
+            f"table = table.dropna(subset={chosen.needed!r})",
+            *[f"table = table.sample({result.n_rows}, random_state={self.seed})"]
+            * bool(result.sampled_from),
+            f"X, y = table[{list(chosen.features)!r}], table[{chosen.target!r}]",
+            f"options = dict({', '.join(options)})",
+            f"result = bvlab.estimate({learner}(), X, y, **options)",
+            (
+                f"folds = bvlab.validate({learner}(), X, y, "
+                f"cv={n_folds if n_folds > 1 else 0.5}, **options)"
+            ),
+            "print(result.to_frame(), folds.to_frame(), sep='\\n')",
+        ]
+        return "\n".join(lines) + "\n"

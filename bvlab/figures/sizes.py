@@ -1,0 +1,46 @@
+"""The terms against the size of the training set."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from bvlab.arrays import Floats, Ints
+from bvlab.figures import marks
+from bvlab.figures.complexity import COMPLEXITY
+from bvlab.figures.live import Pick
+from bvlab.figures.marks import Scale
+from bvlab.figures.palette import INK, Colour
+from bvlab.figures.scene import Chart
+
+
+def count_axis(counts: Ints, title: str) -> tuple[Floats, dict[str, Any]]:
+    """Places for counts on a log scale, and the axis that labels them."""
+    places = np.log(np.maximum(counts, 0.5))
+    room = 0.14 * np.ptp(places)
+    ticks = [len(places) - 1]
+    for index in reversed(range(len(places) - 1)):
+        if places[ticks[-1]] - places[index] > room:
+            ticks.append(index)
+    labels = [f"{count:,}" for count in counts[ticks]]
+    return places, Scale.around(places, 0.04).axis(
+        title, tickvals=places[ticks].tolist(), ticktext=labels
+    )
+
+
+def against_size(
+    name: str, title: str, sizes: Ints, curves: Sequence[tuple[str, Colour, Floats]], scale: Scale
+) -> Chart:
+    """Each curve is (steps, sizes), with gaps where a training set is too small for the step."""
+    places, x = count_axis(sizes, "rows in a training set")
+    traces = []
+    for label, colour, table in curves:
+        heights = Pick(scale.clip(table, beyond=3), COMPLEXITY)
+        traces += [
+            marks.line(label, places, heights, colour, 4.5 if colour == INK else 3),
+            marks.dots(f"{label} points", places, heights, colour, 9),
+        ]
+    ends = [(label, colour, np.nan_to_num(table[:, -1])) for label, colour, table in curves]
+    traces.append(marks.end_labels(x["range"][1], scale, ends, by=[COMPLEXITY]))
+    room = 14 + round(7.6 * max(len(curve[0]) for curve in curves))
+    return Chart(name, title, traces, marks.layout(x, scale.axis(), room))

@@ -1,0 +1,185 @@
+"""The analysis of a real table. No column name or cell ever reaches these figures."""
+
+from html import escape
+
+import numpy as np
+
+from bvlab.experiments import bootstrap
+from bvlab.experiments.analysis import Analysis
+from bvlab.experiments.replay import mean_over_datasets
+from bvlab.experiments.verdict import Finding, Verdict, verdict_of
+from bvlab.figures import marks, prose
+from bvlab.figures.bars import bar_chart
+from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
+from bvlab.figures.curves import Curve, UCurve, calm_top
+from bvlab.figures.fold_diagram import HELD_OUT
+from bvlab.figures.live import Pick
+from bvlab.figures.marks import Scale
+from bvlab.figures.palette import BIAS, INK, NOISE, TRAINING, TRUTH, VARIANCE
+from bvlab.figures.prose import VARIANCE_WORD, coloured
+from bvlab.figures.scene import Bar, Chart, Row, Scene, Text
+from bvlab.figures.sizes import against_size
+from bvlab.results import Choice
+from bvlab.validation import Validation
+
+
+def analysis_scene(analysis: Analysis) -> Scene:
+    terms, verdict = analysis.estimation, verdict_of(analysis)
+    axis = ComplexityAxis(terms.learner, terms.values, terms.order)
+    decimals = prose.decimals_for(terms.error.value.min())
+
+    def live(column: np.ndarray) -> Pick:
+        return prose.numbers(column[terms.order], decimals, COMPLEXITY)
+
+    parts = prose.equation(
+        prose.term("bias² + noise", live(terms.bias2_noise.value), BIAS),
+        prose.term("variance", live(terms.variance.value), VARIANCE),
+        total=prose.term("Brier score" if terms.error_rate else "error", live(terms.error.value)),
+    )
+    notes = ["± ", live(2 * terms.error.se)]
+    if terms.error_rate:
+        rates = prose.numbers(terms.error_rate.value[terms.order], 3, COMPLEXITY)
+        notes += [" · ", *prose.term("error rate", rates)]
+    ceiling = prose.number(terms.bias2_noise.value.min(), decimals)
+    # Each table starts at its own chosen value.
+    slider = axis.slider(axis.step_of(verdict.index), scope=f"{terms.error.value.sum():.6g}")
+    return Scene(
+        [
+            Bar([slider]),
+            Row([_terms_chart(analysis, axis), _size_chart(analysis, axis)], size="medium"),
+            Text(parts + prose.aside(*notes), "equation"),
+            Text([_in_words(analysis, verdict, decimals)]),
+            Row([_folds_chart(analysis.validations[0]), _learners_chart(analysis)], size="lower"),
+            Text(
+                [f"The {prose.NOISE_WORD} is at most about {ceiling}, the lowest bias² + noise."],
+                "line",
+            ),
+        ]
+    )
+
+
+def _terms_chart(analysis: Analysis, axis: ComplexityAxis) -> Chart:
+    terms = analysis.estimation
+    best = int(terms.error.value.argmin())
+    u = UCurve(axis, terms.error, Choice(best, np.arange(len(terms.values)) == best))
+    curves = [
+        Curve("bias² + noise", terms.bias2_noise.value, BIAS),
+        Curve("variance", terms.variance.value, VARIANCE),
+    ]
+    title = f"The split, for training sets of {terms.n_train:,} rows"
+    return u.chart("terms", title, "", curves, u.scale(curves))
+
+
+def _size_chart(analysis: Analysis, axis: ComplexityAxis) -> Chart:
+    def table(name: str) -> np.ndarray:
+        found = [dict(zip(e.values, getattr(e, name).value, strict=True)) for e in analysis.by_size]
+        return np.array([[each.get(value, np.nan) for each in found] for value in axis.values])
+
+    curves = [
+        ("error", INK, table("error")),
+        ("bias² + noise", BIAS, table("bias2_noise")),
+        ("variance", VARIANCE, table("variance")),
+    ]
+    sizes = np.array([each.n_train for each in analysis.by_size])
+    top = 1.3 * calm_top(analysis.estimation.error.value[axis.order], 1.15)
+    return against_size("sizes", "Would more rows help?", sizes, curves, Scale(0, top or 1))
+
+
+def _loss_name(folds: Validation) -> str:
+    return "error rate" if folds.task == "classification" else "squared error"
+
+
+def _folds_chart(folds: Validation) -> Chart:
+    axis = ComplexityAxis(folds.learner, folds.values, folds.order)
+    loss, train = folds.loss[folds.order], folds.train_losses.mean(axis=1)[folds.order]
+    scale, step = Scale(0, 1.3 * calm_top(loss, 1.15) or 1), axis.step_of(folds.chosen_index())
+    traces = [
+        marks.line(
+            "folds", axis.places, scale.clip(folds.losses[folds.order].T, 3), HELD_OUT, 1, "", 0.35
+        ),
+        marks.line("training", axis.places, scale.clip(train), TRAINING, dash="dot"),
+        marks.line("validation", axis.places, scale.clip(loss, 3), HELD_OUT, 5),
+        marks.dots("chosen", axis.places[[step]], loss[[step]], INK, 19, "star"),
+        marks.end_labels(
+            1.03,
+            scale,
+            [("validation", HELD_OUT, loss[-1]), ("training", TRAINING, train[-1])],
+            gap=0.09,
+        ),
+    ]
+    title = (
+        f"For the full table, {len(folds.splits)}-fold validation picks {escape(axis.labels[step])}"
+    )
+    return Chart("folds", title, traces, axis.layout(scale.axis(_loss_name(folds)), right=84))
+
+
+def _learners_chart(analysis: Analysis) -> Chart:
+    ranked = sorted(analysis.validations, key=lambda folds: folds.loss.min())
+    losses = np.array([folds.loss.min() for folds in (*ranked, analysis.baseline)])
+    classes = analysis.baseline.task == "classification"
+    names = [folds.learner.label for folds in ranked] + [
+        "Commonest class" if classes else "The average"
+    ]
+    texts = prose.numbers(losses, prose.decimals_for(losses.min()))
+    title = f"Each learner’s lowest {_loss_name(analysis.baseline)}, on the same folds"
+    scale = Scale(0, 1.3 * min(losses.max(), 3 * losses[-1]) or 1)
+    return bar_chart(
+        "learners", title, names, losses, texts, [HELD_OUT] * len(ranked) + [NOISE], scale=scale
+    )
+
+
+def _in_words(analysis: Analysis, verdict: Verdict, decimals: int) -> str:
+    terms = analysis.estimation
+    axis = ComplexityAxis(terms.learner, terms.values, terms.order)
+    share = (
+        f"at {escape(axis.labels[axis.step_of(verdict.index)])}, {VARIANCE_WORD} is "
+        f"{verdict.share:.1%} ± {verdict.margin:.1%} of the error with {terms.n_train:,} rows"
+    )
+    larger = round(float(np.mean([len(train) for train, _ in analysis.baseline.splits])))
+    change = (
+        f"With {larger:,} rows the best error goes from "
+        f"{prose.number(verdict.error_before, decimals)} "
+        f"to {prose.number(verdict.error_after, decimals)}."
+    )
+    if verdict.finding == Finding.NO_SIGNAL:
+        return (
+            "<b>No clear signal:</b> this learner does not clearly beat ignoring the features. "
+            "Try another learner or other features; with few rows, a weak signal can also hide."
+        )
+    headline, ending = {
+        Finding.CANNOT_TELL: ("Cannot tell from this many rows", ""),
+        Finding.VARIANCE: ("Limited by variance, so more rows should help", change),
+        Finding.STILL_LEARNING: ("Mostly bias or noise, but more rows still help", change),
+        Finding.BIAS_OR_NOISE: (
+            "Limited by bias or noise",
+            "Try other features or learners before more rows.",
+        ),
+        Finding.BOTH: ("Mostly bias or noise; more rows may help a little", change),
+    }[verdict.finding]
+    return f"<b>{headline}:</b> {share}. {ending}"
+
+
+def methods_scene(methods: bootstrap.Methods) -> Scene:
+    names = ["Truth", "Disjoint sets", "Bootstrap"]
+    means = [mean_over_datasets(table) for table in (methods.disjoint, methods.bootstrap)]
+    charts = []
+    for term, (name, colour) in enumerate((("bias² + noise", BIAS), ("variance", VARIANCE))):
+        lengths = np.array([methods.truth[term], *(mean.value[term] for mean in means)])
+        margins = np.array([0, *(2 * mean.se[term] for mean in means)])
+        texts, colours = prose.numbers(lengths, 3), [TRUTH, colour, NOISE]
+        title = coloured(name, colour)
+        charts.append(
+            bar_chart(
+                f"method-{term}", title, names, lengths, texts, colours, margins, Scale(0, 0.5)
+            )
+        )
+    setting = (
+        f"1-NN on sin(πx) with σ = {bootstrap.NOISE}: the mean of {bootstrap.N_TABLES} tables of "
+        f"{bootstrap.N_ROWS} rows each."
+    )
+    found = means[1].value[1] / methods.truth[1]
+    sentence = (
+        f"Bootstrap samples share rows, so their fits agree too well: it finds {found:.0%} of the "
+        f"{VARIANCE_WORD}, and calls the rest {coloured('bias', BIAS)}."
+    )
+    return Scene([Text([setting], "line"), Row(charts, "lower"), Text([sentence])])

@@ -1,0 +1,164 @@
+"""Choosing a table and its columns.
+
+A visitor's file, and all that comes from it, stays in that visitor's session. These widgets are
+therefore never link settings, and its text only reaches elements that do not read Markdown.
+"""
+
+import io
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from bvlab.dataset import TASKS, guess_task
+from bvlab.tables import examples, limits, read_table
+from bvlab.tables.packed import sheet_names
+from bvlab.tables.selecting import Selection, kind_of, left_out
+from bvlab.ui import link, widgets
+from bvlab.ui.compute import forget_private_result, heavy_turn
+
+EXAMPLE = link.choice("example", next(iter(examples.EXAMPLES)), examples.EXAMPLES)
+_FROM_FILE = "From the file"
+_DECIMALS = {_FROM_FILE: None, "Point: 1,234.5": ".", "Comma: 1.234,5": ","}
+_DATE_ORDERS = {_FROM_FILE: None, "Day first": True, "Month first": False}
+
+
+@dataclass(frozen=True)
+class Source:
+    table: pd.DataFrame
+    #: Python that gives the table, and a text that changes whenever the table does.
+    code: str
+    version: str
+    name: str
+    private: bool = False
+
+    @cached_property
+    def unusable(self) -> dict[str, str]:
+        return left_out(self.table, [])
+
+    def remarks(self, chosen: Selection) -> list[str]:
+        used = (*chosen.needed, *chosen.features)
+        skipped = [
+            f"Column {n!r} is left out: {why}." for n, why in self.unusable.items() if n not in used
+        ]
+        return [self.name, *self.table.attrs.get("remarks", []), *skipped]
+
+
+def source() -> Source:
+    """Draws the choice of table. Raises ValueError if an upload cannot be read."""
+    upload = st.file_uploader(
+        "Your table",
+        max_upload_size=limits.MOST_BYTES // 2**20,
+        help="CSV, TSV, whitespace-separated text, Excel or Parquet. It stays in memory, and only "
+        f"you can see it. At most {limits.MOST_ROWS:,} rows, {limits.MOST_COLUMNS:,} columns and "
+        f"{limits.MOST_CELLS:,} cells.",
+    )
+    if upload is None:
+        st.session_state.pop("upload.read", None)
+        forget_private_result()
+        labels = {key: example.label for key, example in examples.EXAMPLES.items()}
+        example = examples.EXAMPLES[widgets.select("Or an example", EXAMPLE, labels)]
+        note = f"{example.label}: data from {example.credit}, as shipped in scikit-learn."
+        return Source(examples.load(example), example.source, example.loader, note)
+
+    held = st.session_state.get("upload.read", {})
+    sheets = held["sheets"] if held.get("file") == upload.file_id else []
+    sheet = (
+        st.selectbox("Sheet", sheets, None, placeholder="The largest") if len(sheets) > 1 else None
+    )
+    with st.expander("How to read the file"):
+        options: dict[str, Any] = {
+            "sheet": sheet,
+            "decimal": _DECIMALS[st.selectbox("Decimal mark", list(_DECIMALS))],
+            "day_first": _DATE_ORDERS[st.selectbox("Date order", list(_DATE_ORDERS))],
+            "missing": st.multiselect("Further missing values", [], accept_new_options=True),
+        }
+    given = "".join(
+        f", {name}={value!r}" for name, value in options.items() if value not in (None, [])
+    )
+    version = f"{upload.file_id}{given}"
+    if held.get("version") != version:
+        content = upload.getvalue()
+        held = {"file": upload.file_id, "version": version, "sheets": sheets}
+        try:
+            held["sheets"] = sheets or sheet_names(content)
+            with heavy_turn("Reading"):
+                table = read_table(io.BytesIO(content), **options)
+            code = f"\ntable = bvlab.read_table({upload.name!r}{given})"
+            held["source"] = Source(table, code, version, upload.name, private=True)
+        except ValueError as error:
+            held["error"] = str(error)
+        st.session_state["upload.read"] = held
+        if held["sheets"] != sheets:
+            st.rerun()
+    if "error" in held:
+        raise ValueError(held["error"])
+    return held["source"]
+
+
+def selection(source: Source) -> Selection:
+    """Draws the choice of columns, which starts afresh for each table."""
+    table, names = source.table, list(source.table.columns)
+    unusable = source.unusable
+    likely = [
+        name for name in names if name not in unusable and kind_of(table[name]) != "date"
+    ] or names
+    target = st.selectbox("Target", names, names.index(likely[-1]), key=f"target {source.version}")
+    key = f"{source.version} {target}"
+    guess = guess_task(table[target].dropna())
+    task = st.selectbox(
+        "Task", TASKS, TASKS.index(guess), format_func=str.capitalize, key=f"task {key}"
+    )
+    others = [name for name in names if name != target]
+    with st.expander("Features, groups and time"):
+        groups = st.selectbox(
+            "Group column",
+            others,
+            None,
+            key=f"groups {key}",
+            placeholder="None",
+            help="Rows that share a value, such as one patient's, stay on one side of every split.",
+        )
+        timed = [name for name in others if kind_of(table[name]) != "category"]
+        time = st.selectbox(
+            "Time column",
+            timed,
+            None,
+            key=f"time {key}",
+            placeholder="None",
+            help="Fits are trained on earlier rows, and scored on later ones.",
+        )
+        offered = [name for name in others if name not in (groups, time)]
+        usable = [name for name in offered if name not in unusable]
+        usable = usable or [
+            name for name in offered if name not in left_out(table, [target, groups, time])
+        ]
+        features = st.multiselect(
+            "Features", offered, usable, key=f"features {key} {groups} {time}"
+        )
+    return Selection(target, tuple(features), task, groups, time)
+
+
+def preview(source: Source, chosen: Selection) -> None:
+    table = source.table
+    reasons = source.unusable
+    roles = dict.fromkeys(chosen.features, "feature")
+    roles |= {
+        name: role for role in ("target", "groups", "time") if (name := getattr(chosen, role))
+    }
+    columns = pd.DataFrame(
+        {
+            "Column": table.columns,
+            "Type": [kind_of(table[name]) for name in table],
+            "Gaps": table.isna().sum().to_numpy(),
+            "Use": [
+                roles.get(n) or f"left out: {reasons.get(n, 'not chosen')}" for n in table.columns
+            ],
+        }
+    )
+    st.header(f"The table: {len(table):,} rows, {table.shape[1]:,} columns", anchor=False)
+    left, right = st.columns([2, 3])
+    left.dataframe(columns, hide_index=True, height=300)
+    right.dataframe(table.head(50), hide_index=True, height=300)

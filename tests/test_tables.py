@@ -1,0 +1,266 @@
+"""Files as people save them read as the clean one does, or say why they cannot."""
+
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+from bvlab import estimate, read_table
+from bvlab.cli import main
+from bvlab.learners import Tree
+from bvlab.tables import limits
+from bvlab.tables.selecting import left_out
+
+EXPECTED = pd.DataFrame(
+    {
+        "town": ["Malmö", "São Paulo", "Malmö", "Crème"],
+        "day": pd.to_datetime(["2021-03-04", "2021-11-25", "2022-01-02", "2022-12-31"]),
+        "price": [1234.5, np.nan, 0.125, -20000.25],
+        "count": [3, 1500, 0, 12],
+    }
+)
+CLEAN = """\
+town,day,price,count
+Malmö,2021-03-04,1234.5,3
+São Paulo,2021-11-25,,1500
+Malmö,2022-01-02,0.125,0
+Crème,2022-12-31,-20000.25,12
+"""
+GERMAN = """\
+town;day;price;count
+Malmö;04.03.2021;1.234,5;3
+São Paulo;25.11.2021;;1.500
+Malmö;02.01.2022;0,125;0
+Crème;31.12.2022;-20.000,25;12
+"""
+AMERICAN = """\
+town,day,price,count
+Malmö,3/4/21,"$1,234.50",3
+São Paulo,11/25/21,#N/A,"1,500"
+Malmö,"Jan 2, 2022",$0.125,0
+Crème,12/31/2022,"($20,000.25)",12
+"""
+SPACED = """\
+town   day   price   count
+Malmö  2021-03-04   1234.5\t3
+  "São Paulo"  2021-11-25  ?\t1500.
+Malmö  2022-01-02   .125\t0
+Crème  2022-12-31   -20000.25\t12
+"""
+SAVED = {
+    "clean": CLEAN,
+    "decimal commas": GERMAN,
+    "thousands and currency": AMERICAN,
+    "spaces and tabs": SPACED,
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces for thousands": GERMAN.replace("1.234", "1\u00a0234").replace("1.500", "1 500"),
+    "sep line": "sep=|\n" + CLEAN.replace(",", "|"),
+    "title": "Prices, by town\n\n" + GERMAN,
+    "padded title": "Prices,,,\nExported,2023,,\n,,,\n" + CLEAN,
+    "notes and totals": CLEAN
+    + "Total,,1,1515\n\nSource: a ledger that was made up for this test\n",
+    "empty rows and columns": "".join(f",{line},,\n,,,,,,\n\n" for line in CLEAN.splitlines()),
+    "spaces around cells": CLEAN.replace(",", " , ").replace("São Paulo", '"São Paulo"'),
+    "case": CLEAN.replace("Malmö,2022", "MALMÖ,2022"),
+    "joined files": CLEAN.replace("Crème", "town,day,price,count\nCrème"),
+    **{f"gap {gap}": CLEAN.replace(",,", f",{gap},") for gap in ("?", "NA", "n/a", "-", "NULL")},
+    **{f"line ends {end!r}": CLEAN.replace("\n", end) for end in ("\r\n", "\r")},
+    **{name: GERMAN.encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")},
+}
+
+
+def read(content, **options):
+    return read_table(
+        io.BytesIO(content.encode() if isinstance(content, str) else content), **options
+    )
+
+
+def assert_expected(frame):
+    assert_frame_equal(frame.astype({"day": EXPECTED.day.dtype}), EXPECTED)
+
+
+def workbook(**sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_text_reads_as_the_clean_file(name):
+    assert_expected(read(SAVED[name]))
+
+
+def test_a_workbook_with_several_sheets():
+    rows = EXPECTED.astype(object).where(EXPECTED.notna(), None).to_numpy().tolist()
+    content = workbook(About=[["a", "b"], [1.234, 5]], Data=[["Title"], [], list(EXPECTED), *rows])
+    assert_expected(read(content))
+    assert "the largest is read: 'Data'" in read(content).attrs["remarks"][0]
+    assert read(content, sheet="About").to_numpy().tolist() == [[1.234, 5]]
+    with pytest.raises(ValueError, match="sheet must be one of"):
+        read(content, sheet="Other")
+
+
+def test_parquet_with_numbers_saved_as_text():
+    assert_expected(read(EXPECTED.astype({"count": str, "town": "category"}).to_parquet()))
+
+
+def test_headers_that_repeat_are_blank_are_years_or_are_absent():
+    assert list(read("a,a,,a\n1,2,3,4\n5,6,7,9\n")) == ["a", "a (2)", "column 3", "a (3)"]
+    assert list(read("land,2019,2020,2021\nx,1.5,2,7\ny,4,1,0\n")) == [
+        "land",
+        "2019",
+        "2020",
+        "2021",
+    ]
+    assert read("5.1,3.5,x\n4.9,3,y\n4,2,x\n").shape == (3, 3)
+    assert read("height\n1.5\n2\n").to_dict("list") == {"height": [1.5, 2]}
+
+
+def test_none_can_be_a_category_and_percentages_are_shares():
+    assert read("a,b\nNone,5%\nSome,12.5%\n").to_dict("list") == {
+        "a": ["None", "Some"],
+        "b": [0.05, 0.125],
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "option", "first"),
+    [
+        ("a;b\n1,234;x\n5,678;y\n", "row 2: '1,234' could have a decimal", {"decimal": ","}, 1.234),
+        (
+            "a,b\n01/02/2020,1\n03/04/2020,2\n",
+            "day/month or",
+            {"day_first": True},
+            pd.Timestamp("2020-02-01"),
+        ),
+        (
+            "a,b\n1.5,1\n2.5,1\ntbd,3\n4,3\n",
+            "row 4: 'tbd' is not a number",
+            {"missing": ["TBD"]},
+            1.5,
+        ),
+    ],
+)
+def test_an_ambiguous_file_names_the_cause_and_an_option_settles_it(
+    content, message, option, first
+):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+    assert read(content, **option).a[0] == first
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "no table"),
+        ("a,b\n", "no table"),
+        ("a,b\n1,2\n3,4,5\n6,7\n8,9\n", "Row 3 has 3 cells"),
+        ("a b c\n1 2 3\n4 5\n6 7 9\n7 1 1\n", "Row 3 has 2 cells"),
+        ('a,b\n1,2\n1,3\n1,"x\n2,y\n', "quotation mark"),
+        ("a;b\n1,5;1\n2.5;2\n", "decimal mark"),
+        ("a,b\n2021-02-30,1\n2021-02-01,2\n", "'2021-02-30' is not a date"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xfe", "not CSV"),
+        (b"PK\x03\x04 cut short", "cannot be opened as an Excel"),
+        (b"PAR1 cut short", "cannot be opened as Parquet"),
+        ("a," * 1001 + "a\n1\n", "1,000 columns"),
+    ],
+    ids=range(11),
+)
+def test_a_broken_file_names_the_cause(content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+def test_a_column_of_mostly_numbers_becomes_categories_only_with_a_remark():
+    frame = read("children,b\n" + "0,1\n1,1\n0,2\n1,3\n3+,2\n" * 3)
+    assert "'3+' is not a number, so the column is read as categories" in frame.attrs["remarks"][0]
+
+
+def test_small_files_that_unpack_large_are_refused(monkeypatch):
+    far = openpyxl.Workbook()
+    far.active["A1"] = far.active["ZZ900000"] = 1
+    far.save(content := io.BytesIO())
+    with pytest.raises(ValueError, match="cells, which is the limit"):
+        read(content.getvalue())
+    with pytest.raises(ValueError, match="1,000,000 rows"):
+        read(pd.DataFrame({"a": np.zeros(limits.MOST_ROWS + 1)}).to_parquet())
+    monkeypatch.setattr(limits, "MOST_UNPACKED_BYTES", 100_000)
+    with zipfile.ZipFile(content := io.BytesIO(workbook()), "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("padding", " " * 200_000)
+    for packed in (content.getvalue(), pd.DataFrame({"a": ["x" * 1000] * 200}).to_parquet()):
+        with pytest.raises(ValueError, match="once unpacked"):
+            read(packed)
+    monkeypatch.setattr(limits, "MOST_BYTES", 10)
+    with pytest.raises(ValueError, match="more than 10 bytes"):
+        read(CLEAN)
+
+
+@given(
+    st.lists(st.sampled_from([*'ab1290,;. \t"\n\n-%e/', "NA", "2020-01-02", "1,234"]), max_size=40)
+)
+def test_any_text_gives_a_table_or_a_plain_message(pieces):
+    try:
+        outcome = not read("".join(pieces)).empty
+    except ValueError as error:
+        outcome = str(error).startswith(("The file", "Column", "Row", "Line"))
+    assert outcome
+
+
+@given(
+    st.lists(st.floats(-1e9, 1e9).map(lambda x: round(x, 2)), min_size=2, max_size=9),
+    st.sampled_from([(",", "."), (";", ","), (";", "."), ("\t", ","), ("|", "."), (" ", ".")]),
+)
+def test_numbers_survive_every_dialect(numbers, dialect):
+    frame = pd.DataFrame({"first": numbers, "second": numbers[::-1]})
+    text = frame.to_csv(index=False, sep=dialect[0], decimal=dialect[1])
+    assert_frame_equal(read(text), frame, check_dtype=False, check_exact=True)
+
+
+def patients():
+    rng = np.random.default_rng(0)
+    return pd.DataFrame(
+        {
+            "row": np.arange(60),
+            "PatientID": rng.permutation(60) * 7,
+            "name": [f"p{i}" for i in range(60)],
+            "comment": [f"seen again on visit {i % 9}" for i in range(60)],
+            "ward": "B",
+            "weight": rng.permutation(900)[:60] + 3000,
+            "arm": rng.choice(["drug", "placebo"], 60),
+            "Score": rng.normal(size=60).round(4),
+        }
+    )
+
+
+def test_identifiers_free_text_and_constants_are_left_out():
+    identifiers = dict.fromkeys(["row", "PatientID", "name"], "identifier")
+    assert left_out(patients(), ["Score"]) == identifiers | {
+        "comment": "free text",
+        "ward": "constant",
+    }
+    assert left_out(patients()[["row", "Score"]], ["Score"]) == {}
+
+
+def test_analyze_prints_the_estimate_and_keeps_remarks_apart(tmp_path, capsys):
+    table = patients()
+    table.loc[:1, "Score"] = table.loc[5:9, "arm"] = np.nan
+    table.to_csv(tmp_path / "t.csv", index=False, sep=";", decimal=",")
+    main(["analyze", str(tmp_path / "t.csv"), "--target", "score", "--learner", "tree"])
+    printed = capsys.readouterr()
+    expected = estimate(Tree(), table[["weight", "arm"]][2:], table.Score[2:])
+    assert_frame_equal(pd.read_csv(io.StringIO(printed.out)), expected.to_frame())
+    for remark in ("2 row(s) with no 'Score'", "'name' is left out", "on 58 rows"):
+        assert remark in printed.err
+    for arguments, message in [("t.csv", "target must be one of"), ("none.csv", "Cannot read")]:
+        with pytest.raises(SystemExit, match=message):
+            main(["analyze", str(tmp_path / arguments), "--target", "other"])
