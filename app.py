@@ -12,6 +12,8 @@ PAGES = {
     "classification": "Classification",
     "validation": "Validation",
     "your_data": "Your data",
+    "remedies": "Remedies",
+    "double_descent": "Double descent",
 }
 
 

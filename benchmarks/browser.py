@@ -10,6 +10,7 @@ from benchmarks.timing import header, memory_samples, row
 from tools.harness import chromium, new_scene, serving, wait_for_scene
 
 LARGEST = "n=1000&datasets=1000&noise=1.5"
+REMEDIES = ("rows", "penalty", "bagging", "boosting", "useless")
 SCENES = {
     "Tradeoff, k-NN": "?learner=knn",
     "Tradeoff, tree": "?learner=tree",
@@ -22,6 +23,9 @@ SCENES = {
     "Validation, duel": "validation?view=duel",
     "Validation, replay": "validation?view=replay",
     "Validation, leak": "validation?view=leak",
+    "Your data, example": "your_data?learner=knn",
+    **{f"Remedies, {view}": f"remedies?answer=1&view={view}" for view in REMEDIES},
+    "Double descent": "double_descent?penalty=0",
 }
 
 # Each returns the milliseconds from an input to the first frame painted after its redraw.

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from mlxtend.evaluate import bias_variance_decomp
+from sklearn.ensemble import BaggingRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, validation_curve
 from sklearn.neighbors import KNeighborsRegressor
@@ -21,7 +22,7 @@ from threadpoolctl import threadpool_limits
 import bvlab
 from benchmarks.timing import header, memory_samples, row, seconds
 from bvlab.experiments.analysis import AnalysisRun
-from bvlab.learners import KNN, LEARNERS, Learner, Polynomial, Tree
+from bvlab.learners import KNN, LEARNERS, BaggedTrees, Learner, Polynomial, Tree
 from bvlab.problems import wave
 from bvlab.tables.selecting import Selection
 
@@ -57,6 +58,8 @@ def sweeps() -> None:
         lambda degree: make_pipeline(PolynomialFeatures(degree), LinearRegression()),
         150,
     )
+    bagged = partial(BaggingRegressor, DecisionTreeRegressor())
+    sweep("1..50 bagged trees", BaggedTrees(range(1, 51)), bagged, 100, rounds=10)
 
 
 def validation() -> None:
@@ -89,7 +92,7 @@ def tables() -> None:
         content, features = frame.to_csv(index=False).encode(), tuple(frame.columns[:-1])
         quick = tuple(key for key, learner in LEARNERS.items() if learner.cost <= 1)
         page = AnalysisRun("", "", frame, Selection("y", features), quick, 0)
-        works = [
+        works: list[Callable[[], object]] = [
             partial(bvlab.read_table, io.BytesIO(content)),
             partial(bvlab.estimate, KNN(), frame[list(features)], frame["y"]),
             page.run,

@@ -181,4 +181,6 @@ class TestEveryLearner:
             self.fit(learner, Batch(batch.X, y, batch.X_new, batch.seeds))
             for y in (batch.y, other, batch.y + other)
         )
-        assert np.allclose(first + second, both, atol=1e-6) == learner.linear
+        # On a line, full trees are linear too, but cannot claim so in general.
+        if n_features > 1 or learner.linear:
+            assert np.allclose(first + second, both, atol=1e-6) == learner.linear

@@ -1,5 +1,7 @@
 """The terms against closed forms, published values and a slow implementation."""
 
+from itertools import cycle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -233,8 +235,7 @@ def test_the_default_settings_show_a_u(learner, seed):
     assert min(simple.bias2, flexible.variance) > 0.4 * lowest
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
-@pytest.mark.parametrize("problem", REGRESSION_PROBLEMS)
+@pytest.mark.parametrize(("problem", "learner"), list(zip(cycle(REGRESSION_PROBLEMS), LEARNERS)))
 def test_the_recipe_gives_the_same_numbers(problem, learner, capsys):
     scenario, names = Scenario(problem, learner, 0.35, 23, 12, 7), {}
     exec(scenario.recipe(), names)

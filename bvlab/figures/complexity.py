@@ -67,7 +67,7 @@ class ComplexityAxis:
         return marks.line("current", x, Pick(y, COMPLEXITY), INK, width=2.5, opacity=0.6)
 
     def layout(self, y: dict[str, Any], right: int, ends: bool = True) -> dict[str, Any]:
-        ticks = self._ticks()
+        ticks, ends = self._ticks(), ends and self.learner.axis.overfits
         x = Scale(-0.03, 1.03).axis(
             escape(self.learner.axis.name if ends else self.learner.axis.title),
             tickvals=self.place(ticks).tolist(),

@@ -13,6 +13,7 @@ from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.live import Pick
 from bvlab.figures.marks import Scale
 from bvlab.figures.palette import BIAS, INK, NOISE, TRAINING, VARIANCE, Colour
+from bvlab.figures.prose import rough
 from bvlab.figures.scene import Chart, Trace
 from bvlab.results import Choice, Simulation
 
@@ -149,11 +150,11 @@ class UCurve:
         ]
         notes = []
         if over.any():
-            notes.append(f"▲ up to {self.height.max():,.3g}")
+            notes.append(f"▲ up to {rough(self.height.max())}")
         if self.unsettled.any():
             notes.append("◆ unsettled")
         if notes:
-            x = max(float(places[over | self.unsettled].min()) - 0.04, 0.72)
+            x = max(float(places[over | self.unsettled].min()) - 0.04, 0.45)
             text = ["<br>".join(notes)]
             traces.append(marks.words("warning", [x], scale.at([0.84]), text, NOISE, "bottom left"))
         return traces

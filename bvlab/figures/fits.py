@@ -8,6 +8,7 @@ from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.live import Coarse, Pick, after_blank
 from bvlab.figures.marks import Scale
 from bvlab.figures.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
+from bvlab.figures.prose import rough
 from bvlab.figures.scene import Chart, Trace
 from bvlab.results import Simulation
 
@@ -143,7 +144,10 @@ def terms_along_x_chart(result: Simulation) -> Chart:
         _clipping_note(
             plot.x_scale,
             scale,
-            [f"↑ clipped: the peak is {peak:,.3g}" if peak > scale.high else "" for peak in peaks],
+            [
+                f"↑ clipped: the peak is {rough(peak)}" if peak > scale.high else ""
+                for peak in peaks
+            ],
         ),
     ]
     layout = marks.layout(plot.x_scale.axis("input x"), scale.axis("error"), LABEL_ROOM)

@@ -82,3 +82,11 @@ def after_blank(table: Floats, axis: int = 0) -> Floats:
     """The table with a frame of gaps in front, for a control whose position 0 shows nothing."""
     widths = [(int(index == axis), 0) for index in range(table.ndim)]
     return np.pad(table.astype(float), widths, constant_values=np.nan)
+
+
+def padded(rows: list[Floats]) -> Floats:
+    """Arrays whose last axes differ in length, stacked with gaps at their ends."""
+    table = np.full((len(rows), *rows[0].shape[:-1], max(row.shape[-1] for row in rows)), np.nan)
+    for index, row in enumerate(rows):
+        table[index, ..., : row.shape[-1]] = row
+    return table

@@ -34,6 +34,10 @@ def number(value: float, decimals: int = 3) -> str:
     return text.replace("-", "−")
 
 
+def rough(value: float) -> str:
+    return f"{value:,.0f}" if 100 <= value < 1e6 else f"{value:.3g}"
+
+
 def numbers(table: ArrayLike, decimals: int, *by: str) -> Any:
     """A number as text; a live one if controls are named."""
     array = np.asarray(table, float)

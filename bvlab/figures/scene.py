@@ -55,11 +55,11 @@ class Button:
 
     control: Control
     label: str
-    steps: int
+    steps: int = 0
     seconds: float = 0
     unit: int = 1
-    #: A second press goes back to the first step.
-    toggles: bool = False
+    #: Go to this step instead, and on a second press back to the first.
+    to: int | None = None
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Click:
 
 @dataclass(frozen=True)
 class Chart:
-    """Scatter traces on fixed axes. Only a trace's x, y and text may be live."""
+    """Traces on fixed axes. Only a scatter trace's x, y and text may be live."""
 
     name: str
     title: str
@@ -84,6 +84,8 @@ class Chart:
     click: Click | None = None
     #: Its share of a row's width.
     grow: float = 1
+    #: A question mark stands in its place while this control is at its first step.
+    hidden_until: str = ""
 
     def figure(self, positions: Mapping[str, int]) -> "Figure":
         from plotly.graph_objects import Figure

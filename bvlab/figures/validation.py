@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.arrays import Floats
 from bvlab.experiments.folds import GRID, Folds
 from bvlab.figures import marks, prose
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import calm_top
 from bvlab.figures.fold_diagram import HELD_OUT, MOST_LABELLED, TURN, FoldDiagram, turn_slider
-from bvlab.figures.live import Coarse, Pick, after_blank
+from bvlab.figures.live import Coarse, Pick, after_blank, padded
 from bvlab.figures.marks import Scale
 from bvlab.figures.palette import INK, TRAINING, TRUTH, VARIANCE
 from bvlab.figures.prose import coloured
@@ -24,7 +23,7 @@ _SIDES = (VARIANCE, INK)
 
 def reveal_button(scope: str, label: str = "Reveal the truth") -> Button:
     """Hidden again whenever `scope` changes."""
-    return Button(Control.counting(REVEAL, 1, start=0, scope=scope), label, 1, toggles=True)
+    return Button(Control.counting(REVEAL, 1, start=0, scope=scope), label, to=1)
 
 
 def _once_revealed(values: Any) -> Pick:
@@ -37,21 +36,13 @@ def _diagram(folds: Folds, repeats: int) -> FoldDiagram:
     return FoldDiagram(shares, len(splits) // repeats)
 
 
-def _padded(rows: list[Floats]) -> Floats:
-    """Arrays whose last axes differ in length, stacked with gaps at their ends."""
-    table = np.full((len(rows), *rows[0].shape[:-1], max(row.shape[-1] for row in rows)), np.nan)
-    for index, row in enumerate(rows):
-        table[index, ..., : row.shape[-1]] = row
-    return table
-
-
 class _TurnPlot:
     def __init__(self, folds: Folds) -> None:
         self.folds = folds
         self.scale = Scale.around(np.r_[folds.y, folds.truth], 0.08)
         splits = folds.validation.splits
         self.train_x, self.train_y, self.held_x, self.held_y = (
-            _padded([column[split[side]] for split in splits])
+            padded([column[split[side]] for split in splits])
             for side in (0, 1)
             for column in (folds.x, folds.y)
         )
@@ -104,7 +95,7 @@ def folds_scene(folds: Folds, repeats: int = 1, rule: str = "lowest") -> Scene:
 
 def _turn_chart(folds: Folds, axis: ComplexityAxis) -> Chart:
     plot = _TurnPlot(folds)
-    predictions = plot.scale.clip(_padded(folds.held_out)[:, axis.order])
+    predictions = plot.scale.clip(padded(folds.held_out)[:, axis.order])
     ends = np.stack(np.broadcast_arrays(predictions, plot.held_y[:, None]), axis=-1)
     residuals = (
         Pick(plot.held_x[..., None].repeat(2, -1), TURN),
@@ -151,7 +142,12 @@ def _curve_chart(folds: Folds, axis: ComplexityAxis, chosen: int) -> Chart:
     if loss.max() > scale.high:
         traces.append(
             marks.words(
-                "warning", [1], scale.at([0.97]), [f"▲ up to {loss.max():,.3g}"], INK, "middle left"
+                "warning",
+                [1],
+                scale.at([0.97]),
+                [f"▲ up to {prose.rough(loss.max())}"],
+                INK,
+                "middle left",
             )
         )
     layout = axis.layout(scale.axis(), right=84, ends=False)

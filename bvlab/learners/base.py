@@ -24,6 +24,8 @@ class Axis:
     log: bool = False
     #: Whether a larger value is a simpler model. None leaves it to the training error.
     falling: bool | None = False
+    #: Whether its ends are underfitting and overfitting.
+    overfits: bool = True
 
     def simple_to_flexible(self, values: tuple[Any, ...], train_error: Floats) -> Ints:
         """Indices of the values in the order in which they are drawn."""
@@ -69,6 +71,8 @@ class Learner(ABC):
     classifies: ClassVar[bool] = False
     #: It prepares a table's columns itself.
     takes_tables: ClassVar[bool] = False
+    #: It fits the datasets of a batch together, and so gains from large batches.
+    vectorised: ClassVar[bool] = True
     #: It has a shortcut for `leave_one_out`.
     leaves_out_quickly: ClassVar[bool] = False
     #: The time of its default path, where a tree's is 1. The app keeps its sliders within a budget.

@@ -22,6 +22,7 @@ class Sklearn(Learner):
     takes_tables = True
     # Unknown, so assume the worst: small batches spread over workers and report progress often.
     cost = 1000
+    vectorised = False
 
     def __init__(
         self, estimator: Any, param: str | None = None, values: Iterable[Any] | None = None

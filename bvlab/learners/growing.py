@@ -27,13 +27,16 @@ class Level:
     threshold: Floats
 
 
-def predictions_by_depth(batch: Batch, deepest: int) -> Iterator[Floats]:
-    """(outputs, datasets, points) at depth 0, 1, ..., until `deepest` or until no node splits."""
+def predictions_by_depth(batch: Batch, deepest: int, tried: int | None = None) -> Iterator[Floats]:
+    """(outputs, datasets, points) at depth 0, 1, ..., until `deepest` or until no node splits.
+
+    Each split chooses among `tried` random features, or among all.
+    """
     n_datasets, n_points, n_features = batch.X_new.shape
     # Targets far from zero are moved next to it, which is exact, so that sums keep their digits.
     low, high = batch.y.min(axis=2, keepdims=True), batch.y.max(axis=2, keepdims=True)
     offset = np.where(np.abs(low) > 4 * (high - low), low, 0)
-    levels = list(_grow(replace(batch, y=batch.y - offset), deepest))
+    levels = list(_grow(replace(batch, y=batch.y - offset), deepest, tried or n_features))
     mean = np.concatenate([level.mean for level in levels], axis=1)
     n_nodes = mean.shape[1]
     # A leaf is its own child on both sides. Entry 2i + 1 of `child` is node i's right child.
@@ -61,8 +64,8 @@ def predictions_by_depth(batch: Batch, deepest: int) -> Iterator[Floats]:
         yield predictions + offset.swapaxes(0, 1) if offset.any() else predictions
 
 
-def _grow(batch: Batch, deepest: int) -> Iterator[Level]:
-    nodes = _OpenNodes(batch)
+def _grow(batch: Batch, deepest: int, tried: int) -> Iterator[Level]:
+    nodes = _OpenNodes(batch, tried)
     for depth in range(deepest + 1):
         y = nodes.targets.take(nodes.order, axis=1, mode="wrap")
         mean = np.add.reduceat(y[:, 0], nodes.starts, axis=1) / nodes.sizes
@@ -87,9 +90,9 @@ _NO_CUTS = _Cuts(*np.empty((3, 0), np.int64))
 class _OpenNodes:
     """The deepest nodes of all the trees, and the rows in them."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: Batch, tried: int) -> None:
         n_datasets, self.n_rows, self.n_features = batch.X.shape
-        self.seeds = batch.seeds
+        self.seeds, self.tried = batch.seeds, tried
         columns = np.ascontiguousarray(batch.X.transpose(2, 0, 1))
         self.columns = columns.reshape(self.n_features, -1)
         self.targets = batch.y.transpose(1, 0, 2).reshape(-1, n_datasets * self.n_rows)
@@ -130,8 +133,17 @@ class _OpenNodes:
             gain[:, :-1][self._repeats()] = -1
         return gain
 
+    def _features_tried(self, gain: Floats, depth: int) -> Bools:
+        """(features, nodes): a random few of the features that can cut each node."""
+        dataset, row = np.divmod(self.order[0, self.starts], self.n_rows)
+        luck = scramble(self.seeds[dataset], row, -1 - depth, np.arange(self.n_features)[:, None])
+        luck[np.maximum.reduceat(gain, self.starts, axis=1) < 0] = np.iinfo(np.uint64).max
+        return luck <= np.partition(luck, self.tried - 1, axis=0)[self.tried - 1]
+
     def best_cuts(self, y: Floats, mean: Floats, depth: int) -> _Cuts:
         gain = self._gains(y, mean)
+        if self.tried < self.n_features:
+            gain[~self._spread(self._features_tried(gain, depth))] = -1
         best = np.full(len(self.sizes), -1.0)
         np.maximum.at(best, self.node, gain[0] if self.n_features == 1 else gain.max(axis=0))
         if ((best >= 0) & (best <= self.rounding)).any():

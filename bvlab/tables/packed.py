@@ -37,7 +37,7 @@ def sheet_names(content: bytes) -> list[str]:
 def _workbook(content: bytes) -> CalamineWorkbook:
     if content.startswith(XLSX):
         _check_workbook(content)
-    return CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+    return CalamineWorkbook.from_filelike(io.BytesIO(content))
 
 
 def read_sheets(content: bytes) -> dict[str, pd.DataFrame]:
@@ -45,7 +45,7 @@ def read_sheets(content: bytes) -> dict[str, pd.DataFrame]:
     with _opening("an Excel workbook"):
         workbook, grids = _workbook(content), {}
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.to_python(skip_empty_area=False) if sheet.height else []
             columns = (
                 pd.array([_text(cell) for cell in cells], dtype="str")

@@ -1,7 +1,7 @@
 """The controls that pages share."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import streamlit as st
 
@@ -28,7 +28,7 @@ SEED = link.whole("seed", _DEFAULT.seed, 0, LAST_SEED)
 
 def _parse_pin(text: str) -> Scenario | None:
     problem, learner, noise, n, datasets, seed = text.split("~")
-    return Scenario(
+    pinned = Scenario(
         PROBLEM.parse(problem),
         LEARNER.parse(learner),
         NOISE.parse(noise),
@@ -36,6 +36,7 @@ def _parse_pin(text: str) -> Scenario | None:
         DATASETS.parse(datasets),
         SEED.parse(seed),
     )
+    return replace(pinned, datasets=min(pinned.datasets, most_datasets(pinned.n, pinned.learner)))
 
 
 def _write_pin(pinned: Scenario | None) -> str | None:

@@ -45,6 +45,11 @@ class ChartView {
     this.caption.innerHTML = chart.title;
     this.plot.ariaLabel = this.caption.textContent;
     this.plot.classList.toggle("bv-clickable", Boolean(chart.click));
+    this.veil();
+  }
+
+  veil() {
+    this.plot.classList.toggle("bv-veiled", this.scene.positions[this.chart.hidden_until] === 0);
   }
 
   measure() {
@@ -75,6 +80,7 @@ class ChartView {
   }
 
   update(changed) {
+    this.veil();
     const traces = this.follows.flatMap((names, i) => (changed.some((n) => names.has(n)) ? [i] : []));
     if (!traces.length || !this.plot.data) return;
     // This is what Plotly.animate does for a frame, less its check of the whole figure, which takes
@@ -200,9 +206,9 @@ class ButtonView {
 
   // Counted from where a running animation will end, so that quick clicks add up.
   target() {
-    const { control, steps, unit } = this.button;
+    const { control, steps, unit, to } = this.button;
     const { running, goal, positions } = this.scene;
-    if (this.button.toggles) return positions[control.name] ? 0 : steps;
+    if (to !== null) return positions[control.name] === to ? 0 : to;
     const from = running === control.name ? goal : positions[control.name];
     return Math.max(0, Math.min(control.values.length - 1, Math.floor((from + steps) / unit) * unit));
   }
@@ -216,7 +222,7 @@ class ButtonView {
   update() {
     const position = this.scene.positions[this.button.control.name];
     this.element.ariaDisabled = this.target() === position;
-    this.element.ariaPressed = this.button.toggles ? position > 0 : null;
+    this.element.ariaPressed = this.button.to === null ? null : position === this.button.to;
   }
 
   remove() {

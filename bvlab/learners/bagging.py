@@ -1,0 +1,89 @@
+"""Bagged trees: a running mean over trees gives every ensemble size."""
+
+from collections import deque
+from collections.abc import Iterable
+
+import numpy as np
+
+from bvlab import checks
+from bvlab.arrays import Floats, Ints
+from bvlab.learners.base import Axis, Batch, Learner, ladder
+from bvlab.learners.growing import predictions_by_depth
+from bvlab.randomness import scramble
+
+MOST_TREES = 2000
+_CELLS_AT_ONCE = 100_000
+
+
+class BaggedTrees(Learner):
+    """The mean of trees, each grown on a bootstrap sample. `values` are numbers of trees.
+
+    The trees are grown to full depth, unless `depth` is given.
+    """
+
+    key = "bagged_trees"
+    label = "Bagged trees"
+    explanation = "Averages full trees, each grown on a resample. More trees only steady the fit."
+    axis = Axis("trees", "number of trees", log=True, overfits=False)
+    classifies = True
+    cost = 25
+    vectorised = False
+
+    def __init__(self, values: Iterable[int] | None = None, depth: int | None = None) -> None:
+        super().__init__(values)
+        self.depth = None if depth is None else checks.whole_number("depth", depth, 0)
+
+    def check_value(self, value: object) -> int:
+        return checks.whole_number("Each number of trees in values", value, 1, MOST_TREES)
+
+    def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
+        return ladder(50 if n_features == 1 else 20, most=14)
+
+    def features_tried(self, n_features: int, classification: bool) -> int:
+        """How many features each split may choose from."""
+        return n_features
+
+    def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
+        path, counts = batch.empty_path(len(values)), np.array(values)
+        n_rows, n_features = batch.X.shape[1:]
+        tried = self.features_tried(n_features, batch.labels is not None)
+        step = max(_CELLS_AT_ONCE // ((n_rows + batch.X_new.shape[1]) * n_features), 1)
+        for dataset, (X, y, X_new) in enumerate(zip(batch.X, batch.y, batch.X_new, strict=True)):
+            seed = int(batch.seeds[dataset])
+            samples = bootstrap_samples(seed, max(values), n_rows)
+            on_a_line = n_features == 1 and self.depth is None and len(np.unique(X)) == n_rows
+            for first in range(0, len(samples), step):
+                rows = samples[first : first + step]
+                numbers = np.arange(first, first + len(rows))
+                if on_a_line:
+                    trees = y[:, _nearest_sampled(X[:, 0], rows, X_new[:, 0])]
+                else:
+                    at = np.broadcast_to(X_new, (len(rows), *X_new.shape))
+                    seeds = scramble(seed, numbers).view(np.int64)
+                    forest = Batch(X[rows], y[:, rows].swapaxes(0, 1), at, seeds)
+                    deepest = n_rows if self.depth is None else self.depth
+                    trees = deque(predictions_by_depth(forest, deepest, tried), maxlen=1)[0]
+                # Row v of the weights counts the trees that ensemble v includes.
+                weights = (numbers < counts[:, None]) / counts[:, None]
+                share = (weights @ trees).swapaxes(0, 1)
+                path[:, dataset] = share + path[:, dataset] if first else share
+        return path
+
+
+def bootstrap_samples(seed: int, n_trees: int, n_rows: int) -> Ints:
+    """(trees, rows). More trees keep the earlier samples."""
+    return (np.random.default_rng(seed).random((n_trees, n_rows)) * n_rows).astype(np.int64)
+
+
+def _nearest_sampled(x: Floats, samples: Ints, new: Floats) -> Ints:
+    """(trees, points): on a line, a full tree predicts the target of its nearest row."""
+    order = x.argsort()
+    padded = np.r_[-np.inf, x[order], np.inf]
+    sampled = np.zeros((len(samples), len(padded)), bool)
+    np.put_along_axis(sampled, order.argsort()[samples] + 1, True, axis=1)
+    places = np.arange(len(padded))
+    below = np.maximum.accumulate(sampled * places, axis=1)
+    above = np.minimum.accumulate(np.where(sampled, places, places[-1])[:, ::-1], axis=1)[:, ::-1]
+    gap = padded.searchsorted(new)
+    left, right = below.take(gap - 1, axis=1), above.take(gap, axis=1)
+    return order.take(np.where(2 * new > padded.take(left) + padded.take(right), right, left) - 1)

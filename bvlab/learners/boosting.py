@@ -1,0 +1,56 @@
+"""Gradient boosting for squared loss: each round is one step of the path."""
+
+from collections import deque
+from collections.abc import Iterable
+
+import numpy as np
+
+from bvlab import checks
+from bvlab.arrays import Floats
+from bvlab.learners.base import Axis, Batch, Learner, ladder
+from bvlab.learners.growing import predictions_by_depth
+from bvlab.randomness import scramble
+
+MOST_ROUNDS = 10_000
+
+
+class Boosting(Learner):
+    """Starts from the mean, and adds `rate` times a tree of `depth` fitted to what is left.
+
+    `values` are numbers of rounds.
+    """
+
+    key = "boosting"
+    label = "Boosting"
+    explanation = "Adds small trees, each fitted to what the others missed. More rounds bend more."
+    axis = Axis("rounds", "boosting rounds", log=True)
+    cost = 25
+
+    def __init__(
+        self, values: Iterable[int] | None = None, rate: float = 0.3, depth: int = 2
+    ) -> None:
+        super().__init__(values)
+        self.rate = checks.finite_number("rate", rate)
+        if not 0 < self.rate <= 1:
+            raise ValueError(f"rate must be above 0 and at most 1; got {rate!r}.")
+        self.depth = checks.whole_number("depth", depth, 1)
+
+    def check_value(self, value: object) -> int:
+        return checks.whole_number("Each number of rounds in values", value, 1, MOST_ROUNDS)
+
+    def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
+        return ladder(100, most=20)
+
+    def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
+        path, rounds, n_rows = batch.empty_path(len(values)), np.array(values), batch.X.shape[1]
+        everywhere = np.concatenate([batch.X, batch.X_new], axis=1)
+        level = batch.y.mean(axis=2, keepdims=True)
+        targets, fit = batch.y - level, np.zeros((*batch.y.shape[:2], everywhere.shape[1]))
+        for done in range(1, max(values) + 1):
+            seeds = scramble(batch.seeds, done).view(np.int64)
+            residuals = Batch(batch.X, targets - fit[..., :n_rows], everywhere, seeds)
+            tree = deque(predictions_by_depth(residuals, self.depth), maxlen=1)[0]
+            fit += self.rate * tree.swapaxes(0, 1)
+            if done in values:
+                path[rounds == done] = fit[..., n_rows:] + level
+        return path

@@ -1,0 +1,82 @@
+"""Least squares on random waves, which can have more coefficients than there are rows."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.linalg import lstsq
+
+from bvlab import checks
+from bvlab.arrays import Floats
+from bvlab.learners.base import Axis, Batch, Learner, ladder
+
+MOST_FEATURES = 5000
+_DEFAULT_MOST = 300
+# Each wave carries a fine zigzag: about this many to a standard deviation, and this high.
+_RIPPLES, _RIPPLE_HEIGHT = 500, 0.35
+
+
+class RandomFeatures(Learner):
+    """`values` are numbers of features. Of the fits that are equally good, it takes the one with
+    the smallest coefficients; `penalty` adds a ridge penalty. The targets are centred first.
+    """
+
+    key = "random_features"
+    label = "Random features"
+    explanation = (
+        "Adds up random waves. With more waves than points, it takes the gentlest exact fit."
+    )
+    axis = Axis("features", "number of features", log=True)
+    linear = True
+    cost = 100
+    vectorised = False
+
+    def __init__(self, values: Iterable[int] | None = None, penalty: float = 0.0) -> None:
+        super().__init__(values)
+        self.penalty = checks.finite_number("penalty", penalty, low=0)
+
+    def __repr__(self) -> str:
+        return f"RandomFeatures({self.values and list(self.values)}, penalty={self.penalty})"
+
+    def check_value(self, value: object) -> int:
+        return checks.whole_number("Each number of features in values", value, 1, MOST_FEATURES)
+
+    def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
+        return ladder(min(4 * n_rows, _DEFAULT_MOST), most=14)
+
+    def features(self, X: Floats, at: Floats, count: int, seed: int) -> Floats:
+        """(points, count). A larger count keeps the earlier features."""
+        spread = X.std(axis=0)
+        scaled = (at - X.mean(axis=0)) / np.where(spread > 0, spread, 1)
+        n_features = X.shape[1]
+        draws = np.random.default_rng(seed).standard_normal((count, 2, n_features + 2))
+        slow, fast = (scaled @ draws[:, i, 2:].T / n_features**0.5 for i in (0, 1))
+        phases = np.arctan2(draws[..., 0], draws[..., 1])
+        wave = 2**0.5 * np.cos((1 + 1 / n_features) * slow + phases[:, 0])
+        # With smooth waves alone, no exact fit to two close and noisy points is gentle.
+        turns = _RIPPLES * fast + phases[:, 1] / (2 * np.pi)
+        return wave + _RIPPLE_HEIGHT * (4 * np.abs(turns - np.rint(turns)) - 1)
+
+    def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
+        path = batch.empty_path(len(values))
+        for dataset, (X, y, X_new) in enumerate(zip(batch.X, batch.y, batch.X_new, strict=True)):
+            seed, level = int(batch.seeds[dataset]), y.mean(axis=1, keepdims=True)
+            both = self.features(X, np.concatenate([X, X_new]), max(values), seed)
+            weights = np.zeros((len(values), len(y), max(values)))
+            for index, count in enumerate(values):
+                # In proportion to the count, so that one penalty is equally strong at every count.
+                solved = least_norm(both[: len(X), :count], (y - level).T, self.penalty * count)
+                weights[index, :, :count] = solved.T
+            predictions = weights.reshape(-1, max(values)) @ both[len(X) :].T
+            path[:, dataset] = predictions.reshape(len(values), len(y), -1) + level
+        return path
+
+
+def least_norm(design: Floats, targets: Floats, penalty: float = 0) -> Floats:
+    """The smallest coefficients among those that minimise the penalised squared error."""
+    if not penalty:
+        return lstsq(design, targets, 1e-12, lapack_driver="gelsy", check_finite=False)[0]
+    n_rows, count = design.shape
+    if count <= n_rows:
+        gram = design.T @ design + penalty * np.eye(count)
+        return np.asarray(np.linalg.solve(gram, design.T @ targets), float)
+    return design.T @ np.linalg.solve(design @ design.T + penalty * np.eye(n_rows), targets)

@@ -1,0 +1,53 @@
+"""Ridge regression: one singular value decomposition serves every penalty."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from bvlab import checks
+from bvlab.arrays import Floats
+from bvlab.learners.base import Axis, Batch, Learner
+
+N_BUMPS = 24
+
+
+class Ridge(Learner):
+    """Least squares plus a penalty times the squared coefficients. `values` are the penalties.
+
+    With one feature the coefficients are those of Gaussian bumps across its range; with several,
+    those of the columns. The intercept is not penalised.
+    """
+
+    key = "ridge"
+    label = "Ridge"
+    explanation = "A flexible fit whose coefficients are held back. A smaller penalty bends more."
+    axis = Axis("λ", "penalty λ", log=True, falling=True)
+    linear = True
+
+    def check_value(self, value: Any) -> float:
+        return checks.finite_number("Each penalty in values", value, low=0)
+
+    def default_values(self, n_rows: int, n_features: int) -> Iterable[float]:
+        powers = range(-4, 3) if n_features == 1 else range(-2, 5)
+        return [float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5)]
+
+    def predict_path(self, batch: Batch, values: tuple[float, ...]) -> Floats:
+        design, new = basis(batch.X, batch.X), basis(batch.X, batch.X_new)
+        centre, level = design.mean(axis=1, keepdims=True), batch.y.mean(axis=2, keepdims=True)
+        left, sizes, right = np.linalg.svd(design - centre, full_matrices=False)
+        sizes = np.where(sizes > 1e-12 * sizes[:, :1], sizes, np.inf)[:, None]
+        shrunk = 1 / (sizes + np.array(values)[:, None] / sizes)
+        weights = ((batch.y - level) @ left)[:, :, None] * shrunk[:, None]
+        path = weights @ (right @ (new - centre).swapaxes(1, 2))[:, None]
+        return path.transpose(2, 0, 1, 3) + level
+
+
+def basis(X: Floats, at: Floats) -> Floats:
+    """(datasets, points, coefficients) at the inputs `at`, for training inputs `X`."""
+    if X.shape[2] > 1:
+        return at
+    low, high = X.min(axis=1, keepdims=True), X.max(axis=1, keepdims=True)
+    places = (at - low) / np.where(high > low, high - low, 1) * (N_BUMPS - 1)
+    # The floor spares exp its slow path for results too small to matter.
+    return np.exp(np.maximum(-0.5 * (places - np.arange(N_BUMPS)) ** 2, -50))
