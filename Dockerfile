@@ -3,6 +3,8 @@ ARG BASE=python:3.12-slim
 FROM ${BASE} AS build
 RUN python3 -m venv /opt/bvlab
 COPY requirements.txt .
+# pip trusts the system's certificates, so a build behind a proxy need only mount them.
+ENV PIP_CERT=/etc/ssl/certs/ca-certificates.crt
 RUN /opt/bvlab/bin/pip install --no-cache-dir --requirement requirements.txt
 COPY . /source
 RUN /opt/bvlab/bin/pip install --no-cache-dir --no-deps /source \
@@ -12,6 +14,7 @@ FROM ${BASE}
 COPY --from=build /opt/bvlab /opt/bvlab
 ENV PATH=/opt/bvlab/bin:$PATH \
     PORT=8501 \
+    MALLOC_ARENA_MAX=2 \
     STREAMLIT_SERVER_ADDRESS=0.0.0.0 \
     STREAMLIT_SERVER_HEADLESS=true \
     STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE=true

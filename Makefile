@@ -3,13 +3,19 @@ BIN := .venv/bin
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock"
 
-.PHONY: run test lint bench lock
+.PHONY: run test test-proxy check-image lint bench lock
 
 run: .venv/requirements.installed
 	$(BIN)/python -m bvlab $(FLAGS)
 
 test: .venv/requirements-dev.installed
 	$(BIN)/python -m pytest $(FLAGS)
+
+test-proxy: .venv/requirements-dev.installed
+	$(BIN)/python -m pytest tests/proxy/test_nginx.py
+
+check-image: .venv/requirements-dev.installed
+	$(BIN)/python -m tools.check_image
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .
@@ -19,6 +25,7 @@ lint: .venv/requirements-dev.installed
 bench: .venv/requirements-dev.installed
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.browser
+	$(BIN)/python -m benchmarks.load
 
 lock: .venv/requirements-dev.installed
 	$(LOCK) --output-file requirements.txt

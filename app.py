@@ -14,6 +14,7 @@ PAGES = {
     "your_data": "Your data",
     "remedies": "Remedies",
     "double_descent": "Double descent",
+    "lecture": "Lecture",
 }
 
 

@@ -46,8 +46,8 @@ class Scenario:
             "print(result.to_frame())\n"
         )
 
-    def differences(self, other: "Scenario") -> str:
-        """This scenario in a few words, to tell it from `other`."""
+    def describe(self, apart_from: "Scenario | None" = None) -> str:
+        """This scenario in a few words; only what differs, if it is to be told from another."""
         words = {
             "problem": PROBLEMS[self.problem].label.lower(),
             "learner": LEARNERS[self.learner].label,
@@ -57,7 +57,9 @@ class Scenario:
             "seed": f"seed {self.seed}",
         }
         return ", ".join(
-            word for name, word in words.items() if getattr(self, name) != getattr(other, name)
+            word
+            for name, word in words.items()
+            if getattr(self, name) != getattr(apart_from, name, None)
         )
 
 

@@ -22,7 +22,8 @@ with st.sidebar:
 
 result = result_of(OnGrid(scenario, side=101, keep=MOST_DARTS))
 boards = result_of(FourBoards(scenario.seed))
-stage.show(darts_scene(result, x1, x2, boards), on_click=move_nearer_input)
+title = f"Every dart is a real fit: {scenario.describe()}"
+stage.show(darts_scene(result, x1, x2, boards), on_click=move_nearer_input, offline=title)
 
 with st.expander("How to read this"):
     st.markdown(

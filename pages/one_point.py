@@ -1,8 +1,6 @@
 import streamlit as st
 
-from bvlab.figures.derivation import derivation_blocks, guess_blocks
-from bvlab.figures.one_point import Point, loop_blocks
-from bvlab.figures.scene import Scene, Text
+from bvlab.figures.derivation import one_point_scene
 from bvlab.scenario import OnGrid
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
@@ -15,15 +13,8 @@ scenario = controls.scenario(most_values=20)
 with st.sidebar:
     x = widgets.slide("Query x", X, -1, 1, 0.02)
 
-point = Point(result_of(OnGrid(scenario, side=101, keep=scenario.datasets)), x)
-blocks = [
-    *loop_blocks(point),
-    Text(["No guess beats E[t | x], and even that pays the Bayes error"], "heading"),
-    *guess_blocks(point),
-    Text(["Why the terms add up"], "heading"),
-    *derivation_blocks(point),
-]
-stage.show(Scene(blocks), on_click=lambda x, _: X.set_near(x))
+result = result_of(OnGrid(scenario, side=101, keep=scenario.datasets))
+stage.show(one_point_scene(result, x), on_click=lambda x, _: X.set_near(x))
 
 with st.expander("How to read this"):
     st.markdown(

@@ -16,15 +16,16 @@ with st.sidebar:
     compare = widgets.toggle("Compare learners", link.switch("compare"))
     pinned = None if compare else controls.pin(scenario)
     if pinned:
-        st.caption(f"Pinned: {pinned.differences(scenario) or 'now change a setting'}")
+        st.caption(f"Pinned: {pinned.describe(apart_from=scenario) or 'now change a setting'}")
 
 result = result_of(scenario)
 if compare:
     others = [key for key in LEARNERS if key != scenario.learner][:2]
     rivals = [result, *(result_of(replace(scenario, learner=key)) for key in others)]
-    stage.show(comparison_scene(result, rivals, log))
+    scene = comparison_scene(result, rivals, log)
 else:
-    stage.show(tradeoff_scene(result, log, result_of(pinned) if pinned else None))
+    scene = tradeoff_scene(result, log, result_of(pinned) if pinned else None)
+stage.show(scene, offline=f"The bias-variance tradeoff: {scenario.describe()}")
 
 with st.expander("How to read this"):
     st.markdown(

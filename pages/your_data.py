@@ -4,11 +4,18 @@ from bvlab.experiments.analysis import AnalysisRun
 from bvlab.experiments.bootstrap import MethodsRun
 from bvlab.figures.table import analysis_scene, methods_scene
 from bvlab.learners import LEARNERS
-from bvlab.ui import controls, stage, table_controls, widgets
+from bvlab.ui import controls, link, stage, table_controls, widgets
 from bvlab.ui.compute import private_result_of, result_of
 from bvlab.ui.exports import numbers_and_recipe
 
 VIEWS = {"verdict": "Verdict", "bootstrap": "Why other tools disagree"}
+
+RIVALS = link.Setting(
+    "rivals",
+    [key for key, learner in LEARNERS.items() if learner.cost <= 1],
+    lambda text: [key for key in LEARNERS if key in text.split("~")],
+    write=lambda keys: "~".join(keys) or "none",
+)
 
 
 def explain(error: ValueError) -> None:
@@ -20,8 +27,9 @@ def learners_for(task: str | None) -> tuple[str, ...]:
     keys = controls.CLASSIFIERS if task == "classification" else list(LEARNERS)
     learner = controls.learner(keys)
     others = [key for key in keys if key != learner]
-    quick = [key for key in others if LEARNERS[key].cost <= 1]
-    rivals = st.multiselect("Compare with", others, quick, lambda key: LEARNERS[key].label)
+    rivals = [key for key in RIVALS.get() if key in others]
+    tie = widgets.bound(RIVALS, rivals)
+    st.multiselect("Compare with", others, format_func=lambda key: LEARNERS[key].label, **tie)
     return learner, *rivals
 
 

@@ -42,6 +42,9 @@ PARAMETERS = {
     "one_se": SWITCH,
     "start": st.sampled_from(["overfit", "underfit"]),
     "penalty": st.sampled_from(["0.01", "1"]),
+    "step": SMALL,
+    "columns": st.sampled_from(["3~1~~~6", "10~0~1~2~0", "0~1~0~0~1", "99~0~~~1"]),
+    "rivals": st.sampled_from(["tree~knn", "ridge"]),
     "log": SWITCH,
     "compare": SWITCH,
     "pin": st.sampled_from(["step~tree~0~10~10~1", "wave~knn~9~31~11~0"]),
@@ -58,7 +61,7 @@ def open_page(page, link):
     app = AppTest.from_string(
         "import runpy\n"
         "from bvlab.ui import shell\n"
-        "shell.begin_run()\n"
+        f"shell.begin_run({page!r})\n"
         f"runpy.run_path({str(ROOT / 'pages' / f'{page}.py')!r})",
         default_timeout=60,
     )
@@ -74,5 +77,5 @@ def open_page(page, link):
 def test_any_link_gives_a_picture(page, link):
     app = open_page(page, link)
     assert not app.exception
-    assert not app.error
-    assert app.get("bidi_component")
+    # A choice of columns that cannot work is explained instead.
+    assert app.get("bidi_component") or ("columns" in link and app.error)

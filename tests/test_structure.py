@@ -14,6 +14,7 @@ from tools.harness import ROOT
 LAYERS = [
     "__init__ __main__ cli",
     "ui",
+    "lecture",
     "figures",
     "experiments",
     "scenario draws",

@@ -134,7 +134,7 @@ class UCurve:
         side = "bottom left" if x > 0.8 else "bottom right" if x < 0.2 else "bottom center"
         return [
             marks.dots("best", [x], scale.at([share]), INK, 19, "star"),
-            marks.words("best label", [x], scale.at([1]), [text], INK, side),
+            marks.words("best label", [x], scale.at([0.99]), [text], INK, side),
         ]
 
     def _warnings(self, scale: Scale) -> list[Trace]:

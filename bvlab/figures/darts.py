@@ -80,8 +80,10 @@ def _chosen_fit(plot: FunctionPlot, throws: Throws) -> Chart:
         *plot.one_dataset(throws.count, CHOSEN, CHOSEN),
         marks.dots("predictions", x, Pick(heights, COMPLEXITY, CHOSEN), VARIANCE, 16),
     ]
-    title = f"One {prose.coloured('fit', VARIANCE)}. Click to move x₁ or x₂"
-    return replace(plot.chart("function", title, traces, right=8), click=Click())
+    title = f"One {prose.coloured('fit', VARIANCE)}"
+    return replace(
+        plot.chart("function", title, traces, right=8), click=Click(hint="Click to move x₁ or x₂")
+    )
 
 
 def _rings(bullseye: Floats, reach: float) -> list[Trace]:
@@ -166,7 +168,7 @@ def _readings(throws: Throws) -> Text:
     ]
     decimals = prose.decimals_for(float(np.min(sum(limits))))
     parts: list[Any] = [
-        "<table><thead><tr><td></td><th>these<br>",
+        "<table><thead><tr><th>term</th><th>these<br>",
         Pick([f"{n} dart{'s' * (n != 1)}" for n in range(throws.count + 1)], THROWN),
         "</th><th>long<br>run</th></tr></thead><tbody>",
     ]
@@ -179,7 +181,7 @@ def _readings(throws: Throws) -> Text:
             prose.numbers(limit, decimals, COMPLEXITY),
             "</td></tr>",
         ]
-    return Text([*parts, "</tbody></table>"], "panel")
+    return Text([*parts, "</tbody></table>"], "panel", "readings")
 
 
 def _verdict(axis: ComplexityAxis, throws: Throws) -> Text:

@@ -8,15 +8,29 @@ from bvlab.figures import marks, prose
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.figures.live import Coarse, Head, Pick
 from bvlab.figures.marks import Scale
-from bvlab.figures.one_point import SCORED, Point, sum_parts
+from bvlab.figures.one_point import SCORED, Point, loop_blocks, sum_parts
 from bvlab.figures.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
 from bvlab.figures.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
-from bvlab.figures.scene import Bar, Button, Chart, Click, Control, Row, Slider, Text
+from bvlab.figures.scene import Bar, Button, Chart, Click, Control, Row, Scene, Slider, Text
+from bvlab.results import Simulation
 
 GUESS, LINE = "guess", "line"
 
 
-def guess_blocks(point: Point, size: str = "lower") -> list[Bar | Row | Text]:
+def one_point_scene(result: Simulation, x: float) -> Scene:
+    point = Point(result, x)
+    return Scene(
+        [
+            *loop_blocks(point),
+            Text(["No guess beats E[t | x], and even that pays the Bayes error"], "heading"),
+            *_guess_blocks(point),
+            Text(["Why the terms add up"], "heading"),
+            *_derivation_blocks(point),
+        ]
+    )
+
+
+def _guess_blocks(point: Point) -> list[Bar | Row | Text]:
     # Steps are counted from the truth, so that one of them is exactly on it.
     steps = np.arange(-30, 31)
     offsets = steps * max(point.noise**0.5, 0.25) / 15
@@ -45,10 +59,14 @@ def guess_blocks(point: Point, size: str = "lower") -> list[Bar | Row | Text]:
         prose.term("Bayes error", prose.number(point.noise, point.decimals), NOISE),
         total=prose.term("loss of the guess", prose.numbers(losses, point.decimals, GUESS)),
     )
-    return [Bar([Slider(control, "Guess")]), Row([chart], size), Text(parts, "equation")]
+    return [
+        Bar([Slider(control, "Guess")]),
+        Row([chart], "lower"),
+        Text(parts, "equation", "guess sum"),
+    ]
 
 
-def derivation_blocks(point: Point, size: str = "lower") -> list[Bar | Row | Text]:
+def _derivation_blocks(point: Point) -> list[Bar | Row | Text]:
     lines = _lines(point)
     control = Control.counting(LINE, len(lines) - 1, start=0)
     parts: list[Any] = []
@@ -57,7 +75,10 @@ def derivation_blocks(point: Point, size: str = "lower") -> list[Bar | Row | Tex
         parts += ['<p class="', shown, f'"><small>{reason}</small>', *formula, "</p>"]
     count = Text([Pick([f"{n} draws" for n in range(point.count + 1)], SCORED)], "line")
     buttons = [Button(control, "Next line", 1), Button(control, "Back", -1), *point.draw_buttons()]
-    return [Bar([*buttons, count]), Row([Text(parts, "proof"), _cross_term(point)], size)]
+    return [
+        Bar([*buttons, count]),
+        Row([Text(parts, "proof", "proof"), _cross_term(point)], "lower"),
+    ]
 
 
 def _lines(point: Point) -> list[tuple[str, list[Any]]]:

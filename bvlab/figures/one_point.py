@@ -89,7 +89,7 @@ def loop_blocks(point: Point) -> list[Bar | Row | Text]:
     buttons = [Button(point.clock, "Next step", 1), *point.draw_buttons()]
     return [
         Bar([axis.slider(start=2)]),
-        Bar([*buttons, Text([Pick(stages, "stage")], "steps")]),
+        Bar([*buttons, Text([Pick(stages, "stage")], "steps", "stages")]),
         Row([_this_draw(point), _distributions(point), _running_loss(point)], size="medium"),
         _sum_so_far(point),
         _long_run(point),
@@ -119,15 +119,15 @@ def _this_draw(point: Point) -> Chart:
         marks.words("draw", plot.x_scale.at([0.03]), foot, Pick(names, "draw"), INK),
         marks.words(
             "score",
-            plot.x_scale.at([1]),
+            plot.x_scale.at([0.99]),
             foot,
             Pick(scores, COMPLEXITY, "score shown"),
             INK,
             "middle left",
         ),
     ]
-    chart = plot.chart("function", "One draw. Click to move x", traces, right=8)
-    return replace(chart, click=Click(), grow=1.15)
+    chart = plot.chart("function", "One draw", traces, right=8)
+    return replace(chart, click=Click(hint="Click to move x"), grow=1.15)
 
 
 def _stacked(values: Floats, scale: Scale) -> Floats:
@@ -229,7 +229,9 @@ def sum_parts(point: Point) -> list[Any]:
 
 def _sum_so_far(point: Point) -> Text:
     counts = [f"These {n} draws:" if n != 1 else "This draw:" for n in range(point.count + 1)]
-    return Text([*prose.aside(Pick(counts, SCORED)), " ", *sum_parts(point)], "equation")
+    return Text(
+        [*prose.aside(Pick(counts, SCORED)), " ", *sum_parts(point)], "equation", "sum so far"
+    )
 
 
 def _long_run(point: Point) -> Text:

@@ -100,8 +100,8 @@ class Maps:
             Scale(shifts[-1, 1] - 1.02, 1.02).axis(visible=False),
         )
         traces = [*regions, _frames(shifts), *points, self._query_mark(shifts), labels]
-        title = "Six training sets, six answers. Click to move the ✖"
-        return Chart("regions", title, traces, layout, Click(), grow=1.2)
+        title = "Six training sets, six answers"
+        return Chart("regions", title, traces, layout, Click(hint="Click to move the ✖"), grow=1.2)
 
     def boundaries(self) -> Chart:
         lines = (
@@ -163,7 +163,7 @@ class Maps:
         truth = ", ".join(
             prose.coloured(f"{glyph} {p:.0%}", colour) for glyph, p, colour in chances
         )
-        return Text([*parts, f"&ensp;True chances: {truth}"], "line")
+        return Text([*parts, f"&ensp;True chances: {truth}"], "line", "tally")
 
 
 def _leads(probabilities: Floats) -> Floats:

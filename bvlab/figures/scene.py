@@ -71,6 +71,8 @@ class Click:
     y: Any = None
     #: The step of the first point.
     first: int = 0
+    #: Shown after the title, wherever the click works.
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,7 @@ class Text:
 
     parts: Sequence[Any]
     style: str = "sentence"
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -118,8 +121,35 @@ class Bar:
 
 
 @dataclass(frozen=True)
+class Pager:
+    """Moves between the lecture's steps, and links to the page that this step's figure is from."""
+
+    number: int
+    count: int
+    #: A control that the first press forward sets to 1, if any.
+    reveal: str
+    page: str
+    parameters: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Scene:
-    blocks: Sequence[Row | Text | Bar] = field(default_factory=list)
+    blocks: Sequence[Row | Text | Bar | Pager]
+    #: Controls that need not have a widget.
+    further_controls: Sequence[Control] = ()
+
+    def widgets(self) -> list[Slider | Button | Text]:
+        return [widget for bar in self.blocks if isinstance(bar, Bar) for widget in bar.widgets]
+
+    def controls(self) -> dict[str, Control]:
+        shown = [widget.control for widget in self.widgets() if not isinstance(widget, Text)]
+        return {control.name: control for control in (*shown, *self.further_controls)}
+
+    def parts(self) -> dict[str, Chart | Text]:
+        """The charts and texts, by name."""
+        in_rows = [part for row in self.blocks if isinstance(row, Row) for part in row.charts]
+        everything = (*self.blocks, *self.widgets(), *in_rows)
+        return {part.name: part for part in everything if isinstance(part, Chart | Text)}
 
 
 def _css_colours(value: Any) -> Any:

@@ -81,7 +81,8 @@ def sum_of_terms(result: Simulation) -> Text:
 
 def diagnosis(result: Simulation) -> Text:
     axis = ComplexityAxis(result.learner, result.values, result.order)
-    return Text([Pick([_diagnose(result, axis, index) for index in result.order], COMPLEXITY)])
+    sentences = [_diagnose(result, axis, index) for index in result.order]
+    return Text([Pick(sentences, COMPLEXITY)], name="diagnosis")
 
 
 def _diagnose(result: Simulation, axis: ComplexityAxis, index: int) -> str:

@@ -233,6 +233,6 @@ def duel_scene(first: Folds, second: Folds, repeats: int = 1, rule: str = "lowes
         [
             Bar([turn_slider(diagram.n_turns), reveal_button("duel")]),
             Row(charts),
-            Text([Pick(standings, TURN), "<br>", Pick(["", truth], REVEAL)]),
+            Text([Pick(standings, TURN), "<br>", Pick(["", truth], REVEAL)], name="standings"),
         ]
     )

@@ -1,9 +1,10 @@
 """Runs work once for all visitors, shows its progress, and keeps heavy work from piling up."""
 
+import math
 import threading
 import time
 from collections.abc import Hashable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ CACHE_BYTES = 150_000_000
 _HEAVY_SECONDS = 0.3
 _SECONDS_BETWEEN_REPORTS = 0.15
 _heavy_slot = threading.Lock()
+_light_slots = threading.Semaphore(3)
 
 R = TypeVar("R", covariant=True)
 
@@ -84,18 +86,33 @@ def heavy_turn(doing: str) -> Iterator[None]:
         bar.empty()
 
 
+class _MustQueue(BaseException):
+    """Ends work that turned out heavy while other heavy work ran: it waits without its memory."""
+
+
 def _run(job: Job[R], doing: str) -> R:
     bar = st.session_state["compute.bar"]
-    heavy_from, next_report = time.thread_time() + _HEAVY_SECONDS, None
+    heavy_from, next_report = time.thread_time() + _HEAVY_SECONDS, math.inf
+
+    def become_heavy() -> None:
+        nonlocal heavy_from, next_report
+        slot.close()
+        slot.enter_context(heavy_turn(doing))
+        heavy_from, next_report = math.inf, 0
 
     def progress(share: float) -> None:
         nonlocal next_report
-        if next_report is None and share < 1 and time.thread_time() > heavy_from:
-            turn.enter_context(heavy_turn(doing))
-            next_report = 0.0
-        if next_report is not None and time.monotonic() >= next_report:
+        if share < 1 and time.thread_time() > heavy_from:
+            if _heavy_slot.locked():
+                raise _MustQueue
+            become_heavy()
+        if time.monotonic() >= next_report:
             bar.progress(min(share, 1.0), text=f"{doing}: {share:.0%}")
             next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
-    with ExitStack() as turn:
+    with ExitStack() as slot:
+        slot.enter_context(_light_slots)
+        with suppress(_MustQueue):
+            return job.run(progress)
+        become_heavy()
         return job.run(progress)

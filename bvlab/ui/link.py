@@ -32,8 +32,11 @@ class Setting(Generic[T]):
     def get(self) -> T:
         chosen: dict[str, Any] = st.session_state["link.chosen"]
         if self.key not in chosen:
+            # A link to another page meant that page's setting of the same name.
+            meant = not self.family or st.session_state["link.on_first_page"]
+            opened = st.session_state["link.opened"] if meant else {}
             try:
-                chosen[self.key] = self.parse(st.session_state["link.opened"][self.name])
+                chosen[self.key] = self.parse(opened[self.name])
             except (KeyError, ValueError):
                 chosen[self.key] = self.default
         value: T = chosen[self.key]
@@ -48,7 +51,8 @@ class Setting(Generic[T]):
         self.set(self.parse(str(number)))
 
 
-def begin_run() -> None:
+def begin_run(page: str) -> None:
+    st.session_state["link.on_first_page"] = st.session_state.setdefault("link.page", page) == page
     st.session_state.setdefault("link.opened", st.query_params.to_dict())
     st.session_state.setdefault("link.chosen", {})
     st.session_state["link.in_use"] = {}

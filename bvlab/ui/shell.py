@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from bvlab.tables import limits
 from bvlab.ui import assets, compute, link
 
-_STYLE = f"<style>{assets.static('page.css', 'scene.css')}</style>"
+_STYLE = f"<style>{assets.static('page.css', 'scene.css', 'tools.css')}</style>"
 _ICON = assets.static("icon.svg")
 
 
@@ -29,12 +29,12 @@ def run(pages: Mapping[str, str]) -> None:
     )
     st.set_page_config(page_title=f"{page.title} · bvlab")
     st.html(_STYLE)
-    begin_run()
+    begin_run(page.title)
     page.run()
 
 
-def begin_run() -> None:
-    link.begin_run()
+def begin_run(page: str) -> None:
+    link.begin_run(page)
     compute.begin_run()
 
 

@@ -1,7 +1,7 @@
 """Choosing a table and its columns.
 
-A visitor's file, and all that comes from it, stays in that visitor's session. These widgets are
-therefore never link settings, and its text only reaches elements that do not read Markdown.
+A visitor's file, and all that comes from it, stays in that visitor's session. Nothing of it
+enters the link, and its text only reaches elements that do not read Markdown.
 """
 
 import io
@@ -101,44 +101,86 @@ def source() -> Source:
 def selection(source: Source) -> Selection:
     """Draws the choice of columns, which starts afresh for each table."""
     table, names = source.table, list(source.table.columns)
-    unusable = source.unusable
-    likely = [
-        name for name in names if name not in unusable and kind_of(table[name]) != "date"
-    ] or names
-    target = st.selectbox("Target", names, names.index(likely[-1]), key=f"target {source.version}")
-    key = f"{source.version} {target}"
-    guess = guess_task(table[target].dropna())
-    task = st.selectbox(
-        "Task", TASKS, TASKS.index(guess), format_func=str.capitalize, key=f"task {key}"
+    in_link = _columns_setting(source)
+    linked = (
+        None
+        if source.private
+        else st.session_state.setdefault(f"opened {source.version}", in_link.get())
     )
+    likely = [n for n in names if n not in source.unusable and kind_of(table[n]) != "date"] or names
+    target = _pick("Target", names, linked.target if linked else likely[-1], source.version)
+    assert target is not None
+    key = f"{source.version} {target}"
+    start = linked if linked and linked.target == target else Selection(target, ())
+    task = _pick("Task", list(TASKS), start.task or guess_task(table[target].dropna()), key)
     others = [name for name in names if name != target]
     with st.expander("Features, groups and time"):
-        groups = st.selectbox(
-            "Group column",
-            others,
-            None,
-            key=f"groups {key}",
-            placeholder="None",
-            help="Rows that share a value, such as one patient's, stay on one side of every split.",
-        )
-        timed = [name for name in others if kind_of(table[name]) != "category"]
-        time = st.selectbox(
+        hint = "Rows that share a value, such as one patient's, stay on one side of every split."
+        groups = _pick("Group column", others, start.groups, key, hint)
+        hint = "Fits are trained on earlier rows, and scored on later ones."
+        time = _pick(
             "Time column",
-            timed,
-            None,
-            key=f"time {key}",
-            placeholder="None",
-            help="Fits are trained on earlier rows, and scored on later ones.",
+            [n for n in others if kind_of(table[n]) != "category"],
+            start.time,
+            key,
+            hint,
         )
         offered = [name for name in others if name not in (groups, time)]
-        usable = [name for name in offered if name not in unusable]
-        usable = usable or [
-            name for name in offered if name not in left_out(table, [target, groups, time])
+        usable = [
+            n
+            for n in offered
+            if (n in start.features if start.features else n not in source.unusable)
         ]
+        usable = usable or [n for n in offered if n not in left_out(table, [target, groups, time])]
         features = st.multiselect(
             "Features", offered, usable, key=f"features {key} {groups} {time}"
         )
-    return Selection(target, tuple(features), task, groups, time)
+    chosen = Selection(
+        target, tuple(name for name in offered if name in features), task, groups, time
+    )
+    in_link.set(None if source.private else chosen)
+    in_link.get()
+    return chosen
+
+
+def _pick(
+    label: str, options: list[str], start: str | None, key: str, optional: str = ""
+) -> str | None:
+    """With a hint in `optional`, the choice can be cleared."""
+    key = f"{label} {key}"
+    st.session_state.setdefault(key, start if start in options else None)
+    return st.selectbox(
+        label, options, None if optional else 0, key=key, help=optional, placeholder="None"
+    )
+
+
+def _columns_setting(source: Source) -> link.Setting[Selection | None]:
+    """An example's columns in the link, by position: target~task~groups~time~features."""
+    names = list(source.table.columns)
+
+    def parse(text: str) -> Selection | None:
+        target, task, groups, time, features = text.split("~")
+        named = {str(place): name for place, name in enumerate(names)}
+        chosen = tuple(name for place, name in enumerate(names) if int(features, 16) >> place & 1)
+        return Selection(
+            named[target], chosen, TASKS[task == "1"], named.get(groups), named.get(time)
+        )
+
+    def write(chosen: Selection | None) -> str | None:
+        if chosen is None:
+            return None
+        target, groups, time = (
+            names.index(n) if n else "" for n in (chosen.target, chosen.groups, chosen.time)
+        )
+        features = sum(1 << names.index(name) for name in chosen.features)
+        return f"{target}~{int(chosen.task == TASKS[1])}~{groups}~{time}~{features:x}"
+
+    meant = not source.private and source.version == st.session_state.setdefault(
+        "first table", source.version
+    )
+    return link.Setting(
+        "columns", None, parse if meant else lambda text: None, source.version, write
+    )
 
 
 def preview(source: Source, chosen: Selection) -> None:

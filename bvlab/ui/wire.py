@@ -12,16 +12,17 @@ import numpy as np
 
 from bvlab.figures.live import Coarse, Pick
 from bvlab.figures.palette import COLOURS
-from bvlab.figures.scene import Scene
+from bvlab.figures.scene import Control, Scene
 
 _LEVELS = 1500
 _GAP = _LEVELS + 1
 
 
-def pack(scene: Scene, link: dict[str, str | None]) -> bytes:
+def pack(scene: Scene, **facts: Any) -> bytes:
     arrays = bytearray()
-    # A table that several marks or lines of text share is sent once.
+    # A table or a control that several parts share is sent once.
     picks: dict[int, int] = {}
+    controls: set[str] = set()
 
     def stored(array: np.ndarray, content: bytes, **more: float) -> dict[str, Any]:
         offset = len(arrays)
@@ -41,12 +42,16 @@ def pack(scene: Scene, link: dict[str, str | None]) -> bytes:
         if isinstance(value, Pick):
             picks[id(value)] = len(picks)
             return {"is": "Pick", "number": picks[id(value)], **vars(value)}
+        if isinstance(value, Control) and value.name in controls:
+            return {"is": "Named", "name": value.name}
+        if isinstance(value, Control):
+            controls.add(value.name)
         if is_dataclass(value):
             return {"is": type(value).__name__, **vars(value)}
         raise TypeError(f"A scene cannot hold {type(value).__name__}.")
 
     colours = {colour.name: [colour.light, colour.dark] for colour in COLOURS}
-    document = {"blocks": scene.blocks, "link": link, "colours": colours}
+    document = {"controls": scene.controls(), "blocks": scene.blocks, "colours": colours, **facts}
     header = json.dumps(document, default=encode, separators=(",", ":"), allow_nan=False).encode()
     header += b" " * (-len(header) % 4)
     return zlib.compress(len(header).to_bytes(4, "little") + header + arrays, level=1)

@@ -9,7 +9,10 @@ const SCALED = new Set(["size", "width", "l", "r", "t", "b", "standoff", "xshift
 
 // Sizes follow the page's text size, and colours its theme.
 function styled(value, look, key) {
-  if (typeof value === "number") return SCALED.has(key) ? value * look.scale : value;
+  if (key === "contours") return { ...value, labelfont: styled(value.labelfont, look) };
+  if (typeof value === "number") {
+    return value * (SCALED.has(key) ? look.scale : 1) * (key === "width" ? look.weight : 1);
+  }
   if (typeof value === "string" && /color|^$/.test(key ?? "") && look.shades[value.slice(0, 7)]) {
     return look.shades[value.slice(0, 7)] + value.slice(7);
   }
@@ -43,9 +46,16 @@ class ChartView {
     this.element.dataset.chart = chart.name;
     this.element.style.flexGrow = chart.grow;
     this.caption.innerHTML = chart.title;
-    this.plot.ariaLabel = this.caption.textContent;
-    this.plot.classList.toggle("bv-clickable", Boolean(chart.click));
+    this.plot.ariaLabel = this.title();
+    const clickable = Boolean(chart.click?.control || (chart.click && this.scene.report));
+    this.plot.classList.toggle("bv-clickable", clickable);
+    if (clickable && chart.click.hint) make("i", "", this.caption, { textContent: chart.click.hint });
     this.veil();
+  }
+
+  title() {
+    const words = [...this.caption.childNodes].filter((node) => !["SMALL", "I"].includes(node.nodeName));
+    return words.map((node) => node.textContent).join("");
   }
 
   veil() {
@@ -70,13 +80,16 @@ class ChartView {
     return [this];
   }
 
-  draw() {
+  figure() {
     const [width, height] = this.measure();
-    this.size = [width, height].join();
-    if (!width || !height) return;
     const layout = { ...styled(this.chart.layout, this.scene.look), width, height };
-    const traces = this.chart.traces.map((_, index) => this.trace(index));
-    return this.scene.Plotly.react(this.plot, traces, layout, { staticPlot: true });
+    return { data: this.chart.traces.map((_, index) => this.trace(index)), layout };
+  }
+
+  draw() {
+    this.size = this.measure().join();
+    if (this.measure().includes(0)) return;
+    return this.scene.Plotly.react(this.plot, { ...this.figure(), config: { staticPlot: true } });
   }
 
   update(changed) {
@@ -104,7 +117,7 @@ class ChartView {
     const left = event.clientX - box.left - xaxis._offset;
     const top = event.clientY - box.top - yaxis._offset;
     if (!click.control) {
-      if (event.type === "click") this.scene.report([xaxis.p2d(left), yaxis.p2d(top)]);
+      if (event.type === "click") this.scene.report?.("click", [xaxis.p2d(left), yaxis.p2d(top)]);
       return;
     }
     const away = (axis, values, pixel, i) => (values ? axis.d2p(flat(values)[i]) - pixel : 0);

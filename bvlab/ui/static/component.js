@@ -2,7 +2,7 @@
 
 function loadPlotly() {
   return (window.bvlabPlotly ??= new Promise((loaded, failed) => {
-    const script = make("script", "", document.head, { src: PLOTLY_PATH });
+    const script = make("script", "", document.head, { src: ASSETS + PLOTLY });
     script.onload = () => loaded(window.Plotly);
     script.onerror = () => {
       window.bvlabPlotly = undefined;
@@ -14,9 +14,11 @@ function loadPlotly() {
 export default async function mount({ parentElement, data, setTriggerValue }) {
   const Plotly = await loadPlotly();
   const scene = (parentElement.bvlabScene ??= new LiveScene(parentElement, Plotly));
-  scene.report = (point) => setTriggerValue("click", point);
+  scene.report = setTriggerValue;
+  scene.tools ??= new Tools(scene);
   scene.show(data);
   return () => {
+    scene.tools.remove();
     scene.remove();
     delete parentElement.bvlabScene;
   };

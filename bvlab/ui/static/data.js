@@ -20,14 +20,16 @@ async function unpack(packet) {
   const length = new DataView(buffer).getUint32(0, true);
   const header = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
   const picks = [];
+  const scene = JSON.parse(header);
   const revive = (value) => {
+    if (value?.is === "Named") return scene.controls[value.name];
     if (value?.is === "Again") return picks[value.number];
     if (value?.is === "Pick") picks[value.number] = value;
     if (value?.is === "Array") return readTable(buffer, 4 + length + value.offset, value);
     for (const key in value) if (typeof value[key] === "object") value[key] = revive(value[key]);
     return value;
   };
-  return revive(JSON.parse(header));
+  return revive(scene);
 }
 
 function readTable(buffer, offset, { shape, low, step, gap }) {

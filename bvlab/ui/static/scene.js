@@ -20,13 +20,11 @@ class LiveScene {
     return this.enqueue(async () => {
       const description = await unpack(packet);
       if (this.latest !== packet || !this.element.isConnected) return;
+      // After a server is replaced, Streamlit resends the link as it first was. Ours is newer.
+      if ((window.bvlabSession ??= description.session) !== description.session) return location.reload();
       const before = this.controls?.[this.running];
       this.description = description;
-      this.controls = Object.fromEntries(
-        description.blocks
-          .flatMap((block) => block.widgets ?? [])
-          .flatMap(({ control }) => (control ? [[control.name, control]] : [])),
-      );
+      this.controls = description.controls;
       this.positions = mapTree(this.controls, startingPosition);
       for (const control of Object.values(this.controls)) this.settle(control);
       if (String(before?.values) !== String(this.controls[this.running]?.values)) this.stop();
@@ -53,7 +51,8 @@ class LiveScene {
       shades[light] = dark ? onDark : light;
       this.element.style.setProperty(`--bv-${name}`, shades[light]);
     }
-    this.look = { shades, scale: parseFloat(style.fontSize) / 16 };
+    const weight = Number(style.getPropertyValue("--line-weight") || 1);
+    this.look = { shades, weight, scale: parseFloat(style.fontSize) / 16 };
   }
 
   // The visitor takes over from any animation.
@@ -117,9 +116,13 @@ class LiveScene {
   }
 
   publish() {
-    if (!this.element.isConnected) return;
+    if (this.element.isConnected) writeLink({ ...this.description.link, ...this.settings() });
+  }
+
+  // What was chosen in the browser, as a link holds it.
+  settings() {
     const own = mapTree(this.controls, ({ name, values }) => values[this.positions[name]]);
-    writeLink({ ...this.description.link, ...own });
+    return document.documentElement.matches(".bv-projector") ? { ...own, projector: 1 } : own;
   }
 
   // Counts finished drawings, for whoever waits on one.

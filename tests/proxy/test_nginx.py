@@ -1,0 +1,92 @@
+"""deploy/nginx.conf, with a real nginx in front of two real replicas."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import psutil
+import yaml
+from playwright.sync_api import expect
+
+from tests.browser.reading import link, slider, term
+from tools.harness import (
+    ROOT,
+    choose,
+    chromium,
+    free_port,
+    new_scene,
+    serving,
+    wait_for_scene,
+    wait_until_served,
+)
+
+SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
+BASE_PATH = SERVICES["app1"]["environment"]["STREAMLIT_SERVER_BASE_URL_PATH"]
+SECRET = {"STREAMLIT_SERVER_COOKIE_SECRET": "shared by the replicas"}
+
+
+@contextmanager
+def nginx(folder, replicas):
+    port, site = free_port(), (ROOT / "deploy" / "nginx.conf").read_text()
+    addresses = {f"{name}:8501": urlsplit(server.url).netloc for name, server in replicas.items()}
+    for old, new in (addresses | {"listen 8080": f"listen 127.0.0.1:{port}"}).items():
+        assert old in site
+        site = site.replace(old, new)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    scratch = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; pid {folder}/pid; events {{}} http {{ access_log off; {scratch}\n{site}}}"
+    )
+    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+    assert program, "This test needs nginx."
+    process = subprocess.Popen([program, "-e", "stderr", "-c", folder / "nginx.conf"])
+    try:
+        wait_until_served(f"http://127.0.0.1:{port}/{BASE_PATH}/_stcore/health", 10)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def connections(server):
+    open_now = psutil.Process(server.process.pid).net_connections()
+    return sum(each.status == psutil.CONN_ESTABLISHED for each in open_now)
+
+
+def test_visitors_stick_to_a_replica_and_survive_its_death(tmp_path):
+    with (
+        serving(base_path=BASE_PATH, env=SECRET) as first,
+        serving(base_path=BASE_PATH, env=SECRET) as second,
+        nginx(tmp_path, {"app1": first, "app2": second}) as url,
+        chromium() as browser,
+    ):
+        page = browser.new_page(viewport={"width": 1600, "height": 900})
+        page.goto(f"{url}/?noise=0.3")
+        wait_for_scene(page)
+        assert urlsplit(page.url).path == f"/{BASE_PATH}/"
+
+        # An upload is a request of its own, and works only on the replica that has the session.
+        with new_scene(page):
+            page.get_by_role("link", name="Your data").click()
+        for copy in range(4):
+            content = "x,y\n" + "".join(f"{i * 0.7:.1f},{i % 9 + 0.5}\n" for i in range(20 + copy))
+            file = {"name": "t.csv", "mimeType": "text/csv", "buffer": content.encode()}
+            page.locator("input[type=file]").set_input_files(file)
+            expect(page.get_by_text(f"The table: {20 + copy} rows")).to_be_visible(timeout=20_000)
+
+        with new_scene(page):
+            page.get_by_role("link", name="Darts").click()
+        choose(page, "Learner", "Tree")
+        slider(page).press("End")
+        settings, variance = link(page), term(page, "variance")
+        assert settings["noise"] == "0.3"
+        assert sorted(bool(connections(server)) for server in (first, second)) == [False, True]
+
+        with page.expect_event("load", timeout=60_000):
+            max(first, second, key=connections).process.kill()
+        for _ in range(2):
+            wait_for_scene(page)
+            assert (link(page), term(page, "variance")) == (settings, variance)
+            page.reload()
