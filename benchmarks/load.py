@@ -21,6 +21,7 @@ from benchmarks.engine import table
 from benchmarks.timing import header, memory_samples, row
 from tools.harness import chromium, new_scene, serving, wait_for_scene
 
+_AS_IN_THE_IMAGE = {"MALLOC_ARENA_MAX": "2"}
 _unused_seeds = itertools.count(1)
 
 
@@ -140,7 +141,10 @@ def report(name: str, load: Callable[[], Awaitable[list[float]]]) -> None:
 def main(minutes: float) -> None:
     random.seed(0)
     header("Load", "Scenes", "Median", "p95", "Slowest")
-    with serving() as server, memory_samples(server.process.pid, every=1) as memory:
+    with (
+        serving(env=_AS_IN_THE_IMAGE) as server,
+        memory_samples(server.process.pid, every=1) as memory,
+    ):
         url = server.url
         report("300 visitors open one link in 20 s", lambda: arrivals(url))
         report(

@@ -13,7 +13,7 @@ from cachetools import LRUCache, cached
 
 from bvlab.arrays import Progress
 
-CACHE_BYTES = 150_000_000
+CACHE_BYTES = 100_000_000
 #: Work counts as heavy once it has used this much processor time.
 _HEAVY_SECONDS = 0.3
 _SECONDS_BETWEEN_REPORTS = 0.15

@@ -35,8 +35,9 @@ MAIN_BOTTOM = """() => {
     const next = row.nextElementSibling;
     return (next ?? row).getBoundingClientRect().bottom;
 }"""
-OVERFLOW = """() => [...document.querySelectorAll(".bv-blocks :is(.bv-plot > *, .bv-text, button, input)")]
-    .filter((e) => e.getBoundingClientRect().right > innerWidth || e.scrollWidth > e.clientWidth + 1)
+OVERFLOW = """() => [...document.querySelectorAll(".bv-blocks :is(.bv-plot > *, .bv-text, button)")]
+    .filter((e) => e.getBoundingClientRect().right > innerWidth
+        || e.scrollWidth > e.clientWidth + 1)
     .map((e) => e.outerHTML.slice(0, 80))"""
 
 

@@ -84,8 +84,11 @@ def test_visitors_stick_to_a_replica_and_survive_its_death(tmp_path):
         assert settings["noise"] == "0.3"
         assert sorted(bool(connections(server)) for server in (first, second)) == [False, True]
 
-        with page.expect_event("load", timeout=60_000):
+        with page.expect_websocket():
             max(first, second, key=connections).process.kill()
+        # The survivor has no session for this visitor, so the next change reloads the link.
+        with page.expect_event("load"):
+            page.get_by_role("button", name="New draw").click()
         for _ in range(2):
             wait_for_scene(page)
             assert (link(page), term(page, "variance")) == (settings, variance)
