@@ -162,6 +162,7 @@ def test_a_dask_cluster_gives_the_same_numbers():
     [
         (Finding.CANNOT_TELL, SINE, "knn", 24),
         (Finding.NO_SIGNAL, Regression(lambda X: 0, 1), "knn", 300),
+        (Finding.SOLVED, Regression(lambda X: 2 * X[:, 0], 0), "polynomial", 60),
         (Finding.BIAS_OR_NOISE, SINE, "polynomial", 2000),
         (Finding.VARIANCE, Regression(lambda X: X.sum(axis=1), 0.05, n_features=4), "tree", 600),
     ],

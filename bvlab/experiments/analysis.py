@@ -1,6 +1,7 @@
 """Everything that the Your data page works out for one table, and the Python that repeats it."""
 
 from dataclasses import dataclass, field
+from statistics import fmean
 
 import pandas as pd
 
@@ -34,6 +35,11 @@ class Analysis:
     validations: list[Validation]
     baseline: Validation
     remarks: list[str]
+
+    @property
+    def rows_in_folds(self) -> int:
+        """The mean size of K-fold's training sets."""
+        return round(fmean(len(train) for train, _ in self.baseline.splits))
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,6 @@ class Folds:
     #: (values,): for the fit to all the rows, its expected loss and its loss on the test set.
     risk: Floats
     test_loss: Floats
-    n_test: int
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,6 @@ class FoldsRun:
             noise=noise,
             risk=noise + ((predictions - whole.truth) ** 2).mean(axis=1),
             test_loss=((predictions - whole.y_query[0]) ** 2).mean(axis=1),
-            n_test=len(whole.truth),
         )
 
     def with_learner(self, learner: str) -> "FoldsRun":

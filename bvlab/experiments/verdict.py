@@ -16,6 +16,8 @@ _WIDEST_MARGIN = 0.075
 class Finding(Enum):
     CANNOT_TELL = auto()
     NO_SIGNAL = auto()
+    #: Next to no error is left to explain.
+    SOLVED = auto()
     VARIANCE = auto()
     #: Little variance, but the best error still falls as rows allow a more flexible model.
     STILL_LEARNING = auto()
@@ -58,6 +60,8 @@ def verdict_of(analysis: Analysis) -> Verdict:
         finding = Finding.CANNOT_TELL
     elif not beats_baseline:
         finding = Finding.NO_SIGNAL
+    elif after < 1e-9 * analysis.baseline.squared_losses.mean():
+        finding = Finding.SOLVED
     elif share - margin > LARGE_SHARE:
         finding = Finding.VARIANCE
     elif share + margin < LARGE_SHARE:

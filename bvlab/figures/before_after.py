@@ -12,7 +12,7 @@ from bvlab.figures import marks, prose
 from bvlab.figures.fits import FunctionPlot
 from bvlab.figures.live import Coarse, Pick, padded
 from bvlab.figures.marks import Scale
-from bvlab.figures.palette import BIAS, INK, MEAN, NOISE, VARIANCE
+from bvlab.figures.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
 from bvlab.figures.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.figures.scene import Bar, Button, Chart, Control, Text
 from bvlab.results import Simulation
@@ -92,7 +92,9 @@ def fits_panel(name: str, plot: FunctionPlot, models: Models) -> Chart:
         ),
     ]
     layout = marks.layout(plot.x_scale.axis("input x"), scale.axis(), right=6)
-    return Chart(name, name.capitalize(), traces, layout)
+    key = (("fits", VARIANCE), ("mean", MEAN), ("truth", TRUTH))
+    title = f"{name.capitalize()}: " + ", ".join(prose.coloured(*each) for each in key)
+    return Chart(name, title, traces, layout)
 
 
 def term_columns(

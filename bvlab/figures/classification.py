@@ -64,7 +64,7 @@ def _sum_of_effects(result: ClassSimulation) -> Text:
         prose.term("variance effect", live(split.variance_effect.value), VARIANCE),
         total=prose.term("error rate", live(split.error_rate.value)),
     )
-    return Text(parts + prose.aside("± ", live(2 * split.error_rate.se)), "equation")
+    return Text(parts + prose.aside("±\u00a0", live(2 * split.error_rate.se)), "equation")
 
 
 def _verdict(result: ClassSimulation, axis: ComplexityAxis, index: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.arrays import Floats, Ints
+from bvlab.arrays import Bools, Floats, Ints
 from bvlab.figures import marks
 from bvlab.figures.live import Pick
 from bvlab.figures.marks import Scale, round_up
@@ -47,9 +47,8 @@ class ComplexityAxis:
             numbers = np.log(numbers)
         return np.asarray((numbers[2:] - numbers[0]) / (numbers[1] - numbers[0] or 1))
 
-    def pick(self, table: Any) -> Pick:
-        """The current step's entry of an array that runs over the result's values."""
-        return Pick(table[self.order], COMPLEXITY)
+    def where_unsettled(self, unsettled: Bools, text: str) -> Pick:
+        return Pick([text * bool(flag) for flag in unsettled[self.order]], COMPLEXITY)
 
     def slider(self, start: int, scope: str = "") -> Slider:
         start = min(start, len(self.values) - 1)

@@ -76,7 +76,11 @@ class UCurve:
             size=13,
         )
         cursor_dots["marker"]["color"] = [curve.colour.light for curve in own]
-        labels = [(escape(c.name), c.colour, self._last_height(c)) for c in curves]
+        ends = [self._last_height(curve) for curve in curves]
+        labels = [
+            (escape(curve.name) + " ↓" * (scale.log and end < scale.low), curve.colour, end)
+            for curve, end in zip(curves, ends, strict=True)
+        ]
         traces = [
             *self._bands(scale),
             self.axis.cursor(scale, self.height),
@@ -165,8 +169,10 @@ def _sort_key(value: object) -> float:
 
 
 def calm_top(total: Floats, slack: float) -> float:
+    """A height that shows the U, but no wild peak on either side of its lowest point."""
     best = int(total.argmin())
-    return float(min(total.max(), max(slack * total[: best + 1].max(), 2.5 * total[best])))
+    simple_side = min(total[: best + 1].max(), 2 * total[0])
+    return float(min(total.max(), max(slack * simple_side, 2.5 * total[best])))
 
 
 def u_curve(result: Simulation) -> UCurve:

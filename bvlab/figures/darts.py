@@ -66,7 +66,7 @@ def darts_scene(
                 Slider(chosen, "Chosen dart"),
             ]
         ),
-        Row([_chosen_fit(plot, throws), _board(throws), _readings(throws)], size="main"),
+        Row([_chosen_fit(plot, throws), _board(throws), _readings(plot.axis, throws)], size="main"),
         _verdict(plot.axis, throws),
     ]
     return Scene(blocks + (four_boards(boards) if boards else []))
@@ -153,7 +153,7 @@ def _board(throws: Throws) -> Chart:
     return Chart("board", title, traces, layout, Click(CHOSEN, x, y, first=1), grow=1.45)
 
 
-def _readings(throws: Throws) -> Text:
+def _readings(axis: ComplexityAxis, throws: Throws) -> Text:
     terms, order = throws.result.pointwise, throws.result.order
     limits = [
         t[order][:, throws.queries].sum(axis=1)
@@ -181,7 +181,10 @@ def _readings(throws: Throws) -> Text:
             prose.numbers(limit, decimals, COMPLEXITY),
             "</td></tr>",
         ]
-    return Text([*parts, "</tbody></table>"], "panel", "readings")
+    doubt = axis.where_unsettled(
+        throws.result.unsettled, "<small>The long run is unsettled here.</small>"
+    )
+    return Text([*parts, "</tbody></table>", doubt], "panel", "readings")
 
 
 def _verdict(axis: ComplexityAxis, throws: Throws) -> Text:
@@ -191,9 +194,15 @@ def _verdict(axis: ComplexityAxis, throws: Throws) -> Text:
         if bias2 + variance < 1e-20:
             return f"At {label} every dart hits the bullseye."
         if bias2 > 2 * variance:
-            return f"At {label} the darts land together but off the mark: mostly {BIAS2_WORD}."
+            return (
+                f"At {label} the darts land together but off the mark: more {BIAS2_WORD} than "
+                f"{VARIANCE_WORD}."
+            )
         if variance > 2 * bias2:
-            return f"At {label} the darts scatter around the bullseye: mostly {VARIANCE_WORD}."
+            return (
+                f"At {label} the darts scatter around the bullseye: more {VARIANCE_WORD} than "
+                f"{BIAS2_WORD}."
+            )
         return f"At {label} the darts miss through {BIAS2_WORD} and {VARIANCE_WORD} alike."
 
     table = [

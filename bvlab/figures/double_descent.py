@@ -44,8 +44,7 @@ def double_descent_scene(result: Simulation) -> Scene:
     traces = [
         trace for trace in chart.traces if trace["name"] not in ("best", "best label", "tied")
     ]
-    layout = {name: value for name, value in chart.layout.items() if name != "annotations"}
-    chart = replace(chart, traces=threshold + traces, layout=layout, grow=1.15)
+    chart = replace(chart, traces=threshold + traces, grow=1.15)
     sentences = [_sentence(result, index, n_rows) for index in result.order]
     return Scene(
         [
@@ -80,6 +79,6 @@ def _sentence(result: Simulation, index: int, n_rows: int) -> str:
         )
     variance = prose.number(terms.variance.value[index], prose.decimals_for(error.min()))
     return (
-        f"<b>The second descent:</b> with {here} there is room for a gentle fit, and "
+        f"<b>The second descent:</b> with {here} there is room for a calmer fit, and "
         f"{VARIANCE_WORD} is down to {variance}."
     )

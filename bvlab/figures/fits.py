@@ -128,7 +128,8 @@ def terms_along_x_chart(result: Simulation) -> Chart:
     tops = np.cumsum([plot.arranged(layer[2]) for layer in layers], axis=0)
     bottoms = np.concatenate([np.zeros_like(tops[:1]), tops[:-1]])
     # The simplest fits set the height: the flexible ones can be wild at the edges.
-    calm = tops[-1, : plot.axis.step_of(result.choice.best) + 1].max()
+    peaks = tops[-1].max(axis=1)
+    calm = min(peaks[: plot.axis.step_of(result.choice.best) + 1].max(), 2 * peaks[0])
     scale = Scale(0, 1.08 * min(tops.max(), max(calm, 3 * terms.noise.max())) or 1)
     outline = marks.there_and_back(plot.x, plot.x)
     bands = scale.clip(marks.there_and_back(tops, bottoms))
@@ -138,7 +139,6 @@ def terms_along_x_chart(result: Simulation) -> Chart:
     ]
     middles = (tops + bottoms)[..., -1] / 2
     labels = [(name, colour, y) for (name, colour, _), y in zip(layers, middles, strict=True)]
-    peaks = tops[-1].max(axis=1)
     traces += [
         marks.end_labels(plot.x_scale.high, scale, labels, by=[COMPLEXITY], gap=0.12),
         _clipping_note(

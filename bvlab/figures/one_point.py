@@ -9,6 +9,7 @@ from bvlab.arrays import Floats
 from bvlab.draws import Running
 from bvlab.figures import marks, prose
 from bvlab.figures.complexity import COMPLEXITY
+from bvlab.figures.curves import calm_top
 from bvlab.figures.fits import FunctionPlot
 from bvlab.figures.live import Coarse, Head, Pick, after_blank
 from bvlab.figures.marks import Scale
@@ -189,7 +190,7 @@ def _distributions(point: Point) -> Chart:
 
 
 def _running_loss(point: Point) -> Chart:
-    calm = max(point.error[: point.error.argmin() + 1].max(), 2.2 * point.error.min())
+    calm = calm_top(point.error, 1)
     scale = Scale(0, 1.35 * calm if calm > 1e-12 else 1)
     layers = [
         ("noise", NOISE, point.noise),
@@ -213,7 +214,7 @@ def _running_loss(point: Point) -> Chart:
         ),
     ]
     layout = marks.layout(Scale(0, point.count).axis("draws", nticks=4), scale.axis(), right=72)
-    return Chart("loss", "The mean loss settles on the sum", traces, layout)
+    return Chart("loss", "Mean loss (line) settles on the sum", traces, layout)
 
 
 def sum_parts(point: Point) -> list[Any]:
@@ -244,4 +245,7 @@ def _long_run(point: Point) -> Text:
         prose.term("noise", live(point.noise), NOISE),
         total=prose.term("expected loss", live(point.error)),
     )
-    return Text(["In the long run the cross term vanishes, and they approach ", *parts], "line")
+    doubt = point.plot.axis.where_unsettled(point.plot.result.unsettled, " (unsettled)")
+    return Text(
+        ["In the long run the cross term vanishes, and they approach ", *parts, doubt], "line"
+    )

@@ -22,15 +22,15 @@ NOISE_WORD = coloured("noise", NOISE)
 
 def decimals_for(typical: float) -> int:
     """Decimal places that show about three digits of a typical value."""
-    if typical < 1e-12:
+    if typical < 1e-24:
         return 3
-    return int(np.clip(2 - math.floor(math.log10(typical * 1.5)), 0, 6)) + (0.6 < typical < 7)
+    return int(np.clip(2 - math.floor(math.log10(typical * 1.5)), 0, 26)) + (0.6 < typical < 7)
 
 
 def number(value: float, decimals: int = 3) -> str:
     if math.isnan(value):
         return "–"
-    text = f"{value:.2g}" if abs(value) >= 1e7 else f"{value:z,.{decimals}f}"
+    text = f"{value:z.3g}" if abs(value) >= 1e7 or decimals > 6 else f"{value:z,.{decimals}f}"
     return text.replace("-", "−")
 
 

@@ -145,7 +145,7 @@ class Maps:
 
     def tally(self) -> Text:
         total = self.result.n_datasets
-        parts: list[Any] = [f"At the ✖, {total} fits vote "]
+        parts: list[Any] = [f'At the ✖, {total} fits vote <span class="bv-term">']
         for index, colour in enumerate(CLASSES[: self.n_classes]):
             shares = self.shares[:, index, self.query]
             bars = [
@@ -161,9 +161,13 @@ class Maps:
             ]
         chances = zip(GLYPHS, self.result.truth[self.query], CLASSES, strict=False)
         truth = ", ".join(
-            prose.coloured(f"{glyph} {p:.0%}", colour) for glyph, p, colour in chances
+            prose.coloured(f"{glyph}\u00a0{p:.0%}", colour) for glyph, p, colour in chances
         )
-        return Text([*parts, f"&ensp;True chances: {truth}"], "line", "tally")
+        return Text(
+            [*parts, f'</span>&ensp;<span class="bv-term">True chances: {truth}</span>'],
+            "line",
+            "tally",
+        )
 
 
 def _leads(probabilities: Floats) -> Floats:

@@ -83,7 +83,7 @@ def _spread(replay: Replay) -> Chart:
         "title": {"text": ""},
         "range": [-0.06, 1.06],
     }
-    title = f"Which {escape(learner.axis.name)} it picks for {learner.label}: larger is more often"
+    title = f"Which {escape(learner.axis.name)} it picks for {learner.label}: a big dot is often"
     return Chart("spread", title, traces, rows_layout(x_axis, [*replay.schemes, "Truly best"]))
 
 

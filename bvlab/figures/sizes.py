@@ -8,6 +8,7 @@ import numpy as np
 from bvlab.arrays import Floats, Ints
 from bvlab.figures import marks
 from bvlab.figures.complexity import COMPLEXITY
+from bvlab.figures.fold_diagram import HELD_OUT
 from bvlab.figures.live import Pick
 from bvlab.figures.marks import Scale
 from bvlab.figures.palette import INK, Colour
@@ -29,11 +30,22 @@ def count_axis(counts: Ints, title: str) -> tuple[Floats, dict[str, Any]]:
 
 
 def against_size(
-    name: str, title: str, sizes: Ints, curves: Sequence[tuple[str, Colour, Floats]], scale: Scale
+    name: str,
+    title: str,
+    sizes: Ints,
+    curves: Sequence[tuple[str, Colour, Floats]],
+    scale: Scale,
+    further: tuple[str, int, float] | None = None,
 ) -> Chart:
-    """Each curve is (steps, sizes), with gaps where a training set is too small for the step."""
-    places, x = count_axis(sizes, "rows in a training set")
+    """Each curve is (steps, sizes), with gaps where a training set is too small for the step.
+
+    `further` is one more point: its name, its size and its error.
+    """
+    places, x = count_axis(np.r_[sizes, further[1]] if further else sizes, "rows in a training set")
     traces = []
+    if further:
+        traces.append(marks.dots("further", places[-1:], [further[2]], HELD_OUT, 19, "star"))
+    places = places[: len(sizes)]
     for label, colour, table in curves:
         heights = Pick(scale.clip(table, beyond=3), COMPLEXITY)
         traces += [
@@ -41,6 +53,8 @@ def against_size(
             marks.dots(f"{label} points", places, heights, colour, 9),
         ]
     ends = [(label, colour, np.nan_to_num(table[:, -1])) for label, colour, table in curves]
+    if further:
+        ends.append((further[0], HELD_OUT, np.full(len(ends[0][2]), further[2])))
     traces.append(marks.end_labels(x["range"][1], scale, ends, by=[COMPLEXITY]))
     room = 14 + round(7.6 * max(len(curve[0]) for curve in curves))
     return Chart(name, title, traces, marks.layout(x, scale.axis(), room))

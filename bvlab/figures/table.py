@@ -46,7 +46,9 @@ def analysis_scene(analysis: Analysis) -> Scene:
     return Scene(
         [
             Bar([slider]),
-            Row([_terms_chart(analysis, axis), _size_chart(analysis, axis)], size="medium"),
+            Row(
+                [_terms_chart(analysis, axis), _size_chart(analysis, axis, verdict)], size="medium"
+            ),
             Text(parts + prose.aside(*notes), "equation"),
             Text([_in_words(analysis, verdict, decimals)]),
             Row([_folds_chart(analysis.validations[0]), _learners_chart(analysis)], size="lower"),
@@ -70,7 +72,7 @@ def _terms_chart(analysis: Analysis, axis: ComplexityAxis) -> Chart:
     return u.chart("terms", title, "", curves, u.scale(curves))
 
 
-def _size_chart(analysis: Analysis, axis: ComplexityAxis) -> Chart:
+def _size_chart(analysis: Analysis, axis: ComplexityAxis, verdict: Verdict) -> Chart:
     def table(name: str) -> np.ndarray:
         found = [dict(zip(e.values, getattr(e, name).value, strict=True)) for e in analysis.by_size]
         return np.array([[each.get(value, np.nan) for each in found] for value in axis.values])
@@ -82,7 +84,8 @@ def _size_chart(analysis: Analysis, axis: ComplexityAxis) -> Chart:
     ]
     sizes = np.array([each.n_train for each in analysis.by_size])
     top = 1.3 * calm_top(analysis.estimation.error.value[axis.order], 1.15)
-    return against_size("sizes", "Would more rows help?", sizes, curves, Scale(0, top or 1))
+    best = "★ K-fold best", analysis.rows_in_folds, verdict.error_after
+    return against_size("sizes", "Would more rows help?", sizes, curves, Scale(0, top or 1), best)
 
 
 def _loss_name(folds: Validation) -> str:
@@ -135,9 +138,8 @@ def _in_words(analysis: Analysis, verdict: Verdict, decimals: int) -> str:
         f"at {escape(axis.labels[axis.step_of(verdict.index)])}, {VARIANCE_WORD} is "
         f"{verdict.share:.1%} ± {verdict.margin:.1%} of the error with {terms.n_train:,} rows"
     )
-    larger = round(float(np.mean([len(train) for train, _ in analysis.baseline.splits])))
     change = (
-        f"With {larger:,} rows the best error goes from "
+        f"With {analysis.rows_in_folds:,} rows the best error goes from "
         f"{prose.number(verdict.error_before, decimals)} "
         f"to {prose.number(verdict.error_after, decimals)}."
     )
@@ -145,6 +147,11 @@ def _in_words(analysis: Analysis, verdict: Verdict, decimals: int) -> str:
         return (
             "<b>No clear signal:</b> this learner does not clearly beat ignoring the features. "
             "Try another learner or other features; with few rows, a weak signal can also hide."
+        )
+    if verdict.finding == Finding.SOLVED:
+        return (
+            "<b>No error is left to explain.</b> If that is a surprise, check whether a feature "
+            "gives the target away."
         )
     headline, ending = {
         Finding.CANNOT_TELL: ("Cannot tell from this many rows", ""),

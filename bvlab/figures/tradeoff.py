@@ -47,7 +47,10 @@ def comparison_scene(result: Simulation, rivals: Sequence[Simulation], log: bool
         [
             complexity_bar(result),
             Row(charts),
-            sum_of_terms(result),
+            Text(
+                [f"<small>{escape(result.learner.label)}:</small> ", *sum_of_terms(result).parts],
+                "equation",
+            ),
             Text([_winner(rivals)]),
             Row([fits_chart(result), terms_along_x_chart(result)]),
         ]
@@ -93,6 +96,8 @@ def _diagnose(result: Simulation, axis: ComplexityAxis, index: int) -> str:
         return f"<b>Exact:</b> with no {NOISE_WORD} to mislead it, {here} recovers the truth."
     if result.choice.tied[index]:
         rank = "has the lowest error" if index == best else f"is tied with the best, {there}"
+        if not result.learner.axis.overfits and result.choice.tied[result.order[-2:]].all():
+            return f"<b>Levelled off:</b> around {here} the error has stopped falling."
         if terms.noise[index] == 0:
             return (
                 f"<b>Best in range:</b> {here} {rank}; "

@@ -115,7 +115,8 @@ def _curve_chart(folds: Folds, axis: ComplexityAxis, chosen: int) -> Chart:
         folds.risk[order],
         result.train_losses.mean(axis=1)[order],
     )
-    scale = Scale(0, 1.25 * calm_top(loss, 1.15) if loss.max() > 1e-20 else 1)
+    top = max(1.25 * calm_top(loss, 1.15), 1.1 * np.quantile(result.losses[chosen], 0.8))
+    scale = Scale(0, top if loss.max() > 1e-20 else 1)
     turns = scale.clip(result.losses[order].T, beyond=3)
     step = axis.step_of(chosen)
     labels = [
@@ -201,7 +202,7 @@ def duel_scene(first: Folds, second: Folds, repeats: int = 1, rule: str = "lowes
         so_far = [[text if turn <= now else "" for turn, text in enumerate(texts)] for now in turns]
         means = prose.numbers((losses[number].cumsum() / (turns + 1))[:, None], decimals, TURN)
         shown = Pick(so_far, TURN) if len(turns) <= MOST_LABELLED else texts
-        columns.append(diagram.column(number, result.learner.label, shown, means, colour))
+        columns.append(diagram.column(number, "AB"[number], shown, means, colour))
         curve = Pick(Coarse(plot.scale.clip(folds.fits[index])), TURN)
         fits.append(marks.line(f"fit {number}", GRID, curve, colour, 4 - number, "dot" * number))
         setting = ComplexityAxis(result.learner, result.values, result.order)
@@ -226,7 +227,10 @@ def duel_scene(first: Folds, second: Folds, repeats: int = 1, rule: str = "lowes
         f"Validation chose {names[winner]}, and was <b>{verdict}</b>."
     )
     charts = [
-        replace(diagram.chart("folds", "The same folds for both", columns), grow=1.1),
+        replace(
+            diagram.chart("folds", f"The same folds for A, {names[0]}, and B, {names[1]}", columns),
+            grow=1.1,
+        ),
         plot.chart(" against ".join(entrants), fits),
     ]
     return Scene(

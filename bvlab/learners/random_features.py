@@ -25,7 +25,7 @@ class RandomFeatures(Learner):
     explanation = (
         "Adds up random waves. With more waves than points, it takes the gentlest exact fit."
     )
-    axis = Axis("features", "number of features", log=True)
+    axis = Axis("features", "number of features", log=True, overfits=False)
     linear = True
     cost = 100
     vectorised = False
@@ -41,7 +41,10 @@ class RandomFeatures(Learner):
         return checks.whole_number("Each number of features in values", value, 1, MOST_FEATURES)
 
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
-        return ladder(min(4 * n_rows, _DEFAULT_MOST), most=14)
+        # The peak is at as many features as rows.
+        return sorted(
+            {*ladder(min(4 * n_rows, _DEFAULT_MOST), most=13), min(n_rows, _DEFAULT_MOST)}
+        )
 
     def features(self, X: Floats, at: Floats, count: int, seed: int) -> Floats:
         """(points, count). A larger count keeps the earlier features."""

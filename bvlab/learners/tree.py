@@ -27,6 +27,7 @@ class Tree(Learner):
         path = batch.empty_path(len(values))
         depths = np.array(values)
         for depth, predictions in enumerate(predictions_by_depth(batch, max(values))):
-            path[depths == depth] = predictions.transpose(1, 0, 2)
+            for index in np.flatnonzero(depths == depth):
+                path[index] = predictions.transpose(1, 0, 2)
         path[depths > depth] = predictions.transpose(1, 0, 2)
         return path

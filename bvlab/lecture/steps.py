@@ -157,6 +157,7 @@ STEPS = (
         "Boundaries have bias and variance too",
         CLASSIFICATION,
         ("boundaries", "zero-one"),
+        without=("query",),
         widgets=("Complexity",),
         start={"complexity": 50},
         notes="At large k the boundaries agree and are too straight. At k = 1 they follow each "
