@@ -85,3 +85,8 @@ def luminance(colour):
 def test_every_colour_reads_as_text_in_both_themes(colour):
     assert luminance(PAPER.light) / luminance(colour.light) >= 4.5
     assert luminance(colour.dark) / luminance(PAPER.dark) >= 4.5
+
+
+def test_a_curve_that_ends_under_a_log_axis_says_so():
+    names = traces(plot(Scenario().run(), log=True))["labels"].text
+    assert [name.strip() for name in names if "↓" in name] == ["training ↓", "bias² ↓"]

@@ -66,16 +66,17 @@ class AnalysisRun:
 
         # The main estimate takes as long as three of the other steps.
         main = estimate_dataset(learners[0], data, self.seed, progress=part(progress, 0, steps / 3))
+        n_units = int(data.units.max()) + 1
         same_values, by_size = learners[0].with_values(main.values), [main]
         for step, parts in enumerate(_OTHER_PARTS, start=3):
-            if min(len(data) // 5, data.units.max() + 1) >= parts:
+            if min(len(data) // 5, n_units) >= parts:
                 cuts = 8 if len(data) < 5000 else 3
                 report = part(progress, step, steps)
                 by_size.append(
                     estimate_dataset(same_values, data, self.seed, parts, cuts, None, report, True)
                 )
-        times = data.time.max() if data.time is not None else _FOLDS
-        folds = int(max(min(_FOLDS, data.units.max() + 1, times), 1))
+        times = int(data.time.max()) if data.time is not None else _FOLDS
+        folds = int(max(min(_FOLDS, n_units, times), 1))
         cv = folds if folds > 1 else 0.5
         validations = [
             validate_dataset(learner, data, cv, self.seed, progress=part(progress, step, steps))

@@ -78,7 +78,11 @@ class UCurve:
         cursor_dots["marker"]["color"] = [curve.colour.light for curve in own]
         ends = [self._last_height(curve) for curve in curves]
         labels = [
-            (escape(curve.name) + " ↓" * (scale.log and end < scale.low), curve.colour, end)
+            (
+                escape(curve.name) + (" ↓" if scale.log and end < scale.low else ""),
+                curve.colour,
+                end,
+            )
             for curve, end in zip(curves, ends, strict=True)
         ]
         traces = [

@@ -26,7 +26,8 @@ class Scale:
 
     @classmethod
     def around(cls, values: ArrayLike, margin: float = 0.05) -> "Scale":
-        low, high = float(np.min(values)), float(np.max(values))
+        array = np.asarray(values, float)
+        low, high = float(array.min()), float(array.max())
         room = margin * (high - low) or 1.0
         return cls(low - room, high + room)
 
