@@ -55,9 +55,7 @@ class Plan:
             yield range(start, min(start + size, n_datasets))
 
     def fit(self, datasets: range) -> Fits:
-        X = self.problem.distribution.training(self.seed, datasets, self.n_train)
-        truth = self.problem.truth(X)
-        y = self.problem.targets(truth, self.seed, Stream.NOISE, datasets)
+        X, truth, y = self.problem.sample(self.seed, datasets, self.n_train)
         y_query = self.problem.targets(self.truth, self.seed, Stream.TEST_NOISE, datasets)
         X_query = np.broadcast_to(self.X_query, (len(datasets), *self.X_query.shape))
         # Class probabilities are bounded, so they have no wild fits for this to guard against.

@@ -41,7 +41,8 @@ def draw(
         for block in range(first, last + 1)
     ]
     skipped = datasets.start - first * BLOCK
-    return np.ascontiguousarray(np.concatenate(blocks)[skipped : skipped + len(datasets)])
+    drawn = np.concatenate(blocks, out=np.empty((BLOCK * len(blocks), n_rows)))
+    return drawn[skipped : skipped + len(datasets)]
 
 
 def learner_seeds(seed: int, datasets: range) -> Ints:

@@ -17,7 +17,7 @@ with st.sidebar:
     st.select_slider("Penalty λ", PENALTIES, **widgets.bound(PENALTY))
     problem, noise = controls.problem(), controls.noise()
     n = widgets.steps("Training-set size n", N, SIZES)
-    scenario = Scenario(problem, "knn", noise, n, controls.datasets(500, n, "knn"), controls.seed())
+    scenario = Scenario(problem, "knn", noise, n, controls.datasets(300, n, "knn"), controls.seed())
 
 stage.show(double_descent_scene(result_of(DoubleDescent(scenario, float(PENALTY.get())))))
 

@@ -1,13 +1,12 @@
 """Validation on one dataset from a known problem, so that its choice can be checked."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from bvlab.arrays import Floats, Progress
 from bvlab.dataset import Dataset
-from bvlab.learners import LEARNERS, Tree
+from bvlab.learners import LEARNERS
 from bvlab.learners.base import thinned
 from bvlab.parallel import part
 from bvlab.randomness import learner_seeds
@@ -45,9 +44,7 @@ class FoldsRun:
 
     def run(self, progress: Progress | None = None) -> Folds:
         settings, problem = self.scenario, self.scenario.parts()[0]
-        sample = partial(simulate, problem, n_train=settings.n, n_datasets=2, seed=settings.seed)
-        rows = sample(Tree([0]))
-        x, y = rows.X_train[0], rows.y_train[0]
+        (x,), _, ((y,),) = problem.sample(settings.seed, range(1), settings.n)
         data = Dataset(x, y, "regression", scale=False)
         splits = make_splits(data, self.cv, self.repeats, self.shuffle)
         fewest = min(len(train) for train, _ in splits)
@@ -64,7 +61,7 @@ class FoldsRun:
             new = np.r_[grid_rows, held]
             paths.append(with_grid.predict(learner, validation.values, train, new, int(seed))[:, 0])
             part(progress, 1, 2)(len(paths) / len(splits))
-        whole = sample(learner)
+        whole = simulate(problem, learner, settings.n, 2, settings.seed)
         predictions, noise = whole.predictions[:, 0], float(whole.terms.noise[0])
         return Folds(
             validation,

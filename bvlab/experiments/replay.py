@@ -69,8 +69,7 @@ class ReplayRun:
         risks: list[list[Floats]] = [[], []]
         for start in range(0, settings.datasets, BLOCK):
             datasets = range(start, min(start + BLOCK, settings.datasets))
-            X = problem.distribution.training(settings.seed, datasets, settings.n)
-            y = problem.targets(problem.truth(X), settings.seed, Stream.NOISE, datasets)
+            X, _, y = problem.sample(settings.seed, datasets, settings.n)
             at_queries = np.broadcast_to(queries, (len(X), *queries.shape))
             batch = Batch(X, y, at_queries, learner_seeds(settings.seed, datasets))
             for index, learner in enumerate((first, second)):

@@ -1,6 +1,5 @@
 """Bagged trees: a running mean over trees gives every ensemble size."""
 
-from collections import deque
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from bvlab import checks
 from bvlab.arrays import Floats, Ints
 from bvlab.learners.base import Axis, Batch, Learner, ladder
-from bvlab.learners.growing import predictions_by_depth
+from bvlab.learners.growing import Trees
 from bvlab.randomness import scramble
 
 MOST_TREES = 2000
@@ -62,7 +61,7 @@ class BaggedTrees(Learner):
                     seeds = scramble(seed, numbers).view(np.int64)
                     forest = Batch(X[rows], y[:, rows].swapaxes(0, 1), at, seeds)
                     deepest = n_rows if self.depth is None else self.depth
-                    trees = deque(predictions_by_depth(forest, deepest, tried), maxlen=1)[0]
+                    trees = Trees(forest, deepest, tried).predict([deepest])[0].swapaxes(0, 1)
                 # Row v of the weights counts the trees that ensemble v includes.
                 weights = (numbers < counts[:, None]) / counts[:, None]
                 share = (weights @ trees).swapaxes(0, 1)

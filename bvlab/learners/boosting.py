@@ -1,6 +1,5 @@
 """Gradient boosting for squared loss: each round is one step of the path."""
 
-from collections import deque
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from bvlab import checks
 from bvlab.arrays import Floats
 from bvlab.learners.base import Axis, Batch, Learner, ladder
-from bvlab.learners.growing import predictions_by_depth
+from bvlab.learners.growing import Trees
 from bvlab.randomness import scramble
 
 MOST_ROUNDS = 10_000
@@ -49,8 +48,7 @@ class Boosting(Learner):
         for done in range(1, max(values) + 1):
             seeds = scramble(batch.seeds, done).view(np.int64)
             residuals = Batch(batch.X, targets - fit[..., :n_rows], everywhere, seeds)
-            tree = deque(predictions_by_depth(residuals, self.depth), maxlen=1)[0]
-            fit += self.rate * tree.swapaxes(0, 1)
+            fit += self.rate * Trees(residuals, self.depth).predict([self.depth])[0]
             if done in values:
                 path[rounds == done] = fit[..., n_rows:] + level
         return path

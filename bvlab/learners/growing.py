@@ -1,6 +1,6 @@
 """Grows least-squares trees on many datasets together, one level at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -27,47 +27,58 @@ class Level:
     threshold: Floats
 
 
-def predictions_by_depth(batch: Batch, deepest: int, tried: int | None = None) -> Iterator[Floats]:
-    """(outputs, datasets, points) at depth 0, 1, ..., until `deepest` or until no node splits.
+class Trees:
+    """A tree for each dataset of a batch, to depth `deepest` or until no node splits.
 
     Each split chooses among `tried` random features, or among all.
     """
-    n_datasets, n_points, n_features = batch.X_new.shape
-    # Targets far from zero are moved next to it, which is exact, so that sums keep their digits.
-    low, high = batch.y.min(axis=2, keepdims=True), batch.y.max(axis=2, keepdims=True)
-    offset = np.where(np.abs(low) > 4 * (high - low), low, 0)
-    levels = list(_grow(replace(batch, y=batch.y - offset), deepest, tried or n_features))
-    mean = np.concatenate([level.mean for level in levels], axis=1)
-    n_nodes = mean.shape[1]
-    # A leaf is its own child on both sides. Entry 2i + 1 of `child` is node i's right child.
-    child = np.arange(n_nodes).repeat(2)
-    threshold, feature = np.zeros(n_nodes), np.zeros(n_nodes, np.int64)
-    first = 0
-    for level in levels:
-        parents = first + level.parents
-        first += level.mean.shape[1]
-        child[2 * parents] = first + np.arange(len(parents))
-        child[2 * parents + 1] = child[2 * parents] + len(parents)
-        threshold[parents], feature[parents] = level.threshold, level.feature
 
-    inputs = batch.X_new.ravel()
-    first_input = np.arange(0, inputs.size, n_features)
-    node = np.arange(n_datasets).repeat(n_points)
-    for depth in range(len(levels)):
-        if depth:
-            x = inputs if n_features == 1 else inputs.take(first_input + feature.take(node))
-            right = x > threshold.take(node, mode="wrap")
-            node += node
-            node += right
-            node = child.take(node, mode="wrap")
-        predictions = mean.take(node, axis=1, mode="wrap").reshape(-1, n_datasets, n_points)
-        yield predictions + offset.swapaxes(0, 1) if offset.any() else predictions
+    def __init__(self, batch: Batch, deepest: int, tried: int | None = None) -> None:
+        self._batch = batch
+        # Targets far from zero are moved next to it, which is exact, so sums keep their digits.
+        low, high = batch.y.min(axis=2, keepdims=True), batch.y.max(axis=2, keepdims=True)
+        self._offset = np.where(np.abs(low) > 4 * (high - low), low, 0)
+        moved = replace(batch, y=batch.y - self._offset)
+        levels = list(_grow(moved, deepest, tried or batch.X.shape[2]))
+        self._depth = len(levels) - 1
+        # Node i has the entries 2i and 2i + 1, which lead left and right. A leaf leads to itself.
+        self._mean = np.concatenate([level.mean for level in levels], axis=1).repeat(2, axis=1)
+        n_entries = self._mean.shape[1]
+        self._child = np.arange(n_entries) & ~1
+        self._threshold, self._feature = np.zeros(n_entries), np.zeros(n_entries, np.int64)
+        first = 0
+        for level in levels:
+            parents = first + 2 * level.parents
+            first += 2 * level.mean.shape[1]
+            left = np.arange(first, first + 2 * len(parents), 2)
+            self._child[parents], self._child[parents + 1] = left, left + 2 * len(parents)
+            self._threshold[parents], self._feature[parents] = level.threshold, level.feature
+
+    def predict(self, depths: Sequence[int]) -> Floats:
+        """(depths, datasets, outputs, points), as if the trees were cut off at each depth."""
+        n_datasets, n_points, n_features = self._batch.X_new.shape
+        inputs = self._batch.X_new.reshape(n_datasets, -1)
+        first_input = np.arange(0, inputs.size, n_features).reshape(n_datasets, n_points)
+        node = np.arange(0, 2 * n_datasets, 2)[:, None].repeat(n_points, axis=1)
+        path, depth = np.empty((len(depths), len(self._mean), n_datasets, n_points)), 0
+        for index in np.argsort(depths):
+            while depth < min(depths[index], self._depth):
+                x = (
+                    inputs
+                    if n_features == 1
+                    else inputs.take(first_input + self._feature.take(node))
+                )
+                node += x > self._threshold.take(node, mode="clip")
+                node, depth = self._child.take(node, mode="clip"), depth + 1
+            self._mean.take(node, axis=1, mode="clip", out=path[index])
+        path = path.swapaxes(1, 2)
+        return path + self._offset if self._offset.any() else path
 
 
 def _grow(batch: Batch, deepest: int, tried: int) -> Iterator[Level]:
     nodes = _OpenNodes(batch, tried)
     for depth in range(deepest + 1):
-        y = nodes.targets.take(nodes.order, axis=1, mode="wrap")
+        y = nodes.targets.take(nodes.order, axis=1, mode="clip")
         mean = np.add.reduceat(y[:, 0], nodes.starts, axis=1) / nodes.sizes
         cuts = nodes.best_cuts(y, mean, depth) if depth < deepest else _NO_CUTS
         yield Level(mean, cuts.parents, cuts.feature, nodes.thresholds(cuts))
@@ -99,6 +110,7 @@ class _OpenNodes:
         self.rounding = (1e-15 * self.targets.size * np.abs(self.targets).max()) ** 2
         order = columns.argsort(axis=2) + np.arange(n_datasets)[:, None] * self.n_rows
         self._arrange(order.reshape(self.n_features, -1), np.full(n_datasets, self.n_rows))
+        self.counting = np.arange(1.0, len(self.node) + 1)
         self.has_repeats = bool(self._repeats().any())
 
     def _arrange(self, order: Ints, sizes: Ints) -> None:
@@ -115,7 +127,7 @@ class _OpenNodes:
         return np.asarray(x[:, :-1] == x[:, 1:])
 
     def _spread(self, per_node: NDArray[Any]) -> NDArray[Any]:
-        return per_node.take(self.node, axis=-1, mode="wrap")
+        return per_node.take(self.node, axis=-1, mode="clip")
 
     def _gains(self, y: Floats, mean: Floats) -> Floats:
         """In proportion to the fall in squared error from a cut after each place, or else -1."""
@@ -123,12 +135,13 @@ class _OpenNodes:
         left = (y - self._spread(mean)[:, None]).cumsum(axis=2)
         left *= left
         gain: Floats = left[0] if len(left) == 1 else left.sum(axis=0)
-        following = np.arange(1.0, len(self.node) + 1)
+        following, last = self.counting[: len(self.node)], self.ends - 1
         n_pairs = following - self._spread(self.starts.astype(float))
         n_pairs *= self._spread(self.ends.astype(float)) - following
-        n_pairs[self.ends - 1] = 1
+        n_pairs[last] = 1
         gain /= n_pairs
-        gain[:, self.ends - 1] = -1
+        for row in gain:
+            row[last] = -1
         if self.has_repeats:
             gain[:, :-1][self._repeats()] = -1
         return gain
@@ -144,8 +157,13 @@ class _OpenNodes:
         gain = self._gains(y, mean)
         if self.tried < self.n_features:
             gain[~self._spread(self._features_tried(gain, depth))] = -1
-        best = np.full(len(self.sizes), -1.0)
-        np.maximum.at(best, self.node, gain[0] if self.n_features == 1 else gain.max(axis=0))
+        at_places = gain[0] if self.n_features == 1 else gain.max(axis=0)
+        # The same result either way: reduceat is quicker for large nodes, and at for small ones.
+        if len(self.node) > 8 * len(self.sizes):
+            best = np.maximum.reduceat(at_places, self.starts)
+        else:
+            best = np.full(len(self.sizes), -1.0)
+            np.maximum.at(best, self.node, at_places)
         if ((best >= 0) & (best <= self.rounding)).any():
             # No gain can mean one target throughout, or an XOR that the next cut will resolve.
             differs = (y[:, 0] != self._spread(y[:, 0, self.starts])).any(axis=0)
@@ -180,7 +198,7 @@ class _OpenNodes:
         self._arrange(order, sizes)
         places = np.arange(len(self.node)) + self._spread(starts - self.starts)
         if self.n_features == 1:
-            self.order = order.take(places, axis=1, mode="wrap")
+            self.order = order.take(places, axis=1, mode="clip")
             return
         side = np.zeros(self.columns.shape[1], np.int8)
         rows = order[self._spread(np.tile(cuts.feature, 2)), places]

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Iterable
 
-import numpy as np
-
 from bvlab.arrays import Floats
 from bvlab.learners.base import Axis, Batch, Learner
-from bvlab.learners.growing import predictions_by_depth
+from bvlab.learners.growing import Trees
 
 
 class Tree(Learner):
@@ -24,10 +22,4 @@ class Tree(Learner):
         return range(min(round(1.8 * math.log2(n_rows)), 20) + 1)
 
     def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
-        path = batch.empty_path(len(values))
-        depths = np.array(values)
-        for depth, predictions in enumerate(predictions_by_depth(batch, max(values))):
-            for index in np.flatnonzero(depths == depth):
-                path[index] = predictions.transpose(1, 0, 2)
-        path[depths > depth] = predictions.transpose(1, 0, 2)
-        return path
+        return Trees(batch, max(values)).predict(values)

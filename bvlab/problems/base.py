@@ -33,6 +33,12 @@ class Problem(ABC):
     def targets(self, truth: Truth, seed: int, stream: Stream, datasets: range) -> Floats:
         """(datasets, outputs, rows) noisy targets."""
 
+    def sample(self, seed: int, datasets: range, n_rows: int) -> tuple[Floats, Truth, Floats]:
+        """Training sets: their inputs, the truth there, and their targets."""
+        X = self.distribution.training(seed, datasets, n_rows)
+        truth = self.truth(X)
+        return X, truth, self.targets(truth, seed, Stream.NOISE, datasets)
+
 
 P = TypeVar("P", bound=Problem, covariant=True)
 
