@@ -22,7 +22,7 @@ from threadpoolctl import threadpool_limits
 import bvlab
 from benchmarks.timing import header, memory_samples, row, seconds
 from bvlab.experiments.analysis import AnalysisRun
-from bvlab.learners import KNN, LEARNERS, BaggedTrees, Learner, Polynomial, Tree
+from bvlab.learners import KNN, LEARNERS, QUICK_LEARNERS, BaggedTrees, Learner, Polynomial, Tree
 from bvlab.problems import wave
 from bvlab.tables.selecting import Selection
 
@@ -90,8 +90,7 @@ def tables() -> None:
     for shape in ((1599, 12), (100_000, 20)):
         frame = table(*shape)
         content, features = frame.to_csv(index=False).encode(), tuple(frame.columns[:-1])
-        quick = tuple(key for key, learner in LEARNERS.items() if learner.cost <= 1)
-        page = AnalysisRun("", "", frame, Selection("y", features), quick, 0)
+        page = AnalysisRun("", "", frame, Selection("y", features), tuple(QUICK_LEARNERS), 0)
         works: list[Callable[[], object]] = [
             partial(bvlab.read_table, io.BytesIO(content)),
             partial(bvlab.estimate, KNN(), frame[list(features)], frame["y"]),

@@ -2,7 +2,7 @@ import streamlit as st
 
 from bvlab.experiments.remedies import SIZES, MoreRows, Remedy, UselessFeatures
 from bvlab.figures.remedies import more_rows_scene, treatment_scene, useless_scene
-from bvlab.learners import LEARNERS
+from bvlab.learners import QUICK_LEARNERS
 from bvlab.scenario import Scenario
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
@@ -18,8 +18,7 @@ VIEWS = {
 # These views fit every dataset many times over.
 MOST_DATASETS = {"rows": 300, "useless": 100}
 STARTS = {"overfit": "An overfit model", "underfit": "An underfit model"}
-QUICK = [key for key, learner in LEARNERS.items() if learner.cost <= 1]
-LEARNER = link.choice("learner", "polynomial", QUICK, family="remedies-")
+LEARNER = link.choice("learner", "polynomial", QUICK_LEARNERS, family="remedies-")
 
 view = widgets.title_with_views("What can we do about it?", VIEWS, family="remedies-")
 
@@ -28,7 +27,7 @@ with st.sidebar:
         start = link.choice("start", "underfit" if view == "boosting" else "overfit", STARTS, view)
         overfit = widgets.select("Start from", start, STARTS) == "overfit"
     problem = controls.problem()
-    learner = controls.learner(QUICK, LEARNER) if view == "rows" else "tree"
+    learner = controls.learner(QUICK_LEARNERS, LEARNER) if view == "rows" else "tree"
     noise, n = controls.noise(), SIZES[1] if view == "rows" else controls.n(MOST_ROWS)
     datasets = controls.datasets(MOST_DATASETS.get(view, 300), n, learner)
     scenario = Scenario(problem, learner, noise, n, datasets, controls.seed(), most_values=16)

@@ -3,7 +3,7 @@ import streamlit as st
 from bvlab.experiments.analysis import AnalysisRun
 from bvlab.experiments.bootstrap import MethodsRun
 from bvlab.figures.table import analysis_scene, methods_scene
-from bvlab.learners import LEARNERS
+from bvlab.learners import LEARNERS, QUICK_LEARNERS
 from bvlab.ui import controls, link, stage, table_controls, widgets
 from bvlab.ui.compute import private_result_of, result_of
 from bvlab.ui.exports import numbers_and_recipe
@@ -12,7 +12,7 @@ VIEWS = {"verdict": "Verdict", "bootstrap": "Why other tools disagree"}
 
 RIVALS = link.Setting(
     "rivals",
-    [key for key, learner in LEARNERS.items() if learner.cost <= 1],
+    QUICK_LEARNERS,
     lambda text: [key for key in LEARNERS if key in text.split("~")],
     write=lambda keys: "~".join(keys) or "none",
 )

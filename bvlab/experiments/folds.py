@@ -27,7 +27,6 @@ class Folds:
     fits: Floats
     held_out: list[Floats]
     truth: Floats
-    noise: float
     #: (values,): for the fit to all the rows, its expected loss and its loss on the test set.
     risk: Floats
     test_loss: Floats
@@ -70,7 +69,6 @@ class FoldsRun:
             fits=np.stack([path[:, : len(GRID)] for path in paths], axis=1),
             held_out=[path[:, len(GRID) :] for path in paths],
             truth=problem.truth(GRID[:, None]).mean[0],
-            noise=noise,
             risk=noise + ((predictions - whole.truth) ** 2).mean(axis=1),
             test_loss=((predictions - whole.y_query[0]) ** 2).mean(axis=1),
         )

@@ -16,7 +16,7 @@ def rows_layout(x: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
     rows = list(range(len(names)))
     y = Scale(len(names) - 0.4, -0.6).axis(tickvals=rows, ticktext=list(names), ticks="")
     layout = marks.layout(x, y)
-    layout["margin"]["l"] = 14 + round(7.6 * max(map(len, names)))
+    layout["margin"]["l"] = marks.room_for(names)
     return layout
 
 

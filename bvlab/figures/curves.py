@@ -94,8 +94,8 @@ class UCurve:
             *self._best_marks(scale),
             marks.end_labels(1.03, scale, labels),
         ]
-        room = max(LABEL_ROOM, 14 + 7.6 * max(len(curve.name) for curve in curves))
-        layout = self.axis.layout(scale.axis(y_title), round(room))
+        room = max(LABEL_ROOM, marks.room_for(curve.name for curve in curves))
+        layout = self.axis.layout(scale.axis(y_title), room)
         return Chart(name, title, traces, layout, self.axis.click())
 
     def _points(self, curve: Curve) -> tuple[Floats, Floats]:

@@ -1,7 +1,7 @@
 """The few kinds of mark and axis that all charts are drawn with. Sizes are for 16 px text."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,6 +69,11 @@ def round_up(length: float) -> float:
     """The next of ..., 1, 2, 5, 10, 20, ..."""
     decade = 10.0 ** math.floor(math.log10(length))
     return next(digit * decade for digit in (1, 2, 5, 10) if digit * decade >= length)
+
+
+def room_for(labels: Iterable[str]) -> int:
+    """The margin that the longest of the labels needs."""
+    return 14 + round(7.6 * max(map(len, labels)))
 
 
 def layout(x: dict[str, Any], y: dict[str, Any], right: int = 12, **more: Any) -> dict[str, Any]:

@@ -56,5 +56,5 @@ def against_size(
     if further:
         ends.append((further[0], HELD_OUT, np.full(len(ends[0][2]), further[2])))
     traces.append(marks.end_labels(x["range"][1], scale, ends, by=[COMPLEXITY]))
-    room = 14 + round(7.6 * max(len(curve[0]) for curve in curves))
+    room = marks.room_for(curve[0] for curve in curves)
     return Chart(name, title, traces, marks.layout(x, scale.axis(), room))

@@ -18,3 +18,5 @@ LEARNERS: dict[str, type[Learner]] = {
     learner.key: learner
     for learner in (KNN, Tree, Polynomial, Ridge, BaggedTrees, Forest, Boosting, RandomFeatures)
 }
+#: The keys of those that take no longer than a tree.
+QUICK_LEARNERS = [key for key, learner in LEARNERS.items() if learner.cost <= 1]
