@@ -1,12 +1,12 @@
 """See and measure the bias-variance tradeoff."""
 
 from bvlab import learners, problems
-from bvlab.estimation import Estimation, estimate
 from bvlab.figures.notebook import plot
-from bvlab.results import Simulation
-from bvlab.simulation import simulate
+from bvlab.resampling.estimation import Estimation, estimate
+from bvlab.resampling.validation import Validation, validate
+from bvlab.simulation.engine import simulate
+from bvlab.simulation.results import Simulation
 from bvlab.tables import read_table
-from bvlab.validation import Validation, validate
 
 __all__ = [
     "Estimation",

@@ -5,9 +5,9 @@ import sys
 import warnings
 from pathlib import Path
 
-from bvlab.dataset import TASKS
-from bvlab.estimation import estimate
 from bvlab.learners import LEARNERS
+from bvlab.resampling.dataset import TASKS
+from bvlab.resampling.estimation import estimate
 from bvlab.tables import read_table
 from bvlab.tables.selecting import Selection, column_named, left_out
 

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import streamlit as st
 
+from bvlab.experiments.scenario import OnGrid, Scenario
 from bvlab.figures.classification import classification_scene
 from bvlab.figures.regions import BOUNDARIES_SHOWN, Maps, point_on_map
 from bvlab.problems import CLASSIFICATION_PROBLEMS
-from bvlab.results import ClassSimulation
-from bvlab.scenario import OnGrid, Scenario
+from bvlab.simulation.results import ClassSimulation
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
 from bvlab.ui.exports import numbers_and_recipe

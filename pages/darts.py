@@ -1,7 +1,7 @@
 import streamlit as st
 
+from bvlab.experiments.scenario import FourBoards, OnGrid
 from bvlab.figures.darts import MOST_DARTS, darts_scene
-from bvlab.scenario import FourBoards, OnGrid
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
 

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from bvlab.experiments.remedies import DoubleDescent
+from bvlab.experiments.scenario import Scenario
 from bvlab.figures.double_descent import double_descent_scene
-from bvlab.scenario import Scenario
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
 

@@ -1,7 +1,7 @@
 import streamlit as st
 
+from bvlab.experiments.scenario import OnGrid
 from bvlab.figures.derivation import one_point_scene
-from bvlab.scenario import OnGrid
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
 

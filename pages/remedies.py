@@ -1,9 +1,9 @@
 import streamlit as st
 
 from bvlab.experiments.remedies import SIZES, MoreRows, Remedy, UselessFeatures
+from bvlab.experiments.scenario import Scenario
 from bvlab.figures.remedies import more_rows_scene, treatment_scene, useless_scene
 from bvlab.learners import QUICK_LEARNERS
-from bvlab.scenario import Scenario
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
 

@@ -3,10 +3,10 @@ import streamlit as st
 from bvlab.experiments.folds import FoldsRun
 from bvlab.experiments.leak import LeakRun
 from bvlab.experiments.replay import ReplayRun
+from bvlab.experiments.scenario import Scenario
 from bvlab.figures.selection import leak_scene, replay_scene
 from bvlab.figures.validation import duel_scene, folds_scene
 from bvlab.learners import LEARNERS
-from bvlab.scenario import Scenario
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
 

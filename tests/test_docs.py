@@ -6,7 +6,7 @@ import bvlab
 from bvlab.learners import base
 from bvlab.lecture import steps
 from bvlab.problems import wave
-from tests.test_lecture import fetch
+from tests.lecture.test_steps import fetch
 from tools.harness import ROOT
 
 

@@ -5,14 +5,14 @@ from statistics import fmean
 
 import pandas as pd
 
-from bvlab.arrays import Progress
-from bvlab.columns import Columns
-from bvlab.dataset import Dataset
-from bvlab.estimation import Estimation, estimate_dataset
+from bvlab._core.arrays import Progress
+from bvlab._core.parallel import part
 from bvlab.learners import LEARNERS, Learner, Tree
-from bvlab.parallel import part
+from bvlab.resampling.columns import Columns
+from bvlab.resampling.dataset import Dataset
+from bvlab.resampling.estimation import Estimation, estimate_dataset
+from bvlab.resampling.validation import Validation, validate_dataset
 from bvlab.tables.selecting import Selection
-from bvlab.validation import Validation, validate_dataset
 
 MOST_ROWS = 20_000
 #: Rows × prepared columns × the learner's cost. A larger table is sampled down to it.

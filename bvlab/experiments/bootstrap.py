@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bvlab.arrays import Floats, Progress
-from bvlab.estimation import estimate
+from bvlab._core.arrays import Floats, Progress
+from bvlab._core.randomness import Stream, generator
 from bvlab.learners import KNN, Batch
 from bvlab.problems import Regression
-from bvlab.randomness import Stream, generator
-from bvlab.simulation import simulate
+from bvlab.resampling.estimation import estimate
+from bvlab.simulation.engine import simulate
 
 N_ROWS, N_TABLES, NOISE = 500, 20, 0.5
 _HELD_OUT, _ROUNDS = 125, 50

@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bvlab.arrays import Floats, Progress
-from bvlab.dataset import Dataset
+from bvlab._core.arrays import Floats, Progress
+from bvlab._core.parallel import part
+from bvlab._core.randomness import learner_seeds
+from bvlab.experiments.scenario import Scenario
 from bvlab.learners import LEARNERS
 from bvlab.learners.base import thinned
-from bvlab.parallel import part
-from bvlab.randomness import learner_seeds
-from bvlab.scenario import Scenario
-from bvlab.simulation import simulate
-from bvlab.splitting import make_splits
-from bvlab.validation import Validation, validate_dataset
+from bvlab.resampling.dataset import Dataset
+from bvlab.resampling.splits import make_splits
+from bvlab.resampling.validation import Validation, validate_dataset
+from bvlab.simulation.engine import simulate
 
 GRID = np.linspace(-1, 1, 101)
 

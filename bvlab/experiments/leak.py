@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bvlab.arrays import Floats, Ints, Progress
+from bvlab._core.arrays import Floats, Ints, Progress
+from bvlab._core.randomness import Stream, generator
 from bvlab.learners import KNN
-from bvlab.randomness import Stream, generator
-from bvlab.splitting import shuffled_splits
+from bvlab.resampling.splits import shuffled_splits
 
 N_ROWS, N_FEATURES, N_KEPT, N_FOLDS = 50, 5000, 100, 5
 

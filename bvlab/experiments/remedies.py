@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from bvlab.arrays import Progress
+from bvlab._core.arrays import Progress
+from bvlab._core.parallel import part
+from bvlab.experiments.scenario import Scenario
 from bvlab.learners import KNN, BaggedTrees, Boosting, Learner, RandomFeatures, Ridge, Tree
 from bvlab.learners.base import ladder
-from bvlab.parallel import part
 from bvlab.problems import Problem, Regression
-from bvlab.results import Simulation
-from bvlab.scenario import Scenario
-from bvlab.simulation import simulate
+from bvlab.simulation.engine import simulate
+from bvlab.simulation.results import Simulation
 
 SIZES = (50, 100, 200, 400, 800)
 USELESS = (0, 1, 3, 7, 15)

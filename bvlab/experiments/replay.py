@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.arrays import Floats, Ints, Progress
-from bvlab.decomposition import Estimate
+from bvlab._core.arrays import Floats, Ints, Progress
+from bvlab._core.randomness import BLOCK, Stream, generator, learner_seeds
+from bvlab.experiments.scenario import Scenario
 from bvlab.learners import LEARNERS, Batch, Learner
 from bvlab.learners.base import thinned
-from bvlab.randomness import BLOCK, Stream, generator, learner_seeds
-from bvlab.scenario import Scenario
-from bvlab.splitting import Split, shuffled_splits
+from bvlab.resampling.splits import Split, shuffled_splits
+from bvlab.stats.decomposition import Estimate
 
 LEAVE_ONE_OUT = "Leave-one-out"
 SCHEMES = {"Hold-out": 0.3, "5-fold": 5, "10-fold": 10, LEAVE_ONE_OUT: None}

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.arrays import Floats
-from bvlab.figures import marks
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import INK, Colour
-from bvlab.figures.scene import Chart, Trace
+from bvlab._core.arrays import Floats
+from bvlab.scene import marks
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Chart, Trace
+from bvlab.scene.palette import INK, Colour
 
 
 def rows_layout(x: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:

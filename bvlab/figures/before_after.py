@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.arrays import Floats
-from bvlab.figures import marks, prose
+from bvlab._core.arrays import Floats
 from bvlab.figures.fits import FunctionPlot
-from bvlab.figures.live import Coarse, Pick, padded
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
-from bvlab.figures.prose import BIAS2_WORD, VARIANCE_WORD
-from bvlab.figures.scene import Bar, Button, Chart, Control, Text
-from bvlab.results import Simulation
+from bvlab.scene import marks, prose
+from bvlab.scene.frames import Coarse, Pick, padded
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Bar, Button, Chart, Control, Text
+from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
+from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
+from bvlab.simulation.results import Simulation
 
 ANSWER = "answer"
 OUTCOMES = ("Mostly bias² falls", "Mostly variance falls", "It does not help")

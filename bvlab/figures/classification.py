@@ -3,17 +3,17 @@
 from html import escape
 from typing import Any
 
-from bvlab.arrays import Floats
-from bvlab.figures import prose
+from bvlab._core.arrays import Floats
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import Curve, UCurve, term_curves, u_curve
-from bvlab.figures.live import Pick
-from bvlab.figures.palette import BIAS, NOISE, TRAINING, VARIANCE
-from bvlab.figures.prose import VARIANCE_WORD, coloured
 from bvlab.figures.regions import Maps
-from bvlab.figures.scene import Bar, Chart, Row, Scene, Text
 from bvlab.figures.tradeoff import sum_of_terms
-from bvlab.results import ClassSimulation
+from bvlab.scene import prose
+from bvlab.scene.frames import Pick
+from bvlab.scene.model import Bar, Chart, Row, Scene, Text
+from bvlab.scene.palette import BIAS, NOISE, TRAINING, VARIANCE
+from bvlab.scene.prose import VARIANCE_WORD, coloured
+from bvlab.simulation.results import ClassSimulation
 
 
 def classification_scene(result: ClassSimulation, maps: Maps) -> Scene:

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.arrays import Bools, Floats, Ints
-from bvlab.figures import marks
-from bvlab.figures.live import Pick
-from bvlab.figures.marks import Scale, round_up
-from bvlab.figures.palette import INK
-from bvlab.figures.scene import Click, Control, Slider, Trace
+from bvlab._core.arrays import Bools, Floats, Ints
 from bvlab.learners import Learner
+from bvlab.scene import marks
+from bvlab.scene.frames import Pick
+from bvlab.scene.marks import Scale, round_up
+from bvlab.scene.model import Click, Control, Slider, Trace
+from bvlab.scene.palette import INK
 
 COMPLEXITY = "complexity"
 _SECONDS_TO_PLAY = 7

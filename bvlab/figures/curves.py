@@ -6,16 +6,16 @@ from html import escape
 
 import numpy as np
 
-from bvlab.arrays import Bools, Floats
-from bvlab.decomposition import Estimate
-from bvlab.figures import marks
+from bvlab._core.arrays import Bools, Floats
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
-from bvlab.figures.live import Pick
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import BIAS, INK, NOISE, TRAINING, VARIANCE, Colour
-from bvlab.figures.prose import rough
-from bvlab.figures.scene import Chart, Trace
-from bvlab.results import Choice, Simulation
+from bvlab.scene import marks
+from bvlab.scene.frames import Pick
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Chart, Trace
+from bvlab.scene.palette import BIAS, INK, NOISE, TRAINING, VARIANCE, Colour
+from bvlab.scene.prose import rough
+from bvlab.simulation.results import Choice, Simulation
+from bvlab.stats.decomposition import Estimate
 
 LABEL_ROOM = 92
 _LOG_RANGE = 1e4

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.arrays import Floats
-from bvlab.draws import Running
-from bvlab.figures import marks, prose
+from bvlab._core.arrays import Floats
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.fits import FunctionPlot
-from bvlab.figures.live import Head, Pick, Placed, after_blank
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
-from bvlab.figures.prose import BIAS2_WORD, VARIANCE_WORD
-from bvlab.figures.scene import Bar, Button, Chart, Click, Control, Row, Scene, Slider, Text, Trace
-from bvlab.results import Simulation
+from bvlab.scene import marks, prose
+from bvlab.scene.frames import Head, Pick, Placed, after_blank
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Bar, Button, Chart, Click, Control, Row, Scene, Slider, Text, Trace
+from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
+from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
+from bvlab.simulation.results import Simulation
+from bvlab.stats.running import Running
 
 THROWN, CHOSEN = "thrown", "dart"
 MOST_DARTS = 100

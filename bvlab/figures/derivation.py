@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.figures import marks, prose
 from bvlab.figures.complexity import COMPLEXITY
-from bvlab.figures.live import Coarse, Head, Pick
-from bvlab.figures.marks import Scale
 from bvlab.figures.one_point import SCORED, Point, loop_blocks, sum_parts
-from bvlab.figures.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
-from bvlab.figures.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
-from bvlab.figures.scene import Bar, Button, Chart, Click, Control, Row, Scene, Slider, Text
-from bvlab.results import Simulation
+from bvlab.scene import marks, prose
+from bvlab.scene.frames import Coarse, Head, Pick
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Bar, Button, Chart, Click, Control, Row, Scene, Slider, Text
+from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
+from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
+from bvlab.simulation.results import Simulation
 
 GUESS, LINE = "guess", "line"
 

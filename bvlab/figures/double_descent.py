@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from bvlab.figures import marks, prose
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.figures.curves import Curve, term_curves, u_curve
 from bvlab.figures.fits import fits_chart
-from bvlab.figures.live import Pick
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import INK, TRAINING
-from bvlab.figures.prose import BIAS2_WORD, VARIANCE_WORD
-from bvlab.figures.scene import Bar, Row, Scene, Text
 from bvlab.figures.tradeoff import sum_of_terms
-from bvlab.results import Simulation
+from bvlab.scene import marks, prose
+from bvlab.scene.frames import Pick
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Bar, Row, Scene, Text
+from bvlab.scene.palette import INK, TRAINING
+from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
+from bvlab.simulation.results import Simulation
 
 # The axis leaves out the tip of a peak that is higher than this many times the lowest error.
 _TALLEST = 300

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from bvlab.arrays import Floats, Ints
-from bvlab.figures import marks
+from bvlab._core.arrays import Floats, Ints
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
-from bvlab.figures.live import Coarse, Pick, after_blank
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
-from bvlab.figures.prose import rough
-from bvlab.figures.scene import Chart, Trace
-from bvlab.results import Simulation
+from bvlab.scene import marks
+from bvlab.scene.frames import Coarse, Pick, after_blank
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Chart, Trace
+from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
+from bvlab.scene.prose import rough
+from bvlab.simulation.results import Simulation
 
 FITS_SHOWN = 20
 LABEL_ROOM = 84

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.arrays import Floats
-from bvlab.figures import marks
-from bvlab.figures.live import Pick
-from bvlab.figures.marks import Scale, boxes
-from bvlab.figures.palette import CLASSES, INK, NOISE, TRAINING, Colour
-from bvlab.figures.scene import Chart, Click, Control, Slider, Trace
+from bvlab._core.arrays import Floats
+from bvlab.scene import marks
+from bvlab.scene.frames import Pick
+from bvlab.scene.marks import Scale, boxes
+from bvlab.scene.model import Chart, Click, Control, Slider, Trace
+from bvlab.scene.palette import CLASSES, INK, NOISE, TRAINING, Colour
 
 TURN = "turn"
 HELD_OUT = CLASSES[1]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import fits_chart, terms_along_x_chart
-from bvlab.results import Simulation
+from bvlab.simulation.results import Simulation
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.arrays import Floats
-from bvlab.draws import Running
-from bvlab.figures import marks, prose
+from bvlab._core.arrays import Floats
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.figures.curves import calm_top
 from bvlab.figures.fits import FunctionPlot
-from bvlab.figures.live import Coarse, Head, Pick, after_blank
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
-from bvlab.figures.scene import Bar, Button, Chart, Click, Control, Row, Text
-from bvlab.results import Simulation
+from bvlab.scene import marks, prose
+from bvlab.scene.frames import Coarse, Head, Pick, after_blank
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Bar, Button, Chart, Click, Control, Row, Text
+from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
+from bvlab.simulation.results import Simulation
+from bvlab.stats.running import Running
 
 STAGES = ("Training set", "Fit", "Predict", "Target", "Score")
 #: Later draws are scored but not pictured: their curves would be too much to send.

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from contourpy import contour_generator
 
-from bvlab.arrays import Floats
-from bvlab.figures import marks, prose
+from bvlab._core.arrays import Floats
 from bvlab.figures.complexity import COMPLEXITY
-from bvlab.figures.live import Coarse, Pick
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import BIAS, CLASSES, INK, NOISE, TRUTH, VARIANCE
-from bvlab.figures.scene import Chart, Click, Text, Trace
-from bvlab.results import ClassSimulation
-from bvlab.voting import split_at_points
+from bvlab.scene import marks, prose
+from bvlab.scene.frames import Coarse, Pick
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Chart, Click, Text, Trace
+from bvlab.scene.palette import BIAS, CLASSES, INK, NOISE, TRUTH, VARIANCE
+from bvlab.simulation.results import ClassSimulation
+from bvlab.stats.zero_one import split_at_points
 
 GLYPHS, SYMBOLS = "●▲■", ("circle", "triangle-up", "square")
 BOUNDARIES_SHOWN = 12

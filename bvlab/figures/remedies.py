@@ -7,7 +7,6 @@ from html import escape
 import numpy as np
 
 from bvlab.experiments.remedies import SIZES, USELESS, Treatment
-from bvlab.figures import marks, prose
 from bvlab.figures.before_after import (
     ANSWER,
     OUTCOMES,
@@ -23,12 +22,13 @@ from bvlab.figures.before_after import (
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import calm_top, error_chart
 from bvlab.figures.fits import FunctionPlot
-from bvlab.figures.live import Coarse, Pick, padded
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import BIAS, INK, NOISE, PAPER, TRUTH, VARIANCE
-from bvlab.figures.scene import Bar, Chart, Control, Row, Scene, Slider, Text
 from bvlab.figures.sizes import against_size, count_axis
-from bvlab.results import Simulation
+from bvlab.scene import marks, prose
+from bvlab.scene.frames import Coarse, Pick, padded
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Bar, Chart, Control, Row, Scene, Slider, Text
+from bvlab.scene.palette import BIAS, INK, NOISE, PAPER, TRUTH, VARIANCE
+from bvlab.simulation.results import Simulation
 
 ROWS, EXTRA = "rows", "useless"
 

@@ -4,16 +4,16 @@ from html import escape
 
 import numpy as np
 
-from bvlab.arrays import Floats
+from bvlab._core.arrays import Floats
 from bvlab.experiments import leak
 from bvlab.experiments.replay import LEAVE_ONE_OUT, Replay, mean_over_datasets
-from bvlab.figures import marks, prose
 from bvlab.figures.bars import bar_chart, rows_layout
 from bvlab.figures.complexity import ComplexityAxis
 from bvlab.figures.fold_diagram import HELD_OUT, FoldDiagram
-from bvlab.figures.marks import Scale, boxes
-from bvlab.figures.palette import INK, NOISE, TRUTH, VARIANCE
-from bvlab.figures.scene import Chart, Row, Scene, Text
+from bvlab.scene import marks, prose
+from bvlab.scene.marks import Scale, boxes
+from bvlab.scene.model import Chart, Row, Scene, Text
+from bvlab.scene.palette import INK, NOISE, TRUTH, VARIANCE
 
 
 def replay_scene(replay: Replay) -> Scene:

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.arrays import Floats, Ints
-from bvlab.figures import marks
+from bvlab._core.arrays import Floats, Ints
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.figures.fold_diagram import HELD_OUT
-from bvlab.figures.live import Pick
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import INK, Colour
-from bvlab.figures.scene import Chart
+from bvlab.scene import marks
+from bvlab.scene.frames import Pick
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Chart
+from bvlab.scene.palette import INK, Colour
 
 
 def count_axis(counts: Ints, title: str) -> tuple[Floats, dict[str, Any]]:

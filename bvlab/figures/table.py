@@ -8,19 +8,19 @@ from bvlab.experiments import bootstrap
 from bvlab.experiments.analysis import Analysis
 from bvlab.experiments.replay import mean_over_datasets
 from bvlab.experiments.verdict import Finding, Verdict, verdict_of
-from bvlab.figures import marks, prose
 from bvlab.figures.bars import bar_chart
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import Curve, UCurve, calm_top
 from bvlab.figures.fold_diagram import HELD_OUT
-from bvlab.figures.live import Pick
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import BIAS, INK, NOISE, TRAINING, TRUTH, VARIANCE
-from bvlab.figures.prose import VARIANCE_WORD, coloured
-from bvlab.figures.scene import Bar, Chart, Row, Scene, Text
 from bvlab.figures.sizes import against_size
-from bvlab.results import Choice
-from bvlab.validation import Validation
+from bvlab.resampling.validation import Validation
+from bvlab.scene import marks, prose
+from bvlab.scene.frames import Pick
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Bar, Chart, Row, Scene, Text
+from bvlab.scene.palette import BIAS, INK, NOISE, TRAINING, TRUTH, VARIANCE
+from bvlab.scene.prose import VARIANCE_WORD, coloured
+from bvlab.simulation.results import Choice
 
 
 def analysis_scene(analysis: Analysis) -> Scene:

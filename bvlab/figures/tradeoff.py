@@ -6,16 +6,16 @@ from html import escape
 
 import numpy as np
 
-from bvlab.figures import prose
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import error_chart, term_curves, u_curve
 from bvlab.figures.fits import fits_chart, terms_along_x_chart
-from bvlab.figures.live import Pick
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import BIAS, NOISE, VARIANCE
-from bvlab.figures.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD
-from bvlab.figures.scene import Bar, Chart, Row, Scene, Text
-from bvlab.results import Simulation
+from bvlab.scene import prose
+from bvlab.scene.frames import Pick
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Bar, Chart, Row, Scene, Text
+from bvlab.scene.palette import BIAS, NOISE, VARIANCE
+from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD
+from bvlab.simulation.results import Simulation
 
 
 def tradeoff_scene(

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from bvlab.experiments.folds import GRID, Folds
-from bvlab.figures import marks, prose
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import calm_top
 from bvlab.figures.fold_diagram import HELD_OUT, MOST_LABELLED, TURN, FoldDiagram, turn_slider
-from bvlab.figures.live import Coarse, Pick, after_blank, padded
-from bvlab.figures.marks import Scale
-from bvlab.figures.palette import INK, TRAINING, TRUTH, VARIANCE
-from bvlab.figures.prose import coloured
-from bvlab.figures.scene import Bar, Button, Chart, Control, Row, Scene, Text, Trace
+from bvlab.scene import marks, prose
+from bvlab.scene.frames import Coarse, Pick, after_blank, padded
+from bvlab.scene.marks import Scale
+from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Text, Trace
+from bvlab.scene.palette import INK, TRAINING, TRUTH, VARIANCE
+from bvlab.scene.prose import coloured
 
 REVEAL = "reveal"
 _SIDES = (VARIANCE, INK)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bvlab import checks
-from bvlab.arrays import Floats, Ints
+from bvlab._core import checks
+from bvlab._core.arrays import Floats, Ints
+from bvlab._core.randomness import scramble
 from bvlab.learners.base import Axis, Batch, Learner, ladder
 from bvlab.learners.growing import Trees
-from bvlab.randomness import scramble
 
 MOST_TREES = 2000
 _CELLS_AT_ONCE = 100_000

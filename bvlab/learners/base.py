@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from bvlab import checks
-from bvlab.arrays import Floats, Ints
+from bvlab._core import checks
+from bvlab._core.arrays import Floats, Ints
 
 MOST_VALUES = 2000
 

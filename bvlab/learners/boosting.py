@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bvlab import checks
-from bvlab.arrays import Floats
+from bvlab._core import checks
+from bvlab._core.arrays import Floats
+from bvlab._core.randomness import scramble
 from bvlab.learners.base import Axis, Batch, Learner, ladder
 from bvlab.learners.growing import Trees
-from bvlab.randomness import scramble
 
 MOST_ROUNDS = 10_000
 

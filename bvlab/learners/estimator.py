@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from bvlab import checks
-from bvlab.arrays import Floats, label_array
+from bvlab._core import checks
+from bvlab._core.arrays import Floats, label_array
 from bvlab.learners.base import Axis, Batch, Learner
 
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bvlab.arrays import Bools, Floats, Ints
+from bvlab._core.arrays import Bools, Floats, Ints
+from bvlab._core.randomness import scramble
 from bvlab.learners.base import Batch
-from bvlab.randomness import scramble
 
 # Gains this close are a tie, so that rounding never decides a split.
 _TIED = 1 - 1e-9

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bvlab.arrays import Floats, Ints
+from bvlab._core.arrays import Floats, Ints
 from bvlab.learners.base import Axis, Batch, Learner, ladder
 
 _DISTANCES_AT_ONCE = 200_000

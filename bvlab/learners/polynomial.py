@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from bvlab.arrays import Floats
+from bvlab._core.arrays import Floats
 from bvlab.learners.base import Axis, Batch, Learner
 
 MOST_COEFFICIENTS = 2000

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.linalg import lstsq
 
-from bvlab import checks
-from bvlab.arrays import Floats
+from bvlab._core import checks
+from bvlab._core.arrays import Floats
 from bvlab.learners.base import Axis, Batch, Learner, ladder
 
 MOST_FEATURES = 5000

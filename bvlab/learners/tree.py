@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from bvlab.arrays import Floats
+from bvlab._core.arrays import Floats
 from bvlab.learners.base import Axis, Batch, Learner
 from bvlab.learners.growing import Trees
 

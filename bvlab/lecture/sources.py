@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bvlab.experiments.folds import FoldsRun
+from bvlab.experiments.scenario import FourBoards, OnGrid, Scenario
 from bvlab.figures.classification import classification_scene
 from bvlab.figures.darts import MOST_DARTS, darts_scene
 from bvlab.figures.derivation import one_point_scene
 from bvlab.figures.regions import BOUNDARIES_SHOWN, Maps
-from bvlab.figures.scene import Scene
 from bvlab.figures.tradeoff import tradeoff_scene
 from bvlab.figures.validation import duel_scene, folds_scene
-from bvlab.scenario import FourBoards, OnGrid, Scenario
+from bvlab.scene.model import Scene
 
 #: Gives a job's result, from a cache if it can.
 Fetch = Callable[[Any], Any]

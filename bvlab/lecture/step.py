@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from html import escape
 
-from bvlab.figures.live import Pick
-from bvlab.figures.scene import Bar, Button, Chart, Control, Pager, Row, Scene, Slider, Text
 from bvlab.figures.validation import REVEAL
 from bvlab.lecture.sources import Fetch, Source
+from bvlab.scene.frames import Pick
+from bvlab.scene.model import Bar, Button, Chart, Control, Pager, Row, Scene, Slider, Text
 
 
 @dataclass(frozen=True)

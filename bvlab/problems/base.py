@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from bvlab.arrays import Floats
+from bvlab._core.arrays import Floats
+from bvlab._core.randomness import Stream
 from bvlab.problems.inputs import Inputs
-from bvlab.randomness import Stream
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.special import expit
 
-from bvlab import checks
+from bvlab._core import checks
 from bvlab.problems.base import Preset
 from bvlab.problems.classification import Classification
 

@@ -1,4 +1,4 @@
-from bvlab.arrays import Floats
+from bvlab._core.arrays import Floats
 from bvlab.problems.base import Preset
 from bvlab.problems.regression import Regression
 

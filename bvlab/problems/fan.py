@@ -1,6 +1,6 @@
 import numpy as np
 
-from bvlab import checks
+from bvlab._core import checks
 from bvlab.problems.base import Preset
 from bvlab.problems.regression import Regression
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from bvlab import checks
-from bvlab.arrays import Floats
-from bvlab.decomposition import Strata
-from bvlab.randomness import Stream, draw, generator
+from bvlab._core import checks
+from bvlab._core.arrays import Floats
+from bvlab._core.randomness import Stream, draw, generator
+from bvlab.stats.decomposition import Strata
 
 KINDS = ("uniform", "normal", "grid")
 MOST_FEATURES = 10_000

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, softmax
 
-from bvlab import checks
-from bvlab.arrays import Floats
+from bvlab._core import checks
+from bvlab._core.arrays import Floats
 from bvlab.problems.classification import Classification
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bvlab import checks
-from bvlab.arrays import Floats
+from bvlab._core import checks
+from bvlab._core.arrays import Floats
+from bvlab._core.randomness import Stream, draw
 from bvlab.problems.base import Problem, Truth
 from bvlab.problems.inputs import Inputs
-from bvlab.randomness import Stream, draw
 
 Function = Callable[[Floats], ArrayLike]
 

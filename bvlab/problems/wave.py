@@ -1,6 +1,6 @@
 import numpy as np
 
-from bvlab.arrays import Floats
+from bvlab._core.arrays import Floats
 from bvlab.problems.base import Preset
 from bvlab.problems.regression import Regression
 

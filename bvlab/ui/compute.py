@@ -11,7 +11,7 @@ import numpy as np
 import streamlit as st
 from cachetools import LRUCache, cached
 
-from bvlab.arrays import Progress
+from bvlab._core.arrays import Progress
 
 CACHE_BYTES = 100_000_000
 #: Work counts as heavy once it has used this much processor time.

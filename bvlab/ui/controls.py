@@ -5,9 +5,9 @@ from dataclasses import astuple, replace
 
 import streamlit as st
 
+from bvlab.experiments.scenario import Scenario
 from bvlab.learners import LEARNERS
 from bvlab.problems import REGRESSION_PROBLEMS, Preset, Problem
-from bvlab.scenario import Scenario
 from bvlab.ui import link, widgets
 
 SIZES = (10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500, 700, 1000)

@@ -6,8 +6,9 @@ from uuid import uuid4
 
 import streamlit as st
 
-from bvlab.figures.scene import Scene
-from bvlab.ui import assets, link, wire
+from bvlab.scene import wire
+from bvlab.scene.model import Scene
+from bvlab.ui import assets, link
 
 _KEY = "scene"
 _component = st.components.v2.component(

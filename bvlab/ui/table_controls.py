@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from bvlab.dataset import TASKS, guess_task
+from bvlab.resampling.dataset import TASKS, guess_task
 from bvlab.tables import examples, limits, read_table
 from bvlab.tables.packed import sheet_names
 from bvlab.tables.selecting import Selection, kind_of, left_out

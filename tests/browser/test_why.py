@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from bvlab.scenario import OnGrid, Scenario
+from bvlab.experiments.scenario import OnGrid, Scenario
 from tests.browser.reading import click_at, link, plot, press, sentence, slider, term, trace
 from tools.harness import choose, new_scene
 

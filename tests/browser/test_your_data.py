@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.reading import labels, link, press, sentence, term
-from tests.test_tables import workbook
+from tests.tables.test_reading import workbook
 from tools.harness import choose, new_scene
 
 ODD_NAME = "![x](/tracked.png) <img src=/tracked.png> **b**"

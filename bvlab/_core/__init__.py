@@ -1,0 +1,1 @@
+"""Argument checks, array types, seeds and parallel work."""

@@ -1,0 +1,1 @@
+"""One real table: preprocessing, splits, `validate` and `estimate`."""

@@ -1,0 +1,69 @@
+"""Words and numbers for live text. Everything returned is HTML."""
+
+import math
+from html import escape
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bvlab.scene.frames import Pick
+from bvlab.scene.palette import BIAS, INK, NOISE, VARIANCE, Colour
+
+
+def coloured(text: str, colour: Colour) -> str:
+    return f'<b class="bv-{colour.name}">{escape(text)}</b>'
+
+
+BIAS2_WORD = coloured("bias²", BIAS)
+VARIANCE_WORD = coloured("variance", VARIANCE)
+NOISE_WORD = coloured("noise", NOISE)
+
+
+def decimals_for(typical: float) -> int:
+    """Decimal places that show about three digits of a typical value."""
+    if typical < 1e-24:
+        return 3
+    return int(np.clip(2 - math.floor(math.log10(typical * 1.5)), 0, 26)) + (0.6 < typical < 7)
+
+
+def number(value: float, decimals: int = 3) -> str:
+    if math.isnan(value):
+        return "–"
+    text = f"{value:z.3g}" if abs(value) >= 1e7 or decimals > 6 else f"{value:z,.{decimals}f}"
+    return text.replace("-", "−")
+
+
+def rough(value: float) -> str:
+    return f"{value:,.0f}" if 100 <= value < 1e6 else f"{value:.3g}"
+
+
+def numbers(table: ArrayLike, decimals: int, *by: str) -> Any:
+    """A number as text; a live one if controls are named."""
+    array = np.asarray(table, float)
+    distinct, which = np.unique(array.round(decimals), return_inverse=True)
+    texts = np.array([number(value, decimals) for value in distinct.tolist()], object)
+    nested = texts[which.ravel()].reshape(array.shape).tolist()
+    return Pick(nested, *by) if by else nested
+
+
+def term(name: str, value: Any, colour: Colour = INK) -> list[Any]:
+    """A name with its number, as parts of an equation."""
+    opening = f'<span class="bv-term bv-{colour.name}" data-term="{escape(name)}">'
+    return [f"{opening}{escape(name)} <b>", value, "</b></span>"]
+
+
+def added(*terms: list[Any]) -> list[Any]:
+    return [part for each in terms for part in (" <i>+</i> ", *each)][1:]
+
+
+def equation(*terms: list[Any], total: list[Any]) -> list[Any]:
+    return [*added(*terms), " <i>=</i> ", *total]
+
+
+def aside(*parts: Any) -> list[Any]:
+    return [" <small>", *parts, "</small>"]
+
+
+def percent(share: float) -> str:
+    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"

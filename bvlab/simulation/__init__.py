@@ -1,0 +1,1 @@
+"""Repeated training sets from a known truth."""

@@ -1,0 +1,151 @@
+"""What a simulation returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from bvlab._core.arrays import Bools, Floats, Ints
+from bvlab.learners import Learner
+from bvlab.problems import Problem
+from bvlab.stats.decomposition import Estimate
+from bvlab.stats.zero_one import ZeroOne
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The split of the squared error. `error` is the sum of the other three."""
+
+    bias2: Estimate
+    variance: Estimate
+    noise: Floats
+    error: Estimate
+
+    @classmethod
+    def of(cls, unbiased: Sequence[Estimate], noise: ArrayLike) -> "Terms":
+        """From unbiased estimates of bias², variance and error."""
+        bias2, variance, error = (estimate.floored() for estimate in unbiased)
+        noises = np.full(bias2.value.shape, noise)
+        # When a variance reads low its standard error does too, so ±2 would miss too often. This
+        # widening reaches about as high as an interval built on the log scale.
+        skew = variance.relative_se()
+        share = np.minimum(variance.se, error.se) / np.maximum(error.se, 1e-300)
+        total = Estimate(bias2.value + variance.value + noises, error.se * (1 + share**2 * skew))
+        return cls(bias2, Estimate(variance.value, variance.se * (1 + skew)), noises, total)
+
+    def columns(self) -> dict[str, Floats]:
+        estimates = {"bias2": self.bias2, "variance": self.variance, "error": self.error}
+        return {
+            "bias2": self.bias2.value,
+            "variance": self.variance.value,
+            "noise": self.noise,
+            "error": self.error.value,
+        } | {f"{name}_se": estimate.se for name, estimate in estimates.items()}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Where a curve is lowest. Indices and masks refer to the result's `values`."""
+
+    best: int
+    #: The neighbours of the best value whose error is within two standard errors of it.
+    tied: Bools
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Simulation:
+    """One learner on many datasets from one problem. Arrays run over `values` first."""
+
+    problem: Problem
+    learner: Learner
+    values: tuple[Any, ...]
+    #: Indices of the values, from the simplest model to the most flexible.
+    order: Ints
+    n_datasets: int
+    #: Averaged over the queries: (values,).
+    terms: Terms
+    #: At each query: (values, queries).
+    pointwise: Terms
+    test_error: Floats
+    train_error: Floats
+    choice: Choice
+    #: Values at which a few datasets carry the variance, so that it may be far off.
+    unsettled: Bools
+    X_query: Floats
+    #: (queries,)
+    truth: Floats
+    #: (values, queries): the mean fit from which the bias was measured.
+    mean_prediction: Floats
+    #: The first datasets: (values, datasets, queries), (datasets, rows, features),
+    #: (datasets, rows) and, for the fresh targets at the queries, (datasets, queries).
+    predictions: Floats
+    X_train: Floats
+    y_train: NDArray[Any]
+    y_query: NDArray[Any]
+
+    @property
+    def best(self) -> Any:
+        """The complexity with the lowest error."""
+        return self.values[self.choice.best]
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each complexity."""
+        terms = list(self.terms.columns().items())
+        measured = [("test_error", self.test_error), ("train_error", self.train_error)]
+        return pd.DataFrame(dict([("complexity", self.values), *terms[:4], *measured, *terms[4:]]))
+
+    def pointwise_frame(self) -> pd.DataFrame:
+        """A row for each complexity and query. `query` is the row of `X_query`."""
+        n_queries = len(self.X_query)
+        return pd.DataFrame(
+            {
+                "complexity": pd.Series(self.values).repeat(n_queries).to_numpy(),
+                "query": np.tile(np.arange(n_queries), len(self.values)),
+            }
+            | {name: column.ravel() for name, column in self.pointwise.columns().items()}
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Simulation of {self.learner.label} on {self.n_datasets} datasets: "
+            f"lowest error {self.terms.error.value[self.choice.best]:.4g} "
+            f"at {self.learner.axis.name} = {self.best}>"
+        )
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ClassSimulation(Simulation):
+    """The inherited terms split the Brier score, summed over the classes.
+
+    `truth`, `mean_prediction` and `predictions` are probabilities, with a last axis for `labels`.
+    """
+
+    labels: tuple[Any, ...]
+    zero_one: ZeroOne
+    zero_one_choice: Choice
+    test_error_rate: Floats
+    train_error_rate: Floats
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each complexity: the Brier score's terms, then those of 0-1 loss."""
+        split = self.zero_one
+        estimates = {
+            "bias_effect": split.bias_effect,
+            "variance_effect": split.variance_effect,
+            "error_rate": split.error_rate,
+            "disagreement": split.disagreement,
+        }
+        return (
+            super()
+            .to_frame()
+            .assign(
+                bayes_error=split.bayes_error,
+                **{name: estimate.value for name, estimate in estimates.items()},
+                test_error_rate=self.test_error_rate,
+                train_error_rate=self.train_error_rate,
+                **{f"{name}_se": estimate.se for name, estimate in estimates.items()},
+            )
+        )

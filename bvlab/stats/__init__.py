@@ -1,0 +1,1 @@
+"""Arrays in, terms and standard errors out."""
