@@ -11,7 +11,7 @@ from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
 from bvlab.ui.exports import numbers_and_recipe
 
-MOST_ROWS = MOST_DATASETS = 500
+MAX_ROWS = MAX_DATASETS = 500
 DATASETS_ON_MAPS = 100
 # Two features and the maps make every fit dearer.
 ROWS_FITTED = 300_000
@@ -32,9 +32,9 @@ with st.sidebar:
     problem = controls.problem(PROBLEM, CLASSIFICATION_PROBLEMS)
     learner = controls.learner(controls.CLASSIFIERS)
     hint = "How far the classes run into each other."
-    overlap, n = widgets.slide("Overlap", OVERLAP, 0.1, 1, 0.05, hint), controls.n(MOST_ROWS)
-    datasets = controls.datasets(MOST_DATASETS, n, learner, budget=ROWS_FITTED)
-    scenario = Scenario(problem, learner, overlap, n, datasets, controls.seed(), most_values=14)
+    overlap, n = widgets.slide("Overlap", OVERLAP, 0.1, 1, 0.05, hint), controls.n(MAX_ROWS)
+    datasets = controls.datasets(MAX_DATASETS, n, learner, budget=ROWS_FITTED)
+    scenario = Scenario(problem, learner, overlap, n, datasets, controls.seed(), max_values=14)
     query = widgets.slide("✖ across", ACROSS, -1, 1, 0.05), widgets.slide("✖ up", UP, -1, 1, 0.05)
 
 result = result_of(scenario)

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from bvlab.experiments.scenario import FourBoards, OnGrid
-from bvlab.figures.darts import MOST_DARTS, darts_scene
+from bvlab.figures.darts import MAX_DARTS, darts_scene
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
 
@@ -15,12 +15,12 @@ def move_nearer_input(x: float, _: float) -> None:
 
 st.title("Every dart is a real fit", anchor=False)
 
-scenario = controls.scenario(most_values=24)
+scenario = controls.scenario(max_values=24)
 with st.sidebar:
     x1 = widgets.slide("Test input x₁", X1, -1, 1, 0.02)
     x2 = widgets.slide("Test input x₂", X2, -1, 1, 0.02)
 
-result = result_of(OnGrid(scenario, side=101, keep=MOST_DARTS))
+result = result_of(OnGrid(scenario, side=101, keep=MAX_DARTS))
 boards = result_of(FourBoards(scenario.seed))
 title = f"Every dart is a real fit: {scenario.describe()}"
 stage.show(darts_scene(result, x1, x2, boards), on_click=move_nearer_input, offline=title)
@@ -39,6 +39,6 @@ Click a dart to see the training set and the fit behind it.
 
 Distances on the board add up the two inputs, so each number is a sum over x₁ and x₂. The first
 column holds the plain moments of the marks on screen. The second holds the corrected estimates
-that they approach, from all {scenario.datasets} datasets; at most {MOST_DARTS} become darts.
+that they approach, from all {scenario.datasets} datasets; at most {MAX_DARTS} become darts.
 """
     )

@@ -26,11 +26,11 @@ with st.expander("How to read this"):
         """
 The model adds up random waves, each with a fine ripple, weighted by least squares.
 With as many waves as rows
-there is just one way through all the points, however wild. With more there are many, and the fit
+there is just one way through all the points, however extreme. With more there are many, and the fit
 takes the one with the smallest weights, which gets gentler as waves are added.
 
 The three terms add up all the way. What fails is only the rule of thumb that variance always grows
-with the number of parameters. Near the peak a few wild fits carry the variance, so those estimates
-are marked unsettled. A small penalty forbids the wild fits, and the peak goes.
+with the number of parameters. Near the peak a few extreme fits carry the variance, so those
+are marked unsettled. A small penalty forbids the extreme fits, and the peak goes.
 """
     )

@@ -9,7 +9,7 @@ X = link.decimal("x", 0.2, -1, 1, step=0.02)
 
 st.title("The expected loss at one point", anchor=False)
 
-scenario = controls.scenario(most_values=20)
+scenario = controls.scenario(max_values=20)
 with st.sidebar:
     x = widgets.slide("Query x", X, -1, 1, 0.02)
 

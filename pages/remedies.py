@@ -7,7 +7,7 @@ from bvlab.learners import QUICK_LEARNERS
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
 
-MOST_ROWS = 200
+MAX_ROWS = 200
 VIEWS = {
     "rows": "More data",
     "penalty": "Regularise",
@@ -16,7 +16,7 @@ VIEWS = {
     "useless": "Useless features",
 }
 # These views fit every dataset many times over.
-MOST_DATASETS = {"rows": 300, "useless": 100}
+MAX_DATASETS = {"rows": 300, "useless": 100}
 STARTS = {"overfit": "An overfit model", "underfit": "An underfit model"}
 LEARNER = link.choice("learner", "polynomial", QUICK_LEARNERS, family="remedies-")
 
@@ -28,9 +28,9 @@ with st.sidebar:
         overfit = widgets.select("Start from", start, STARTS) == "overfit"
     problem = controls.problem()
     learner = controls.learner(QUICK_LEARNERS, LEARNER) if view == "rows" else "tree"
-    noise, n = controls.noise(), SIZES[1] if view == "rows" else controls.n(MOST_ROWS)
-    datasets = controls.datasets(MOST_DATASETS.get(view, 300), n, learner)
-    scenario = Scenario(problem, learner, noise, n, datasets, controls.seed(), most_values=16)
+    noise, n = controls.noise(), SIZES[1] if view == "rows" else controls.n(MAX_ROWS)
+    datasets = controls.datasets(MAX_DATASETS.get(view, 300), n, learner)
+    scenario = Scenario(problem, learner, noise, n, datasets, controls.seed(), max_values=16)
 
 if view == "rows":
     stage.show(more_rows_scene(result_of(MoreRows(scenario)), overfit))

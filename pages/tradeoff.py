@@ -41,7 +41,7 @@ sets of {scenario.n} points each, and fit a model to every one.
 - Each number is rounded by itself, so the last digit of the sum can differ by one.
 - **Training** error keeps falling, which is why it cannot choose the complexity.
 - The grey stripe holds the values that are statistically **tied** with the best.
-- Where a few wild fits carry the variance, it is marked **unsettled** and gets no band.
+- Where a few extreme fits carry the variance, it is marked **unsettled** and gets no band.
 - A **pinned** curve from another learner is stretched from its simplest model to its most flexible.
 """
     )

@@ -10,7 +10,7 @@ from bvlab.learners import LEARNERS
 from bvlab.ui import controls, link, stage, widgets
 from bvlab.ui.compute import result_of
 
-MOST_ROWS, MOST_REPLAYS, REPEATS = 200, 500, 3
+MAX_ROWS, MAX_REPLAYS, REPEATS = 200, 500, 3
 # A replay fits each dataset about fifteen times over.
 ROWS_REPLAYED = 300_000
 VIEWS = {"folds": "Folds", "duel": "Duel", "replay": "Replay", "leak": "Leak"}
@@ -50,13 +50,13 @@ else:
             others = [key for key in LEARNERS if key != learner]
             rival = controls.learner(others, link.choice("rival", "tree", LEARNERS), "Against")
         scheme_area = st.container()
-        noise, n = controls.noise(), controls.n(MOST_ROWS)
+        noise, n = controls.noise(), controls.n(MAX_ROWS)
         datasets = (
-            controls.datasets(MOST_REPLAYS, n, learner, rival, budget=ROWS_REPLAYED)
+            controls.datasets(MAX_REPLAYS, n, learner, rival, budget=ROWS_REPLAYED)
             if view == "replay"
             else 2
         )
-        scenario = Scenario(problem, learner, noise, n, datasets, controls.seed(), most_values=30)
+        scenario = Scenario(problem, learner, noise, n, datasets, controls.seed(), max_values=30)
     if view == "replay":
         stage.show(replay_scene(result_of(ReplayRun(scenario, rival), "Replaying")))
     else:
@@ -78,7 +78,7 @@ with st.expander("How to read this"):
 - **Duel.** Each learner enters with the complexity that validation chose for it.
 - **Replay.** The whole duel is repeated on fresh datasets, holding out 30% in the hold-out scheme.
   Black bars are two standard errors. A winner's score flatters it because it was the lowest of many
-  noisy scores; training on fewer rows pulls the other way.
+  noisy scores; training on fewer rows contributions the other way.
 - **Leak.** Any step that looks at the labels is part of the fit, and belongs inside each turn. The
   set-up is from section 7.10.2 of *The Elements of Statistical Learning*.
 """

@@ -14,10 +14,10 @@ from bvlab.resampling.estimation import Estimation, estimate_dataset
 from bvlab.resampling.validation import Validation, validate_dataset
 from bvlab.tables.selecting import Selection
 
-MOST_ROWS = 20_000
+MAX_ROWS = 20_000
 #: Rows × prepared columns × the learner's cost. A larger table is sampled down to it.
-_MOST_WORK = 600_000
-_FEWEST_SAMPLED = 300
+_MAX_WORK = 600_000
+_MIN_SAMPLED = 300
 #: The smaller and larger training sets of the chart against size, as parts of the table.
 _OTHER_PARTS = (24, 12, 6, 3)
 _FOLDS = 5
@@ -55,7 +55,7 @@ class AnalysisRun:
     def run(self, progress: Progress | None = None) -> Analysis:
         table, remarks = self.selection.rows(self.table)
         learners = [LEARNERS[key]() for key in self.learners]
-        total, limit = len(table), self._most_rows(table, learners)
+        total, limit = len(table), self._max_rows(table, learners)
         if total > limit:
             table = table.sample(limit, random_state=self.seed)
             remarks.append(
@@ -66,17 +66,19 @@ class AnalysisRun:
 
         # The main estimate takes as long as three of the other steps.
         main = estimate_dataset(learners[0], data, self.seed, progress=part(progress, 0, steps / 3))
-        n_units = int(data.units.max()) + 1
+        n_groups = int(data.groups.max()) + 1
         same_values, by_size = learners[0].with_values(main.values), [main]
         for step, parts in enumerate(_OTHER_PARTS, start=3):
-            if min(len(data) // 5, n_units) >= parts:
-                cuts = 8 if len(data) < 5000 else 3
+            if min(len(data) // 5, n_groups) >= parts:
+                repeats = 8 if len(data) < 5000 else 3
                 report = part(progress, step, steps)
                 by_size.append(
-                    estimate_dataset(same_values, data, self.seed, parts, cuts, None, report, True)
+                    estimate_dataset(
+                        same_values, data, self.seed, parts, repeats, None, report, True
+                    )
                 )
         times = int(data.time.max()) if data.time is not None else _FOLDS
-        folds = int(max(min(_FOLDS, n_units, times), 1))
+        folds = int(max(min(_FOLDS, n_groups, times), 1))
         cv = folds if folds > 1 else 0.5
         validations = [
             validate_dataset(learner, data, cv, self.seed, progress=part(progress, step, steps))
@@ -92,15 +94,15 @@ class AnalysisRun:
             remarks=remarks + data.remarks,
         )
 
-    def _most_rows(self, table: pd.DataFrame, learners: list[Learner]) -> int:
-        head = table.head(MOST_ROWS)
+    def _max_rows(self, table: pd.DataFrame, learners: list[Learner]) -> int:
+        head = table.head(MAX_ROWS)
         outputs = (
             head[self.selection.target].nunique() if self.selection.task == "classification" else 1
         )
         width = Columns.of(head[list(self.selection.features)]).width
         # Every class is one more output, and the default ranges hold up to 50 values.
         work = max(width, 10) * max(outputs / 3, 1) * max(learner.cost for learner in learners)
-        return min(MOST_ROWS, max(int(_MOST_WORK / work), _FEWEST_SAMPLED))
+        return min(MAX_ROWS, max(int(_MAX_WORK / work), _MIN_SAMPLED))
 
     def recipe(self, result: Analysis) -> str:
         """Names go in through repr, so they stay text whatever they hold."""

@@ -47,7 +47,7 @@ class FoldsRun:
         data = Dataset(x, y, "regression", scale=False)
         splits = make_splits(data, self.cv, self.repeats, self.shuffle)
         fewest = min(len(train) for train, _ in splits)
-        learner = thinned(LEARNERS[settings.learner](), fewest, 1, settings.most_values)
+        learner = thinned(LEARNERS[settings.learner](), fewest, 1, settings.max_values)
         validation = validate_dataset(
             learner, data, self.cv, self.shuffle, self.repeats, None, part(progress, 0, 2)
         )

@@ -54,9 +54,9 @@ class ReplayRun:
             for name, cv in SCHEMES.items()
             if cv
         }
-        fewest = min(len(train) for turns in splits.values() for train, _ in turns)
+        fewest = min(len(train) for folds in splits.values() for train, _ in folds)
         first, second = (
-            thinned(LEARNERS[key](), fewest, 1, settings.most_values)
+            thinned(LEARNERS[key](), fewest, 1, settings.max_values)
             for key in (settings.learner, self.rival)
         )
         refits = sum(each.cost for each in (first, second) if not each.leaves_out_quickly)
@@ -90,13 +90,13 @@ def _loss(
     """(values, datasets) validation losses; leaving one out if there are no splits."""
     if splits is None:
         return ((learner.leave_one_out(batch, values) - batch.y) ** 2).mean(axis=(2, 3))
-    turns = [
+    folds = [
         ((learner.predict_path(batch.split(train, held), values) - batch.y[..., held]) ** 2).mean(
             axis=(2, 3)
         )
         for train, held in splits
     ]
-    return np.mean(turns, axis=0)
+    return np.mean(folds, axis=0)
 
 
 def _judged(

@@ -19,12 +19,12 @@ class Scenario:
     datasets: int = 200
     seed: int = 0
     #: Pages that send many fits for each complexity ask for fewer complexities.
-    most_values: int = 50
+    max_values: int = 50
 
     def parts(self) -> tuple[Problem, Learner]:
         problem = PROBLEMS[self.problem](self.noise)
         shape = self.n, problem.distribution.n_features
-        return problem, thinned(LEARNERS[self.learner](), *shape, self.most_values)
+        return problem, thinned(LEARNERS[self.learner](), *shape, self.max_values)
 
     def run(self, progress: Progress | None = None) -> Simulation:
         return simulate(*self.parts(), self.n, self.datasets, self.seed, progress=progress)

@@ -9,7 +9,7 @@ from bvlab.experiments.analysis import Analysis
 
 #: Variance is a real part of the error above this share of it.
 LARGE_SHARE = 0.15
-_FEWEST_ROWS = 40
+_MIN_ROWS = 40
 _WIDEST_MARGIN = 0.075
 
 
@@ -56,7 +56,7 @@ def verdict_of(analysis: Analysis) -> Verdict:
     before, after = terms.error.value.min(), losses.mean()
     still_falling = before - after > max(0.05 * before, terms.error.se[terms.error.value.argmin()])
 
-    if analysis.n_rows < _FEWEST_ROWS:
+    if analysis.n_rows < _MIN_ROWS:
         finding = Finding.CANNOT_TELL
     elif not beats_baseline:
         finding = Finding.NO_SIGNAL

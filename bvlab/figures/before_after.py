@@ -150,7 +150,7 @@ def judged(sentence: str, outcome: int, n_options: int) -> list[str]:
     return ["Make a guess to see the result.", *(mark + sentence for mark in marked), sentence]
 
 
-def veiled(chart: Chart) -> Chart:
+def hidden(chart: Chart) -> Chart:
     return replace(chart, hidden_until=ANSWER)
 
 

@@ -54,7 +54,7 @@ class UCurve:
         self.unsettled = np.zeros_like(self.tied) if unsettled is None else unsettled[axis.order]
 
     def scale(self, curves: Sequence[Curve], log: bool = False) -> Scale:
-        """Tall enough for the U, however wild its flexible end is."""
+        """Tall enough for the U, however extreme its flexible end is."""
         totals = [self.height, *(curve.heights for curve in curves if curve.places is not None)]
         top = max(calm_top(total, 30 if log else 1.15) for total in totals) or 1.0
         lowest = min(curve.heights.min() for curve in [self.total, *curves])
@@ -173,7 +173,7 @@ def _sort_key(value: object) -> float:
 
 
 def calm_top(total: Floats, slack: float) -> float:
-    """A height that shows the U, but no wild peak on either side of its lowest point."""
+    """A height that shows the U, but no extreme peak on either side of its lowest point."""
     best = int(total.argmin())
     simple_side = min(total[: best + 1].max(), 2 * total[0])
     return float(min(total.max(), max(slack * simple_side, 2.5 * total[best])))

@@ -20,7 +20,7 @@ from bvlab.simulation.results import Simulation
 from bvlab.stats.running import Running
 
 THROWN, CHOSEN = "thrown", "dart"
-MOST_DARTS = 100
+MAX_DARTS = 100
 
 
 class Throws:
@@ -29,7 +29,7 @@ class Throws:
     def __init__(self, result: Simulation, queries: list[int]) -> None:
         self.result, self.queries = result, queries
         self.bullseye = result.truth[queries]
-        self.darts = result.predictions[result.order][:, :MOST_DARTS][..., queries].swapaxes(1, 2)
+        self.darts = result.predictions[result.order][:, :MAX_DARTS][..., queries].swapaxes(1, 2)
         self.count = self.darts.shape[2]
         self.labels = result.y_query[: self.count, queries].T
         running = Running.of(self.darts, self.labels, self.bullseye[:, None])

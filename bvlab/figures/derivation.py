@@ -71,7 +71,7 @@ def _derivation_blocks(point: Point) -> list[Bar | Row | Text]:
     control = Control.counting(LINE, len(lines) - 1, start=0)
     parts: list[Any] = []
     for number, (reason, formula) in enumerate(lines):
-        shown = Pick(["bv-hidden" * (step < number) for step in range(len(lines))], LINE)
+        shown = Pick(["bv-unseen" * (step < number) for step in range(len(lines))], LINE)
         parts += ['<p class="', shown, f'"><small>{reason}</small>', *formula, "</p>"]
     count = Text([Pick([f"{n} draws" for n in range(point.count + 1)], SCORED)], "line")
     buttons = [Button(control, "Next line", 1), Button(control, "Back", -1), *point.draw_buttons()]

@@ -67,7 +67,7 @@ def _sentence(result: Simulation, index: int, n_rows: int) -> str:
     if not _peaks(error):
         return f"<b>No peak:</b> with {here}, the larger of the model’s two terms is {larger}."
     if error[index] > 1.5 * max(error[0], error[-1]):
-        doubt = " A few wild fits carry it, so it is unsettled." * bool(result.unsettled[index])
+        doubt = " A few extreme fits carry it, so it is unsettled." * bool(result.unsettled[index])
         return (
             f"<b>The peak:</b> with {here}, fits twist to meet the points, and "
             f"{VARIANCE_WORD} soars.{doubt}"

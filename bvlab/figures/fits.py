@@ -127,7 +127,7 @@ def terms_along_x_chart(result: Simulation) -> Chart:
     ]
     tops = np.cumsum([plot.arranged(layer[2]) for layer in layers], axis=0)
     bottoms = np.concatenate([np.zeros_like(tops[:1]), tops[:-1]])
-    # The simplest fits set the height: the flexible ones can be wild at the edges.
+    # The simplest fits set the height: the flexible ones can be extreme at the edges.
     peaks = tops[-1].max(axis=1)
     calm = min(peaks[: plot.axis.step_of(result.choice.best) + 1].max(), 2 * peaks[0])
     scale = Scale(0, 1.08 * min(tops.max(), max(calm, 3 * terms.noise.max())) or 1)

@@ -15,7 +15,7 @@ from bvlab.scene.palette import CLASSES, INK, NOISE, TRAINING, Colour
 TURN = "turn"
 HELD_OUT = CLASSES[1]
 #: With more turns than this, only the current one has room for its loss.
-MOST_LABELLED = 12
+MAX_LABELLED = 12
 
 
 def turn_slider(n_turns: int) -> Slider:
@@ -53,7 +53,7 @@ class FoldDiagram:
         """Each turn's loss, and their mean. `losses` is a list of texts, or a Pick of lists."""
         x = [self.right + 0.17 + 0.3 * number]
         y: Any = self.y
-        if self.n_turns > MOST_LABELLED:
+        if self.n_turns > MAX_LABELLED:
             y = Pick(self.y[:, None], TURN)
             table, by = (losses.table, losses.by) if isinstance(losses, Pick) else (losses, ())
             losses = Pick(np.array(table, object)[..., None].tolist(), *by, TURN)

@@ -13,11 +13,11 @@ from bvlab.figures.before_after import (
     Models,
     fits_panel,
     guess_bar,
+    hidden,
     judged,
     outcome_text,
     stacked_terms,
     term_columns,
-    veiled,
 )
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import calm_top, error_chart
@@ -46,10 +46,10 @@ def _scene(
     columns = [("before", before.terms, before.by), ("after", after.terms, after.by)]
     charts = [
         fits_panel("before", plot, before),
-        veiled(fits_panel("after", plot, after)),
-        veiled(term_columns(columns, top, "The error")),
+        hidden(fits_panel("after", plot, after)),
+        hidden(term_columns(columns, top, "The error")),
     ]
-    lower = Row([veiled(chart) for chart in more], "lower")
+    lower = Row([hidden(chart) for chart in more], "lower")
     return Scene(
         [Bar(sliders), question, Row(charts, "medium"), outcome_text(before, after), lower]
     )
@@ -205,7 +205,7 @@ def useless_scene(results: Sequence[Sequence[Simulation]]) -> Scene:
         [
             Bar([Slider(control, "Useless features", [0.9] * len(USELESS))]),
             guess_bar("With features of pure noise:", options, EXTRA),
-            Row([veiled(chart) for chart in charts], "medium"),
+            Row([hidden(chart) for chart in charts], "medium"),
             Text([Pick(sentences, EXTRA, ANSWER)]),
         ]
     )

@@ -110,7 +110,7 @@ def _diagnose(result: Simulation, axis: ComplexityAxis, index: int) -> str:
         )
     if result.unsettled[index] and variance[index] > bias2[index]:
         return (
-            f"<b>Unsettled:</b> at {here} a few wild fits carry the {VARIANCE_WORD}, "
+            f"<b>Unsettled:</b> at {here} a few extreme fits carry the {VARIANCE_WORD}, "
             "so a new draw can change it a lot."
         )
     saving = prose.percent(1 - error[best] / error[index])

@@ -9,7 +9,7 @@ import numpy as np
 from bvlab.experiments.folds import GRID, Folds
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import calm_top
-from bvlab.figures.fold_diagram import HELD_OUT, MOST_LABELLED, TURN, FoldDiagram, turn_slider
+from bvlab.figures.fold_diagram import HELD_OUT, MAX_LABELLED, TURN, FoldDiagram, turn_slider
 from bvlab.scene import marks, prose
 from bvlab.scene.frames import Coarse, Pick, after_blank, padded
 from bvlab.scene.marks import Scale
@@ -129,7 +129,7 @@ def _curve_chart(folds: Folds, axis: ComplexityAxis, chosen: int) -> Chart:
     best = int(risk.argmin())
     traces = [
         axis.cursor(scale, loss),
-        marks.line("turns", axis.places, turns[: 2 * MOST_LABELLED], HELD_OUT, 1, opacity=0.35),
+        marks.line("turns", axis.places, turns[: 2 * MAX_LABELLED], HELD_OUT, 1, opacity=0.35),
         marks.line("this turn", axis.places, Pick(Coarse(turns), TURN), HELD_OUT, 2, opacity=0.7),
         marks.line("training", axis.places, scale.clip(train), TRAINING, dash="dot"),
         marks.line("true risk", axis.places, _once_revealed(scale.clip(risk, 3)), TRUTH, 4, "dash"),
@@ -201,7 +201,7 @@ def duel_scene(first: Folds, second: Folds, repeats: int = 1, rule: str = "lowes
         texts = prose.numbers(losses[number], decimals)
         so_far = [[text if turn <= now else "" for turn, text in enumerate(texts)] for now in turns]
         means = prose.numbers((losses[number].cumsum() / (turns + 1))[:, None], decimals, TURN)
-        shown = Pick(so_far, TURN) if len(turns) <= MOST_LABELLED else texts
+        shown = Pick(so_far, TURN) if len(turns) <= MAX_LABELLED else texts
         columns.append(diagram.column(number, "AB"[number], shown, means, colour))
         curve = Pick(Coarse(plot.scale.clip(folds.fits[index])), TURN)
         fits.append(marks.line(f"fit {number}", GRID, curve, colour, 4 - number, "dot" * number))

@@ -10,7 +10,7 @@ from bvlab._core.randomness import scramble
 from bvlab.learners.base import Axis, Batch, Learner, ladder
 from bvlab.learners.growing import Trees
 
-MOST_TREES = 2000
+MAX_TREES = 2000
 _CELLS_AT_ONCE = 100_000
 
 
@@ -33,7 +33,7 @@ class BaggedTrees(Learner):
         self.depth = None if depth is None else checks.whole_number("depth", depth, 0)
 
     def check_value(self, value: object) -> int:
-        return checks.whole_number("Each number of trees in values", value, 1, MOST_TREES)
+        return checks.whole_number("Each number of trees in values", value, 1, MAX_TREES)
 
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
         return ladder(50 if n_features == 1 else 20, most=14)

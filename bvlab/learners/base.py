@@ -12,7 +12,7 @@ import numpy as np
 from bvlab._core import checks
 from bvlab._core.arrays import Floats, Ints
 
-MOST_VALUES = 2000
+MAX_VALUES = 2000
 
 
 @dataclass(frozen=True)
@@ -121,8 +121,8 @@ class Learner(ABC):
         others = np.array([np.delete(rows, row) for row in rows])
         paths = []
         for X, y, seed in zip(batch.X, batch.y, batch.seeds, strict=True):
-            turns = Batch(X[others], y[:, others].swapaxes(0, 1), X[:, None], seed.repeat(len(X)))
-            paths.append(self.predict_path(turns, values)[..., 0].swapaxes(1, 2))
+            folds = Batch(X[others], y[:, others].swapaxes(0, 1), X[:, None], seed.repeat(len(X)))
+            paths.append(self.predict_path(folds, values)[..., 0].swapaxes(1, 2))
         return np.stack(paths, axis=1)
 
     def only_task(self) -> str | None:
@@ -157,9 +157,9 @@ class Learner(ABC):
     def _checked(self, values: Iterable[Any]) -> tuple[Any, ...]:
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise ValueError(f"values must be a list or a range, such as [{values!r}].")
-        first = [value for value, _ in zip(values, range(MOST_VALUES + 1), strict=False)]
-        if not 1 <= len(first) <= MOST_VALUES:
-            raise ValueError(f"values must hold from 1 to {MOST_VALUES:,} entries.")
+        first = [value for value, _ in zip(values, range(MAX_VALUES + 1), strict=False)]
+        if not 1 <= len(first) <= MAX_VALUES:
+            raise ValueError(f"values must hold from 1 to {MAX_VALUES:,} entries.")
         return tuple(self.check_value(value) for value in first)
 
 

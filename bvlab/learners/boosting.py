@@ -10,7 +10,7 @@ from bvlab._core.randomness import scramble
 from bvlab.learners.base import Axis, Batch, Learner, ladder
 from bvlab.learners.growing import Trees
 
-MOST_ROUNDS = 10_000
+MAX_ROUNDS = 10_000
 
 
 class Boosting(Learner):
@@ -35,7 +35,7 @@ class Boosting(Learner):
         self.depth = checks.whole_number("depth", depth, 1)
 
     def check_value(self, value: object) -> int:
-        return checks.whole_number("Each number of rounds in values", value, 1, MOST_ROUNDS)
+        return checks.whole_number("Each number of rounds in values", value, 1, MAX_ROUNDS)
 
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
         return ladder(100, most=20)

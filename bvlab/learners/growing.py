@@ -80,14 +80,14 @@ def _grow(batch: Batch, deepest: int, tried: int) -> Iterator[Level]:
     for depth in range(deepest + 1):
         y = nodes.targets.take(nodes.order, axis=1, mode="clip")
         mean = np.add.reduceat(y[:, 0], nodes.starts, axis=1) / nodes.sizes
-        cuts = nodes.best_cuts(y, mean, depth) if depth < deepest else _NO_CUTS
-        yield Level(mean, cuts.parents, cuts.feature, nodes.thresholds(cuts))
-        if not len(cuts.parents):
+        splits = nodes.best_splits(y, mean, depth) if depth < deepest else _NO_SPLITS
+        yield Level(mean, splits.parents, splits.feature, nodes.thresholds(splits))
+        if not len(splits.parents):
             return
-        nodes.split(cuts)
+        nodes.split(splits)
 
 
-class _Cuts(NamedTuple):
+class _Splits(NamedTuple):
     """The nodes that split, each after one place in one feature's order."""
 
     parents: Ints
@@ -95,7 +95,7 @@ class _Cuts(NamedTuple):
     place: Ints
 
 
-_NO_CUTS = _Cuts(*np.empty((3, 0), np.int64))
+_NO_SPLITS = _Splits(*np.empty((3, 0), np.int64))
 
 
 class _OpenNodes:
@@ -130,7 +130,7 @@ class _OpenNodes:
         return per_node.take(self.node, axis=-1, mode="clip")
 
     def _gains(self, y: Floats, mean: Floats) -> Floats:
-        """In proportion to the fall in squared error from a cut after each place, or else -1."""
+        """In proportion to the fall in squared error from a split after each place, or else -1."""
         # Residuals sum to zero in every node, so one running sum serves them all.
         left = (y - self._spread(mean)[:, None]).cumsum(axis=2)
         left *= left
@@ -147,13 +147,15 @@ class _OpenNodes:
         return gain
 
     def _features_tried(self, gain: Floats, depth: int) -> Bools:
-        """(features, nodes): a random few of the features that can cut each node."""
+        """(features, nodes): a random few of the features that can split each node."""
         dataset, row = np.divmod(self.order[0, self.starts], self.n_rows)
-        luck = scramble(self.seeds[dataset], row, -1 - depth, np.arange(self.n_features)[:, None])
-        luck[np.maximum.reduceat(gain, self.starts, axis=1) < 0] = np.iinfo(np.uint64).max
-        return luck <= np.partition(luck, self.tried - 1, axis=0)[self.tried - 1]
+        priority = scramble(
+            self.seeds[dataset], row, -1 - depth, np.arange(self.n_features)[:, None]
+        )
+        priority[np.maximum.reduceat(gain, self.starts, axis=1) < 0] = np.iinfo(np.uint64).max
+        return priority <= np.partition(priority, self.tried - 1, axis=0)[self.tried - 1]
 
-    def best_cuts(self, y: Floats, mean: Floats, depth: int) -> _Cuts:
+    def best_splits(self, y: Floats, mean: Floats, depth: int) -> _Splits:
         gain = self._gains(y, mean)
         if self.tried < self.n_features:
             gain[~self._spread(self._features_tried(gain, depth))] = -1
@@ -165,7 +167,7 @@ class _OpenNodes:
             best = np.full(len(self.sizes), -1.0)
             np.maximum.at(best, self.node, at_places)
         if ((best >= 0) & (best <= self.rounding)).any():
-            # No gain can mean one target throughout, or an XOR that the next cut will resolve.
+            # No gain can mean one target throughout, or an XOR that the next split will resolve.
             differs = (y[:, 0] != self._spread(y[:, 0, self.starts])).any(axis=0)
             best[~np.logical_or.reduceat(differs, self.starts)] = -1
         place = np.flatnonzero(gain >= self._spread(np.where(best < 0, np.inf, best * _TIED)))
@@ -174,26 +176,26 @@ class _OpenNodes:
             # Ties between features are common in small nodes, and must not favour a column.
             feature, place = np.divmod(place, len(self.node))
             dataset, row = np.divmod(self.order[feature, place], self.n_rows)
-            luck = scramble(self.seeds[dataset], depth, row, feature)
-            shuffled = np.lexsort((luck, self.node[place]))
+            priority = scramble(self.seeds[dataset], depth, row, feature)
+            shuffled = np.lexsort((priority, self.node[place]))
             feature, place = feature[shuffled], place[shuffled]
-        cuts = _Cuts(self.node.take(place), feature, place)
-        repeated = np.flatnonzero(cuts.parents[1:] == cuts.parents[:-1]) + 1
-        return _Cuts(*np.delete(cuts, repeated, axis=1)) if len(repeated) else cuts
+        splits = _Splits(self.node.take(place), feature, place)
+        repeated = np.flatnonzero(splits.parents[1:] == splits.parents[:-1]) + 1
+        return _Splits(*np.delete(splits, repeated, axis=1)) if len(repeated) else splits
 
-    def thresholds(self, cuts: _Cuts) -> Floats:
-        place = cuts.feature * len(self.node) + cuts.place
-        column = cuts.feature * self.columns.shape[1]
+    def thresholds(self, splits: _Splits) -> Floats:
+        place = splits.feature * len(self.node) + splits.place
+        column = splits.feature * self.columns.shape[1]
         below, above = (self.columns.take(column + self.order.take(place + i)) for i in (0, 1))
         middle = (below + above) / 2
         return np.where(middle < above, middle, below)
 
-    def split(self, cuts: _Cuts) -> None:
+    def split(self, splits: _Splits) -> None:
         """Go down a level, leaving behind the rows that have reached their leaf."""
-        n_left = cuts.place + 1 - self.starts.take(cuts.parents)
-        sizes = np.concatenate([n_left, self.sizes.take(cuts.parents) - n_left])
-        # Where each child's rows lie now, in the order of the feature that was cut.
-        starts = np.concatenate([cuts.place + 1 - n_left, cuts.place + 1])
+        n_left = splits.place + 1 - self.starts.take(splits.parents)
+        sizes = np.concatenate([n_left, self.sizes.take(splits.parents) - n_left])
+        # Where each child's rows lie now, in the order of the feature that was split.
+        starts = np.concatenate([splits.place + 1 - n_left, splits.place + 1])
         order = self.order
         self._arrange(order, sizes)
         places = np.arange(len(self.node)) + self._spread(starts - self.starts)
@@ -201,7 +203,7 @@ class _OpenNodes:
             self.order = order.take(places, axis=1, mode="clip")
             return
         side = np.zeros(self.columns.shape[1], np.int8)
-        rows = order[self._spread(np.tile(cuts.feature, 2)), places]
+        rows = order[self._spread(np.tile(splits.feature, 2)), places]
         side[rows[: n_left.sum()]], side[rows[n_left.sum() :]] = 1, 2
         sides = side.take(order).ravel()
         halves = [order.compress(sides == half).reshape(self.n_features, -1) for half in (1, 2)]

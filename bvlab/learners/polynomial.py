@@ -10,7 +10,7 @@ import numpy as np
 from bvlab._core.arrays import Floats
 from bvlab.learners.base import Axis, Batch, Learner
 
-MOST_COEFFICIENTS = 2000
+MAX_COEFFICIENTS = 2000
 _DEFAULT_COEFFICIENTS = 300
 _BASIS_AT_ONCE = 130_000
 # A term with less than this share of its length left is a mix of the earlier terms.
@@ -38,7 +38,7 @@ class Polynomial(Learner):
         ]
 
     def check_fits(self, values: tuple[int, ...], n_rows: int, n_features: int) -> None:
-        budget = min(n_rows, MOST_COEFFICIENTS)
+        budget = min(n_rows, MAX_COEFFICIENTS)
         highest = 0
         while _n_coefficients(highest + 1, n_features) <= budget:
             highest += 1

@@ -9,8 +9,8 @@ from bvlab._core import checks
 from bvlab._core.arrays import Floats
 from bvlab.learners.base import Axis, Batch, Learner, ladder
 
-MOST_FEATURES = 5000
-_DEFAULT_MOST = 300
+MAX_FEATURES = 5000
+_DEFAULT_MAX_FEATURES = 300
 # Each wave carries a fine zigzag: about this many to a standard deviation, and this high.
 _RIPPLES, _RIPPLE_HEIGHT = 500, 0.35
 
@@ -38,12 +38,15 @@ class RandomFeatures(Learner):
         return f"RandomFeatures({self.values and list(self.values)}, penalty={self.penalty})"
 
     def check_value(self, value: object) -> int:
-        return checks.whole_number("Each number of features in values", value, 1, MOST_FEATURES)
+        return checks.whole_number("Each number of features in values", value, 1, MAX_FEATURES)
 
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
         # The peak is at as many features as rows.
         return sorted(
-            {*ladder(min(4 * n_rows, _DEFAULT_MOST), most=13), min(n_rows, _DEFAULT_MOST)}
+            {
+                *ladder(min(4 * n_rows, _DEFAULT_MAX_FEATURES), most=13),
+                min(n_rows, _DEFAULT_MAX_FEATURES),
+            }
         )
 
     def features(self, X: Floats, at: Floats, count: int, seed: int) -> Floats:

@@ -13,7 +13,7 @@ class Tree(Learner):
 
     key = "tree"
     label = "Tree"
-    explanation = "Cuts the inputs into boxes and averages in each. A deeper tree has more boxes."
+    explanation = "Splits the inputs into boxes and averages in each. A deeper tree has more boxes."
     axis = Axis("depth", "tree depth")
     classifies = True
     smallest_value = 0

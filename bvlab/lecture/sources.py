@@ -7,7 +7,7 @@ from typing import Any
 from bvlab.experiments.folds import FoldsRun
 from bvlab.experiments.scenario import FourBoards, OnGrid, Scenario
 from bvlab.figures.classification import classification_scene
-from bvlab.figures.darts import MOST_DARTS, darts_scene
+from bvlab.figures.darts import MAX_DARTS, darts_scene
 from bvlab.figures.derivation import one_point_scene
 from bvlab.figures.regions import BOUNDARIES_SHOWN, Maps
 from bvlab.figures.tradeoff import tradeoff_scene
@@ -28,22 +28,22 @@ class Source:
 
 
 def _classification(fetch: Fetch) -> Scene:
-    scenario = Scenario("moons", most_values=14)
+    scenario = Scenario("moons", max_values=14)
     on_grid = fetch(OnGrid(replace(scenario, datasets=100), 41, BOUNDARIES_SHOWN))
     return classification_scene(fetch(scenario), Maps(on_grid, (-0.1, 0.1)))
 
 
 def _darts(fetch: Fetch) -> Scene:
-    result = fetch(OnGrid(Scenario(most_values=24), 101, MOST_DARTS))
+    result = fetch(OnGrid(Scenario(max_values=24), 101, MAX_DARTS))
     return darts_scene(result, -0.5, 0.2, fetch(FourBoards(0)))
 
 
-_FOLDS = FoldsRun(Scenario(datasets=2, most_values=30))
+_FOLDS = FoldsRun(Scenario(datasets=2, max_values=30))
 
 TRADEOFF = Source("", lambda fetch: tradeoff_scene(fetch(Scenario())))
 ONE_POINT = Source(
     "one_point",
-    lambda fetch: one_point_scene(fetch(OnGrid(Scenario(most_values=20), 101, 200)), 0.2),
+    lambda fetch: one_point_scene(fetch(OnGrid(Scenario(max_values=20), 101, 200)), 0.2),
 )
 DARTS = Source("darts", _darts)
 CLASSIFICATION = Source("classification", _classification)

@@ -27,7 +27,7 @@ class Step:
     question: str = ""
     answer: str = ""
     #: The figure itself is the answer, and stays hidden until the reveal.
-    veiled: bool = False
+    hidden: bool = False
 
     def scene(self, fetch: Fetch, number: int, count: int) -> Scene:
         full = self.source.build(fetch)
@@ -63,4 +63,4 @@ class Step:
             return part
         traces = [trace for trace in part.traces if trace["name"] not in self.without]
         click = part.click if part.click and part.click.control else None
-        return replace(part, traces=traces, click=click, hidden_until=REVEAL * self.veiled)
+        return replace(part, traces=traces, click=click, hidden_until=REVEAL * self.hidden)

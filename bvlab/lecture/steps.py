@@ -74,7 +74,7 @@ STEPS = (
         widgets=("Guess",),
         question="You know how the target is distributed at x, and may name one number. Which?",
         answer="Its mean, E[t | x]. Any other guess adds its squared distance from that mean.",
-        veiled=True,
+        hidden=True,
         notes="Forget training sets for a moment. After the reveal, slide the guess through the "
         "bottom of the parabola.",
     ),
@@ -113,7 +113,7 @@ STEPS = (
         ("error",),
         question="Sketch the error as the model gets more flexible. What shape is it?",
         answer="A U. Bias² falls and variance rises, while the training error just keeps falling.",
-        veiled=True,
+        hidden=True,
         notes="Let the room sketch first. The open dots are measured on fresh targets, and land on "
         "the sum of the three terms.",
     ),

@@ -51,8 +51,8 @@ class Classification(Problem):
         )
 
     def targets(self, truth: Truth, seed: int, stream: Stream, datasets: range) -> Floats:
-        luck = draw(np.random.Generator.random, seed, stream, datasets, truth.noise.shape[-1])
-        classes = (luck[:, None] >= truth.mean.cumsum(axis=-2)[..., :-1, :]).sum(axis=1)
+        uniform = draw(np.random.Generator.random, seed, stream, datasets, truth.noise.shape[-1])
+        classes = (uniform[:, None] >= truth.mean.cumsum(axis=-2)[..., :-1, :]).sum(axis=1)
         return (classes[:, None] == np.arange(len(self.labels))[:, None]).astype(float)
 
     def _evaluate(self, rows: Floats) -> Floats:

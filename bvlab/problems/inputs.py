@@ -13,7 +13,7 @@ from bvlab._core.randomness import Stream, draw, generator
 from bvlab.stats.decomposition import Strata
 
 KINDS = ("uniform", "normal", "grid")
-MOST_FEATURES = 10_000
+MAX_FEATURES = 10_000
 
 # Features -> (cells along each axis, points in each cell). More features get one cell.
 _QUERY_CELLS = {1: (200, 1), 2: (16, 2)}
@@ -40,7 +40,7 @@ class Inputs:
             raise ValueError(f"inputs must be one of {', '.join(KINDS)}; got {self.kind!r}.")
         if checks.finite_number("low", self.low) >= checks.finite_number("high", self.high):
             raise ValueError(f"low must be less than high; got {self.low} and {self.high}.")
-        checks.whole_number("n_features", self.n_features, 1, MOST_FEATURES)
+        checks.whole_number("n_features", self.n_features, 1, MAX_FEATURES)
 
     def training(self, seed: int, datasets: range, n_rows: int) -> Floats:
         """(datasets, rows, features). A further feature leaves the earlier ones as they were."""

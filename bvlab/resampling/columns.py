@@ -11,16 +11,16 @@ from bvlab._core import checks
 from bvlab._core.arrays import Floats, Ints
 
 #: Rarer categories share one more column.
-MOST_CATEGORIES = 20
+MAX_CATEGORIES = 20
 
 
 @dataclass(frozen=True)
 class Columns:
     """Nothing here is learned from the rows, so holding them together leaks nothing."""
 
-    #: (rows, numeric columns), with NaN for gaps.
+    #: (rows, numeric columns), with NaN for missing values.
     numbers: Floats
-    #: (rows, categorical columns), with -1 for gaps.
+    #: (rows, categorical columns), with -1 for missing values.
     codes: Ints
 
     @classmethod
@@ -41,7 +41,7 @@ class Columns:
     @property
     def width(self) -> int:
         """The most columns that preparation can give."""
-        counts = (min(len(np.unique(column)), MOST_CATEGORIES) for column in self.codes.T)
+        counts = (min(len(np.unique(column)), MAX_CATEGORIES) for column in self.codes.T)
         return self.numbers.shape[1] + sum(counts)
 
     def prepared(self, train: Ints, new: Ints, scale: bool) -> tuple[Floats, Floats]:
@@ -62,7 +62,7 @@ class Columns:
             encoder = OneHotEncoder(
                 sparse_output=False,
                 handle_unknown="infrequent_if_exist",
-                max_categories=MOST_CATEGORIES,
+                max_categories=MAX_CATEGORIES,
             )
             parts.append(encoder.fit(self.codes[train]).transform(self.codes[rows]))
         both = np.hstack(parts)

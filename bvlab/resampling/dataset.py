@@ -15,9 +15,9 @@ from bvlab.learners.base import check_learner
 from bvlab.resampling.columns import Columns
 
 TASKS = ("regression", "classification")
-MOST_CLASSES = 100
-_MOST_CODED_CLASSES = 10
-_FEWEST_CONTINUOUS = 20
+MAX_CLASSES = 100
+_MAX_CODED_CLASSES = 10
+_MIN_CONTINUOUS = 20
 
 
 class Dataset:
@@ -49,17 +49,17 @@ class Dataset:
         if (
             task is None
             and types.is_numeric_dtype(self.y)
-            and 2 < self.y.nunique() <= _MOST_CODED_CLASSES
+            and 2 < self.y.nunique() <= _MAX_CODED_CLASSES
         ):
             self.remarks.append(
                 f"The target has {self.y.nunique()} distinct numbers, and is read as {self.task}. "
                 "Set the task if that is wrong."
             )
-        self.groups = None if groups is None else pd.factorize(groups)[0]
+        self.given_groups = None if groups is None else pd.factorize(groups)[0]
         #: Each row's rank in time, equal for equal times.
         self.time = None if time is None else _ranks_in_time(time)
         #: Rows with the same number always stay on one side of a split.
-        self.units: Ints = self._copies() if self.groups is None else self.groups
+        self.groups: Ints = self._copies() if self.given_groups is None else self.given_groups
 
     def __len__(self) -> int:
         return len(self.X)
@@ -113,9 +113,7 @@ class Dataset:
             )
         column = pd.Series(given).reset_index(drop=True).infer_objects()
         if column.isna().any():
-            raise ValueError(
-                f"{name} must have no gaps; {column.isna().sum()} value(s) are missing."
-            )
+            raise ValueError(f"{name} must have no missing values; got {column.isna().sum()}.")
         return column
 
     def _numbers(self, y: "pd.Series[Any]") -> Floats:
@@ -123,9 +121,9 @@ class Dataset:
 
     def _classes(self, y: "pd.Series[Any]") -> Floats:
         codes, labels = pd.factorize(y)
-        if not 2 <= len(labels) <= MOST_CLASSES:
+        if not 2 <= len(labels) <= MAX_CLASSES:
             raise ValueError(
-                f"For classification, y must have from 2 to {MOST_CLASSES} classes; "
+                f"For classification, y must have from 2 to {MAX_CLASSES} classes; "
                 f"got {len(labels):,}."
             )
         self.labels = tuple(labels.tolist())
@@ -139,7 +137,7 @@ class Dataset:
         """A copy in the training set would give away its twin. Chance matches are left alone."""
         frame = pd.DataFrame(self.X).set_axis(range(self.X.shape[1]), axis=1).reset_index(drop=True)
         numeric = frame.infer_objects().select_dtypes("number")
-        if not any(column.nunique() > _FEWEST_CONTINUOUS for _, column in numeric.items()):
+        if not any(column.nunique() > _MIN_CONTINUOUS for _, column in numeric.items()):
             return np.arange(len(self))
         frame[-1] = self.y
         rows = pd.factorize(pd.util.hash_pandas_object(frame, index=False))[0]
@@ -163,7 +161,7 @@ def guess_task(y: "pd.Series[Any]") -> str:
     if not types.is_numeric_dtype(y):
         return "classification"
     distinct = set(y.unique().tolist())
-    coded = 2 < len(distinct) <= min(_MOST_CODED_CLASSES, len(y) // 3)
+    coded = 2 < len(distinct) <= min(_MAX_CODED_CLASSES, len(y) // 3)
     if len(distinct) == 2 or (coded and distinct == set(range(len(distinct)))):
         return "classification"
     return "regression"

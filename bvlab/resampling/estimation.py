@@ -1,6 +1,6 @@
 """Bias² + noise and variance from one real table, by disjoint training sets.
 
-The rows are dealt into blocks. Each cut deals the blocks into training sets, and each pair of
+The rows are dealt into blocks. Each repeat deals the blocks into training sets, and each pair of
 their fits is compared on the blocks that neither was trained on. Blocks are independent, so a
 jackknife over them sees a row in both of its roles, held out and training.
 """
@@ -8,7 +8,7 @@ jackknife over them sees a row in both of its roles, held out and training.
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,13 +16,14 @@ import pandas as pd
 from bvlab._core import checks, parallel
 from bvlab._core.arrays import Floats, Ints, Progress
 from bvlab.learners import Learner
-from bvlab.resampling.blocks import Cut, cuts_of
+from bvlab.resampling.blocks import Repeat, repeats_of
 from bvlab.resampling.dataset import Dataset, dataset_for
 from bvlab.stats.decomposition import Estimate
 from bvlab.stats.zero_one import winners
 
-MOST_CUTS, FEWEST_CUTS = 40, 6
-_ROWS_FITTED = 42_000
+MAX_REPEATS, MIN_REPEATS = 40, 6
+#: The table's rows times the default number of repeats.
+_ROWS_OVER_ALL_REPEATS = 42_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -93,19 +94,18 @@ def estimate_dataset(
 ) -> Estimation:
     """`drop_unfit` leaves out the values that training sets of this size cannot take."""
     if cuts is None:
-        cuts = min(max(_ROWS_FITTED // len(data), FEWEST_CUTS), MOST_CUTS)
-    plan = cuts_of(
+        cuts = min(max(_ROWS_OVER_ALL_REPEATS // len(data), MIN_REPEATS), MAX_REPEATS)
+    plan = repeats_of(
         data,
         checks.whole_number("parts", parts, 3, 24),
         checks.whole_number("cuts", cuts, 2, 10_000),
         checks.whole_number("seed", seed, 0),
     )
-    sizes = [len(rows) for cut in plan for rows in cut.training_rows]
+    sizes = [len(rows) for repeat in plan for rows in repeat.training_rows]
     values = data.values_for(learner, min(sizes), drop_unfit)
-    tallies = list(parallel.each(partial(_tally, learner, values, data), plan, n_jobs, progress))
-    mean, se = _pooled(np.array(tallies))
-    bias2_noise, variance, error, error_rate = (
-        Estimate(*term) for term in zip(mean, se, strict=True)
+    sums = parallel.each(partial(_block_sums, learner, values, data), plan, n_jobs, progress)
+    bias2_noise, variance, error, error_rate = _pooled(
+        _Sums(*map(np.array, zip(*sums, strict=True)))
     )
     bias2_noise = bias2_noise.floored()
     return Estimation(
@@ -123,18 +123,30 @@ def estimate_dataset(
     )
 
 
-def _tally(learner: Learner, values: tuple[Any, ...], data: Dataset, cut: Cut) -> Floats:
-    """(2, blocks, 5, values): sums on each held-out block, and sums without each block.
+class _Sums(NamedTuple):
+    """Sums over each held-out block, and over all the blocks but that one."""
 
-    The five sums are of bias² + noise, variance, error, wrong labels and rows.
-    """
-    targets = data.targets[:, cut.scored_rows]
+    #: (blocks, terms, values), where the terms are bias² + noise, variance, error and wrong labels.
+    within: Floats
+    without: Floats
+    #: (blocks, 1, 1): the number of comparisons that were summed.
+    count_within: Floats
+    count_without: Floats
+
+
+_VARIANCE, _ERROR = 1, 2
+
+
+def _block_sums(learner: Learner, values: tuple[Any, ...], data: Dataset, repeat: Repeat) -> _Sums:
+    targets = data.targets[:, repeat.scored_rows]
     misses, losses, wrong = [], [], []
-    for rows, own, seed in zip(cut.training_rows, cut.training_blocks, cut.seeds, strict=True):
-        unseen = ~own[cut.scored_blocks]
+    for rows, own, seed in zip(
+        repeat.training_rows, repeat.training_blocks, repeat.seeds, strict=True
+    ):
+        unseen = ~own[repeat.scored_blocks]
         predictions = np.zeros((len(values), *targets.shape))
         predictions[..., unseen] = data.predict(
-            learner, values, rows, cut.scored_rows[unseen], seed
+            learner, values, rows, repeat.scored_rows[unseen], seed
         )
         misses.append(predictions - targets)
         losses.append((misses[-1] ** 2).sum(axis=1))
@@ -142,39 +154,43 @@ def _tally(learner: Learner, values: tuple[Any, ...], data: Dataset, cut: Cut) -
             1 - (winners(predictions) * targets).sum(axis=1) if data.labels else losses[-1]
         )
 
-    n_blocks = cut.training_blocks.shape[1]
-    in_block = (cut.scored_blocks[:, None] == np.arange(n_blocks)).astype(float)
-    tally = np.zeros((2, n_blocks, 5, len(values)))
+    n_blocks = repeat.training_blocks.shape[1]
+    in_block = (repeat.scored_blocks[:, None] == np.arange(n_blocks)).astype(float)
+    shapes = [(n_blocks, 4, len(values))] * 2 + [(n_blocks, 1, 1)] * 2
+    within, without, count_within, count_without = map(np.zeros, shapes)
     for a, b in combinations(range(len(misses)), 2):
         error = (losses[a] + losses[b]) / 2
         variance = ((misses[a] - misses[b]) ** 2).sum(axis=1) / 2
-        terms = [error - variance, variance, error, (wrong[a] + wrong[b]) / 2, np.ones_like(error)]
-        free = ~(cut.training_blocks[a] | cut.training_blocks[b])
-        sums = np.moveaxis(np.array(terms) @ in_block[:, free], -1, 0)
-        tally[0, free] += sums
-        tally[1, free] += sums.sum(axis=0) - sums
-    return tally
+        terms = np.array([error - variance, variance, error, (wrong[a] + wrong[b]) / 2])
+        free = ~(repeat.training_blocks[a] | repeat.training_blocks[b])
+        sums = np.moveaxis(terms @ in_block[:, free], -1, 0)
+        counts = in_block[:, free].sum(axis=0)[:, None, None]
+        within[free] += sums
+        without[free] += sums.sum(axis=0) - sums
+        count_within[free] += counts
+        count_without[free] += counts.sum() - counts
+    return _Sums(within, without, count_within, count_without)
 
 
-def _pooled(tallies: Floats) -> tuple[Floats, Floats]:
-    """(4, values) means and standard errors, from the cuts' tallies."""
-    n_cuts = len(tallies)
-    sums, counts = tallies[..., :4, :], tallies[..., 4:, :]
-    mean = sums[:, 0].sum(axis=(0, 1)) / counts[:, 0].sum(axis=(0, 1))
-    excess = sums - mean * counts
-    from_cuts = (excess[:, 0].sum(axis=1) / counts[:, 0].sum(axis=1).mean(axis=0)).var(0, ddof=1)
+def _pooled(sums: _Sums) -> list[Estimate]:
+    """An estimate of each term, from sums that have a first axis for the repeats."""
+    n_repeats, total = len(sums.within), sums.count_within.sum()
+    mean = sums.within.sum(axis=(0, 1)) / total
+    excess = sums.within - mean * sums.count_within
+    from_repeats = (excess.sum(axis=1) * n_repeats / total).var(axis=0, ddof=1)
 
-    # Leaving out a block shifts the mean. The luck of the cuts shifts it too: take that back out.
-    shifts = excess[:, 1] / np.maximum(counts[:, 1].mean(axis=0), 1e-9)
+    # Leaving out a block shifts the mean. So does the repeats' sampling error: take that back out.
+    shifts = sums.without - mean * sums.count_without
+    shifts /= np.maximum(sums.count_without.mean(axis=0), 1e-9)
     shifts -= shifts.mean(axis=1, keepdims=True)
-    squares = shifts.mean(axis=0) ** 2 - shifts.var(axis=0, ddof=1) / n_cuts
+    squares = shifts.mean(axis=0) ** 2 - shifts.var(axis=0, ddof=1) / n_repeats
     from_table = squares.sum(axis=0) * (1 - 1 / len(squares))
     # That difference is noisy. What the held-out rows alone account for is a floor under it.
-    held_out = ((excess[:, 0].sum(axis=0) / counts[:, 0].sum(axis=(0, 1))) ** 2).sum(axis=0)
+    held_out = ((excess.sum(axis=0) / total) ** 2).sum(axis=0)
     # Fits vary with the rows' residuals, so the variance is relatively no surer than the error.
-    held_out[1] = np.maximum(
-        held_out[1], held_out[2] * (mean[1] / np.maximum(mean[2], 1e-300)) ** 2
-    )
-    se = np.sqrt(np.maximum(from_table, held_out) + from_cuts / n_cuts)
+    share = mean[_VARIANCE] / np.maximum(mean[_ERROR], 1e-300)
+    held_out[_VARIANCE] = np.maximum(held_out[_VARIANCE], held_out[_ERROR] * share**2)
+    se = np.sqrt(np.maximum(from_table, held_out) + from_repeats / n_repeats)
     # Means of squares are skewed: widen as `Terms.of` does.
-    return mean, se * (1 + Estimate(mean, se).relative_se())
+    se *= 1 + Estimate(mean, se).relative_se()
+    return [Estimate(*term) for term in zip(mean, se, strict=True)]

@@ -13,7 +13,7 @@ from bvlab._core.randomness import Stream, generator
 from bvlab.resampling.dataset import Dataset
 
 Split = tuple[Ints, Ints]
-MOST_SPLIT_ROWS = 50_000_000
+MAX_SPLIT_ROWS = 50_000_000
 
 
 def make_splits(data: Dataset, cv: Any, repeats: int, seed: int) -> list[Split]:
@@ -23,21 +23,21 @@ def make_splits(data: Dataset, cv: Any, repeats: int, seed: int) -> list[Split]:
         raise ValueError("repeats needs shuffled rows: a number for cv, and no time order.")
     if not isinstance(cv, Real | str):
         return _given_splits(data, cv)
-    n_units = int((data.units if data.time is None else data.time).max()) + 1
+    n_groups = int((data.groups if data.time is None else data.time).max()) + 1
     if cv == "loo" and data.time is None:
-        cv = n_units
+        cv = n_groups
     elif isinstance(cv, str) or not (isinstance(cv, Integral) or 0 < float(cv) < 1):
         raise ValueError(
             'cv must be a number of folds, a hold-out share between 0 and 1, a splitter, or "loo" '
             f"where rows have no time order; got {cv!r}."
         )
     if isinstance(cv, Integral):
-        most = n_units - (data.time is not None)
-        what = "rows" if n_units == len(data) else "groups, times or distinct rows"
+        most = n_groups - (data.time is not None)
+        what = "rows" if n_groups == len(data) else "groups, times or distinct rows"
         if not 2 <= int(cv) <= most:
-            raise ValueError(f"cv must be from 2 to {most} folds for {n_units} {what}; got {cv}.")
+            raise ValueError(f"cv must be from 2 to {most} folds for {n_groups} {what}; got {cv}.")
         _check_size(int(cv) * repeats, len(data))
-    elif n_units < 2:
+    elif n_groups < 2:
         raise ValueError("A hold-out split needs at least 2 groups or times; there is 1.")
     if data.time is not None:
         return _forward_splits(data, data.time, cv)
@@ -46,20 +46,20 @@ def make_splits(data: Dataset, cv: Any, repeats: int, seed: int) -> list[Split]:
         split
         for repeat in range(repeats)
         for split in shuffled_splits(
-            data.units, classes, cv, generator(seed, Stream.SPLITS, repeat)
+            data.groups, classes, cv, generator(seed, Stream.SPLITS, repeat)
         )
     ]
 
 
 def shuffled_splits(
-    units: Ints, classes: Ints | None, cv: float, rng: np.random.Generator
+    groups: Ints, classes: Ints | None, cv: float, rng: np.random.Generator
 ) -> list[Split]:
-    """Deals the units out like cards, one class after another, so that each gets its share."""
-    first_rows = np.unique(units, return_index=True)[1]
+    """Deals the groups out like cards, one class after another, so that each gets its share."""
+    first_rows = np.unique(groups, return_index=True)[1]
     deck = rng.permutation(len(first_rows))
     if classes is not None:
         deck = deck[classes[first_rows[deck]].argsort(kind="stable")]
-    place = deck.argsort()[units]
+    place = deck.argsort()[groups]
     if cv < 1:
         count = min(max(round(cv * len(deck)), 1), len(deck) - 1)
         masks = [np.isin(place, ((np.arange(count) + 0.5) * len(deck) / count).astype(int))]
@@ -69,7 +69,7 @@ def shuffled_splits(
 
 
 def _forward_splits(data: Dataset, time: Ints, cv: float) -> list[Split]:
-    """Each turn trains on the past and is scored on the next stretch of time."""
+    """Each fold trains on the past and is scored on the next stretch of time."""
     n_times = int(time.max()) + 1
     if cv < 1:
         edges = np.array([min(max(round((1 - cv) * n_times), 1), n_times - 1), n_times])
@@ -77,7 +77,7 @@ def _forward_splits(data: Dataset, time: Ints, cv: float) -> list[Split]:
         edges = np.arange(1, cv + 2) * n_times // (cv + 1)
     held_out = [np.flatnonzero((time >= start) & (time < stop)) for start, stop in pairwise(edges)]
     splits = [
-        (np.flatnonzero((time < start) & ~np.isin(data.units, data.units[held])), held)
+        (np.flatnonzero((time < start) & ~np.isin(data.groups, data.groups[held])), held)
         for start, held in zip(edges, held_out, strict=False)
     ]
     if not all(len(train) for train, _ in splits):
@@ -95,7 +95,7 @@ def _given_splits(data: Dataset, cv: Any) -> list[Split]:
     if data.time is not None:
         raise ValueError("Give either time or a splitter for cv: a splitter sets its own order.")
     if hasattr(cv, "split"):
-        cv = cv.split(data.X, data.y, data.groups)
+        cv = cv.split(data.X, data.y, data.given_groups)
     if not isinstance(cv, Iterable):
         raise ValueError(f"cv must be a number, a splitter or index pairs; got {cv!r}.")
     splits = []
@@ -116,7 +116,7 @@ def _given_splits(data: Dataset, cv: Any) -> list[Split]:
 
 
 def _check_size(n_splits: int, n_rows: int) -> None:
-    if n_splits * n_rows > MOST_SPLIT_ROWS:
+    if n_splits * n_rows > MAX_SPLIT_ROWS:
         raise ValueError(
-            f"cv may give at most {MOST_SPLIT_ROWS // n_rows:,} splits of {n_rows:,} rows."
+            f"cv may give at most {MAX_SPLIT_ROWS // n_rows:,} splits of {n_rows:,} rows."
         )

@@ -43,7 +43,7 @@ class Scale:
         return np.asarray(self.low + (self.high - self.low) * np.asarray(shares))
 
     def clip(self, values: ArrayLike, beyond: float = 0.25) -> Floats:
-        """Wild values pulled in to just outside the frame, which their lines still leave."""
+        """Extreme values pulled in to just outside the frame, which their lines still leave."""
         return np.clip(np.asarray(values, float), self.at(-beyond), self.at(1 + beyond))
 
     def axis(self, title: str = "", **more: Any) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from bvlab.stats.decomposition import Groups, Moments, Strata, best_and_tied, me
 from bvlab.stats.zero_one import Votes, hit_rate, winners
 
 
-class Tally:
+class Accumulator:
     """Sums batches of fits as they arrive, and keeps the first few whole."""
 
     def __init__(self, plan: Plan, n_datasets: int, keep: int, first: Fits) -> None:
@@ -89,7 +89,7 @@ class Tally:
         return array[..., 0, :]
 
 
-class ClassTally(Tally):
+class ClassAccumulator(Accumulator):
     """Also counts the labels that the fits vote for."""
 
     def __init__(self, plan: Plan, n_datasets: int, keep: int, first: Fits) -> None:

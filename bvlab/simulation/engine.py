@@ -7,14 +7,14 @@ from bvlab._core.arrays import Progress
 from bvlab.learners import Learner
 from bvlab.learners.base import check_learner
 from bvlab.problems import Problem
-from bvlab.simulation.accumulator import ClassTally, Tally
+from bvlab.simulation.accumulator import Accumulator, ClassAccumulator
 from bvlab.simulation.fitting import Plan
 from bvlab.simulation.results import Simulation
 
-MOST_DATASETS = 1_000_000
-MOST_TRAINING_CELLS = 5_000_000
-MOST_PREDICTIONS_AT_QUERIES = 1_000_000
-MOST_PREDICTIONS_AT_ROWS = 10_000_000
+MAX_DATASETS = 1_000_000
+MAX_TRAINING_CELLS = 5_000_000
+MAX_PREDICTIONS_AT_QUERIES = 1_000_000
+MAX_PREDICTIONS_AT_ROWS = 10_000_000
 
 
 def simulate(
@@ -41,23 +41,23 @@ def simulate(
     check_learner(learner)
     learner.check_task(classification=problem.labels is not None)
     inputs = problem.distribution
-    n_train = checks.whole_number("n_train", n_train, 1, MOST_TRAINING_CELLS // inputs.n_features)
-    n_datasets = checks.whole_number("n_datasets", n_datasets, 2, MOST_DATASETS)
+    n_train = checks.whole_number("n_train", n_train, 1, MAX_TRAINING_CELLS // inputs.n_features)
+    n_datasets = checks.whole_number("n_datasets", n_datasets, 2, MAX_DATASETS)
     seed = checks.whole_number("seed", seed, 0)
     keep = checks.whole_number("keep", keep, 1)
     values = learner.values_for(n_train, inputs.n_features)
     queries = inputs.random_queries(seed) if X_query is None else inputs.given_queries(X_query)
-    _check_size(len(values), "queries in X_query", len(queries.X), MOST_PREDICTIONS_AT_QUERIES)
-    _check_size(len(values), "rows in n_train", n_train, MOST_PREDICTIONS_AT_ROWS)
+    _check_size(len(values), "queries in X_query", len(queries.X), MAX_PREDICTIONS_AT_QUERIES)
+    _check_size(len(values), "rows in n_train", n_train, MAX_PREDICTIONS_AT_ROWS)
 
     plan = Plan(problem, learner, values, n_train, seed, queries.X, problem.truth(queries.X))
-    tally_type = Tally if problem.labels is None else ClassTally
-    tally = None
+    accumulator_type = Accumulator if problem.labels is None else ClassAccumulator
+    accumulator = None
     for fits in parallel.each(plan.fit, list(plan.batches(n_datasets)), n_jobs, progress):
-        tally = tally or tally_type(plan, n_datasets, keep, fits)
-        tally.add(fits)
-    assert tally is not None
-    return tally.result(queries.strata)
+        accumulator = accumulator or accumulator_type(plan, n_datasets, keep, fits)
+        accumulator.add(fits)
+    assert accumulator is not None
+    return accumulator.result(queries.strata)
 
 
 def _check_size(n_values: int, name: str, count: int, limit: int) -> None:

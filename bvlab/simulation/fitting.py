@@ -58,7 +58,7 @@ class Plan:
         X, truth, y = self.problem.sample(self.seed, datasets, self.n_train)
         y_query = self.problem.targets(self.truth, self.seed, Stream.TEST_NOISE, datasets)
         X_query = np.broadcast_to(self.X_query, (len(datasets), *self.X_query.shape))
-        # Class probabilities are bounded, so they have no wild fits for this to guard against.
+        # Class probabilities are bounded, so they have no extreme fits for this to guard against.
         refit = self.learner.linear and self.problem.labels is None
         batch = Batch(
             X,

@@ -2,7 +2,7 @@
 
 Datasets are summed in groups as they arrive, so memory does not grow with their number. Each
 term is then worked out on several selections of the groups: all of them (the estimate), all but
-one (a jackknife for the luck of the datasets), and two halves (for the luck of the queries).
+one (a jackknife for the datasets' sampling error), and two halves (for the queries').
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ import numpy as np
 
 from bvlab._core.arrays import Bools, Floats, Ints
 
-MOST_GROUPS = 25
+MAX_GROUPS = 25
 _ALL, _ALL_BUT_ONE, _HALVES = 0, slice(1, -2), slice(-2, None)
 
 
@@ -34,7 +34,7 @@ class Strata:
 
     cells: int
 
-    def pulls(self, term: Floats) -> Floats:
+    def contributions(self, term: Floats) -> Floats:
         """Numbers whose squares sum to the variance of the term's mean over the queries."""
         n_queries = term.shape[-1]
         per_cell = n_queries // self.cells
@@ -52,7 +52,7 @@ class Groups:
     """Consecutive datasets in groups of nearly equal size, and the selections of them."""
 
     def __init__(self, n_datasets: int) -> None:
-        n_groups = min(n_datasets, MOST_GROUPS)
+        n_groups = min(n_datasets, MAX_GROUPS)
         self.edges = np.arange(n_groups + 1) * n_datasets // n_groups
         self.sizes = np.diff(self.edges)
         odd = np.arange(n_groups) % 2
@@ -84,23 +84,25 @@ class Average:
 
     #: (selections, values)
     means: Floats
-    #: (2, values, ...): `Strata.pulls` in each half of the datasets.
-    pulls: Floats
+    #: (2, values, ...): `Strata.contributions` in each half of the datasets.
+    contributions: Floats
     groups: Groups
 
     def estimate(self) -> Estimate:
         # Only what both halves agree on is due to the queries; the jackknife has the rest.
-        from_queries = np.maximum(np.vecdot(self.pulls[0], self.pulls[1]), 0)
+        from_queries = np.maximum(np.vecdot(self.contributions[0], self.contributions[1]), 0)
         variance = self.groups.jackknife_variance(self.means) + from_queries
         return Estimate(self.means[_ALL], np.sqrt(variance))
 
     def above(self, index: int) -> "Average":
         """The excess over one value, on the same datasets and queries."""
-        means, pulls = (array - array[:, [index]] for array in (self.means, self.pulls))
-        return Average(means, pulls, self.groups)
+        means, contributions = (
+            array - array[:, [index]] for array in (self.means, self.contributions)
+        )
+        return Average(means, contributions, self.groups)
 
     def moved_to(self, value: Floats) -> "Average":
-        return Average(self.means + (value - self.means[_ALL]), self.pulls, self.groups)
+        return Average(self.means + (value - self.means[_ALL]), self.contributions, self.groups)
 
 
 @dataclass(frozen=True)
@@ -122,9 +124,11 @@ class Term:
     def averaged(self, strata: Strata | None) -> Average:
         """The mean over the queries, which were drawn from `strata`, or else given."""
         halves = self.selected[_HALVES]
-        pulls = strata.pulls(halves) if strata else halves[..., :0]
+        contributions = strata.contributions(halves) if strata else halves[..., :0]
         n_queries = halves.shape[2]
-        return Average(self.selected @ np.full(n_queries, 1 / n_queries), pulls, self.groups)
+        return Average(
+            self.selected @ np.full(n_queries, 1 / n_queries), contributions, self.groups
+        )
 
 
 class Moments:
@@ -197,7 +201,7 @@ def best_and_tied(
     means = error.means[_ALL][order]
     place = int(np.argmax(means <= means.min() + rounding))
     excess = error.above(order[place]).estimate()
-    # A wild estimate has a huge standard error, which is no sign of a tie.
+    # An extreme estimate has a huge standard error, which is no sign of a tie.
     apart = ((excess.value > 2 * excess.se + rounding) | unsettled)[order]
     apart[place] = False
     runs = apart.cumsum()

@@ -19,7 +19,7 @@ def look_like_dates(cells: Cells) -> "pd.Series[bool]":
 
 
 def parse_dates(name: str, cells: Cells, day_first: bool | None) -> "pd.Series[pd.Timestamp]":
-    """`cells` have no gaps, and all look like dates."""
+    """`cells` have no missing values, and all look like dates."""
     year_last = cells.str.fullmatch(_YEAR_LAST)
     if year_last.any():
         unclear = cells[year_last]

@@ -21,7 +21,7 @@ _CELLS_AT_ONCE = 500_000
 
 
 def read_grid(content: bytes) -> tuple[pd.DataFrame, str]:
-    """The cells as text, indexed by line number, and the separator. Short rows end in gaps."""
+    """The cells as text, indexed by line number, and the separator. Short rows are padded."""
     decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=2).best()
     text = str(decoded)
     if decoded is None or "\0" in text:
@@ -38,7 +38,7 @@ def read_grid(content: bytes) -> tuple[pd.DataFrame, str]:
                 rows.append(row)
                 lines.append(reader.line_num)
                 n_rows, width = n_rows + 1, max(width, len(row))
-                if width > limits.MOST_COLUMNS or len(rows) * width >= _CELLS_AT_ONCE:
+                if width > limits.MAX_COLUMNS or len(rows) * width >= _CELLS_AT_ONCE:
                     limits.check_shape(n_rows, width, limits.SPARE_ROWS)
                     chunks.append(_frame(rows, lines))
                     rows, lines = [], []

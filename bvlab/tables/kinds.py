@@ -9,9 +9,9 @@ import pandas as pd
 from bvlab.tables.dates import look_like_dates, parse_dates
 from bvlab.tables.numbers import Cells, Numerals
 
-GAPS = ("", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "\\n")
+MISSING = ("", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "\\n")
 #: Among categories these may well be meant.
-GAPS_AMONG_NUMBERS = (
+MISSING_AMONG_NUMBERS = (
     *("-", "--", "–", "—", ".", "..", "none", "nil", "missing", "unknown"),
     *("#div/0!", "#value!", "#num!", "#ref!"),
 )
@@ -29,13 +29,13 @@ class Conventions:
     remarks: list[str] = field(default_factory=list)
 
     def present(self, cells: Cells, among_numbers: bool = False) -> Cells:
-        gaps = [*GAPS, *(text.strip().lower() for text in self.missing)]
-        gaps += GAPS_AMONG_NUMBERS if among_numbers else []
-        return cells[cells.notna() & ~cells.str.lower().isin(gaps)]
+        spellings = [*MISSING, *(text.strip().lower() for text in self.missing)]
+        spellings += MISSING_AMONG_NUMBERS if among_numbers else []
+        return cells[cells.notna() & ~cells.str.lower().isin(spellings)]
 
 
 def typed(columns: dict[str, Cells], conventions: Conventions) -> dict[str, "pd.Series[Any]"]:
-    """The columns as numbers, dates or categories. Gaps are left out, to be filled in by index."""
+    """The columns as numbers, dates or categories. Missing values are left out of the index."""
     result, undecided, marks = {}, {}, set()
     for name, cells in columns.items():
         numerals = _numerals(name, cells, conventions)

@@ -107,5 +107,6 @@ def _check_lengths(header: "pd.Series[str]", body: pd.DataFrame, separator: str)
         line = body.index[wrong][0]
         raise ValueError(
             f"Row {line} has {body.loc[line].notna().sum()} cells, but the first row has {length}. "
-            "Put quotation marks around cells that hold the separator, and write NA for a gap."
+            "Put quotation marks around cells that hold the separator, "
+            "and write NA for a missing value."
         )

@@ -66,7 +66,7 @@ def _check_workbook(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         archive.getinfo("xl/workbook.xml")
         unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check(unpacked, limits.MOST_UNPACKED_BYTES, "bytes once unpacked")
+        limits.check(unpacked, limits.MAX_UNPACKED_BYTES, "bytes once unpacked")
         # A sheet is held as a full rectangle, so one far-off cell could fill the memory.
         cells = 0
         for member in archive.infolist():
@@ -79,7 +79,7 @@ def _check_workbook(content: bytes) -> None:
                 n_rows = max(numbers)
                 limits.check_shape(n_rows, n_columns, limits.SPARE_ROWS)
                 cells += n_rows * n_columns
-        limits.check(cells, limits.MOST_CELLS, "cells")
+        limits.check(cells, limits.MAX_CELLS, "cells")
 
 
 def read_parquet(content: bytes) -> pd.DataFrame:
@@ -91,11 +91,11 @@ def read_parquet(content: bytes) -> pd.DataFrame:
         groups = [header.row_group(index) for index in range(header.num_row_groups)]
         limits.check(
             sum(g.total_byte_size for g in groups),
-            limits.MOST_UNPACKED_BYTES,
+            limits.MAX_UNPACKED_BYTES,
             "bytes once unpacked",
         )
         values = sum(g.column(index).num_values for g in groups for index in range(g.num_columns))
-        limits.check(values, limits.MOST_CELLS, "cells")
+        limits.check(values, limits.MAX_CELLS, "cells")
         # As dictionaries, a long text that repeats is held once.
         frame = (
             pq.ParquetFile(io.BytesIO(content), read_dictionary=header.schema.names)

@@ -64,8 +64,8 @@ def _content(source: str | os.PathLike[str] | IO[Any]) -> bytes:
         raise ValueError(
             f"path_or_file must be a path or an open file; got {type(source).__name__}."
         )
-    content = source.read(limits.MOST_BYTES + 1)
-    limits.check(len(content), limits.MOST_BYTES, "bytes")
+    content = source.read(limits.MAX_BYTES + 1)
+    limits.check(len(content), limits.MAX_BYTES, "bytes")
     return content.encode() if isinstance(content, str) else bytes(content)
 
 
@@ -91,7 +91,7 @@ def _from_typed(frame: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
         if isinstance(column.dtype, pd.CategoricalDtype):
             counts = column.value_counts()
             unpacked += sum(len(str(value)) * count for value, count in counts.items())
-            limits.check(unpacked, limits.MOST_UNPACKED_BYTES, "bytes once unpacked")
+            limits.check(unpacked, limits.MAX_UNPACKED_BYTES, "bytes once unpacked")
         if not (types.is_numeric_dtype(column) or types.is_datetime64_any_dtype(column)):
             texts[str(name)] = column.map(_text, na_action="ignore").astype("str").str.strip()
     for name, values in typed(texts, conventions).items():

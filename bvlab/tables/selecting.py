@@ -23,7 +23,7 @@ def unusable(column: "pd.Series[Any]") -> str | None:
     """Why a column would make a poor feature, if it would."""
     values = column.dropna()
     distinct, count = values.nunique(), len(values)
-    # One value among gaps is a tick box, which can well be informative.
+    # One value among missing ones is a tick box, which can well be informative.
     if distinct == 0 or (distinct == 1 and (count == len(column) or kind_of(column) != "category")):
         return "constant"
     if kind_of(column) == "category":
@@ -69,7 +69,7 @@ class Selection:
 
     @property
     def needed(self) -> list[str]:
-        """The columns in which a gap drops the row."""
+        """The columns in which a missing value drops the row."""
         return list(dict.fromkeys(filter(None, (self.target, self.groups, self.time))))
 
     def rows(self, table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:

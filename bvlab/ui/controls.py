@@ -11,7 +11,7 @@ from bvlab.problems import REGRESSION_PROBLEMS, Preset, Problem
 from bvlab.ui import link, widgets
 
 SIZES = (10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
-MOST_NOISE = 1.5
+MAX_NOISE = 1.5
 #: Datasets × rows × the learner's cost that one scene may take: about three seconds.
 ROWS_FITTED = 3_000_000
 CLASSIFIERS = [key for key, each in LEARNERS.items() if each.classifies]
@@ -20,7 +20,7 @@ LAST_SEED = 999_999
 _DEFAULT = Scenario()
 PROBLEM = link.choice("problem", _DEFAULT.problem, REGRESSION_PROBLEMS)
 LEARNER = link.choice("learner", _DEFAULT.learner, LEARNERS)
-NOISE = link.decimal("noise", _DEFAULT.noise, 0, MOST_NOISE)
+NOISE = link.decimal("noise", _DEFAULT.noise, 0, MAX_NOISE)
 N = link.whole("n", _DEFAULT.n, SIZES[0], SIZES[-1])
 DATASETS = link.whole("datasets", _DEFAULT.datasets, SIZES[0], SIZES[-1])
 SEED = link.whole("seed", _DEFAULT.seed, 0, LAST_SEED)
@@ -36,7 +36,7 @@ def _parse_pin(text: str) -> Scenario | None:
         DATASETS.parse(datasets),
         SEED.parse(seed),
     )
-    return replace(pinned, datasets=min(pinned.datasets, most_datasets(pinned.n, pinned.learner)))
+    return replace(pinned, datasets=min(pinned.datasets, max_datasets(pinned.n, pinned.learner)))
 
 
 def _write_pin(pinned: Scenario | None) -> str | None:
@@ -46,11 +46,11 @@ def _write_pin(pinned: Scenario | None) -> str | None:
 PIN = link.Setting("pin", None, _parse_pin, write=_write_pin)
 
 
-def scenario(most_values: int = _DEFAULT.most_values) -> Scenario:
+def scenario(max_values: int = _DEFAULT.max_values) -> Scenario:
     """Draws the sidebar for a regression problem, and returns its settings."""
     with st.sidebar:
         chosen = problem(), learner(), noise(), n()
-        return Scenario(*chosen, datasets(SIZES[-1], chosen[3], chosen[1]), seed(), most_values)
+        return Scenario(*chosen, datasets(SIZES[-1], chosen[3], chosen[1]), seed(), max_values)
 
 
 def problem(
@@ -70,7 +70,7 @@ def learner(
 
 def noise() -> float:
     hint = "The standard deviation of the targets around the truth."
-    return widgets.slide("Noise σ", NOISE, 0, MOST_NOISE, 0.05, hint)
+    return widgets.slide("Noise σ", NOISE, 0, MAX_NOISE, 0.05, hint)
 
 
 def n(most: int = SIZES[-1]) -> int:
@@ -79,12 +79,12 @@ def n(most: int = SIZES[-1]) -> int:
 
 def datasets(most: int, n_rows: int, *learners: str, budget: float = ROWS_FITTED) -> int:
     """The range ends at `most`, or where the learners would take too long."""
-    most = min(most, most_datasets(n_rows, *learners, budget=budget))
+    most = min(most, max_datasets(n_rows, *learners, budget=budget))
     hint = "More datasets measure the terms more exactly. They do not make any fit better."
     return widgets.steps("Number of datasets", DATASETS, [s for s in SIZES if s <= most], hint)
 
 
-def most_datasets(n_rows: int, *learners: str, budget: float = ROWS_FITTED) -> int:
+def max_datasets(n_rows: int, *learners: str, budget: float = ROWS_FITTED) -> int:
     cost = max(LEARNERS[key].cost for key in learners)
     # Predicting at the queries costs about as much as fitting this many more rows.
     return max(int(budget / (cost * (n_rows + 100))), SIZES[1])

@@ -45,7 +45,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     for lookup in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, lookup, lambda: None)
     # Starlette would otherwise move any upload over 1 MB into a temporary file.
-    MultiPartParser.spool_max_size = 2 * limits.MOST_BYTES
+    MultiPartParser.spool_max_size = 2 * limits.MAX_BYTES
     assets.compressed_plotly()
     # scikit-learn takes seconds to load, which should not fall on a visitor.
     import_module("sklearn.impute")

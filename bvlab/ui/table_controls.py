@@ -50,10 +50,10 @@ def source() -> Source:
     """Draws the choice of table. Raises ValueError if an upload cannot be read."""
     upload = st.file_uploader(
         "Your table",
-        max_upload_size=limits.MOST_BYTES // 2**20,
+        max_upload_size=limits.MAX_BYTES // 2**20,
         help="CSV, TSV, whitespace-separated text, Excel or Parquet. It stays in memory, and only "
-        f"you can see it. At most {limits.MOST_ROWS:,} rows, {limits.MOST_COLUMNS:,} columns and "
-        f"{limits.MOST_CELLS:,} cells.",
+        f"you can see it. At most {limits.MAX_ROWS:,} rows, {limits.MAX_COLUMNS:,} columns and "
+        f"{limits.MAX_CELLS:,} cells.",
     )
     if upload is None:
         st.session_state.pop("upload.read", None)
@@ -194,7 +194,7 @@ def preview(source: Source, chosen: Selection) -> None:
         {
             "Column": table.columns,
             "Type": [kind_of(table[name]) for name in table],
-            "Gaps": table.isna().sum().to_numpy(),
+            "Missing": table.isna().sum().to_numpy(),
             "Use": [
                 roles.get(n) or f"left out: {reasons.get(n, 'not chosen')}" for n in table.columns
             ],

@@ -42,7 +42,7 @@ def test_the_numbers_beside_the_board_are_its_geometry(visit):
 
 def test_choosing_a_dart_shows_its_dataset_and_inputs_can_be_picked(visit):
     page = visit("/darts?complexity=1&thrown=10")
-    result = OnGrid(Scenario(most_values=24), 101, 10).run()
+    result = OnGrid(Scenario(max_values=24), 101, 10).run()
     click_at(page, "board", *trace(page, "board", "darts")[:, 3])
     assert link(page)["dart"] == "4"
     assert_allclose(trace(page, "function", "dataset")[1], result.y_train[3], atol=0.003)

@@ -175,7 +175,7 @@ def test_the_verdict_on_tables_whose_limit_is_known(finding, problem, learner, n
 
 
 def test_the_recipe_repeats_a_sampled_analysis_whatever_the_names(monkeypatch):
-    monkeypatch.setattr("bvlab.experiments.analysis.MOST_ROWS", 100)
+    monkeypatch.setattr("bvlab.experiments.analysis.MAX_ROWS", 100)
     X, y = tables(SINE, 150, 1)[0]
     feature, target = "a'] + 1/0 #\n", '"""{y}\\'
     table = pd.DataFrame({feature: X[:, 0], target: y, "g": np.arange(150) // 3})

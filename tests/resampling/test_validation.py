@@ -172,7 +172,7 @@ def test_the_one_standard_error_rule_takes_the_simplest_near_the_lowest():
         ("from 2 to 10 folds", lambda: validate(KNN(), X[:10], Y[:10], 11)),
         ("from 2 to 15 folds for 15 groups", lambda: validate(KNN(), X, Y, 20, groups=GROUPS)),
         ("each of the 60 rows", lambda: validate(KNN(), X, Y[:-1])),
-        ("y must have no gaps", lambda: validate(KNN(), X, np.r_[Y[1:], np.nan])),
+        ("y must have no missing values", lambda: validate(KNN(), X, np.r_[Y[1:], np.nan])),
         ("must hold finite", lambda: validate(KNN(), X + np.inf, Y)),
         ("cv must be a number", lambda: validate(KNN(), X, Y, 1.5)),
         ("pairs of row numbers", lambda: validate(KNN(), X, Y, [([0, 1], [60])])),

@@ -193,14 +193,14 @@ def test_small_files_that_unpack_large_are_refused(monkeypatch):
     with pytest.raises(ValueError, match="cells, which is the limit"):
         read(content.getvalue())
     with pytest.raises(ValueError, match="1,000,000 rows"):
-        read(pd.DataFrame({"a": np.zeros(limits.MOST_ROWS + 1)}).to_parquet())
-    monkeypatch.setattr(limits, "MOST_UNPACKED_BYTES", 100_000)
+        read(pd.DataFrame({"a": np.zeros(limits.MAX_ROWS + 1)}).to_parquet())
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 100_000)
     with zipfile.ZipFile(content := io.BytesIO(workbook()), "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding", " " * 200_000)
     for packed in (content.getvalue(), pd.DataFrame({"a": ["x" * 1000] * 200}).to_parquet()):
         with pytest.raises(ValueError, match="once unpacked"):
             read(packed)
-    monkeypatch.setattr(limits, "MOST_BYTES", 10)
+    monkeypatch.setattr(limits, "MAX_BYTES", 10)
     with pytest.raises(ValueError, match="more than 10 bytes"):
         read(CLEAN)
 

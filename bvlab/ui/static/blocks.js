@@ -59,7 +59,7 @@ class ChartView {
   }
 
   veil() {
-    this.plot.classList.toggle("bv-veiled", this.scene.positions[this.chart.hidden_until] === 0);
+    this.plot.classList.toggle("bv-hidden", this.scene.positions[this.chart.hidden_until] === 0);
   }
 
   measure() {
