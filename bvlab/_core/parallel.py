@@ -1,9 +1,8 @@
 """Spreads work over processes, or over whatever joblib backend is active."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
-
-from threadpoolctl import threadpool_limits
 
 from bvlab._core import checks
 from bvlab._core.arrays import Progress
@@ -30,6 +29,10 @@ def each(
 
 
 def _results(work: Callable[[T], R], items: Sequence[T], n_jobs: int | None) -> Any:
+    # Only a program that has loaded joblib can have configured it.
+    if n_jobs is None and "joblib" not in sys.modules:
+        yield from map(work, items)
+        return
     from joblib import Parallel, delayed, effective_n_jobs
 
     n_workers = effective_n_jobs(n_jobs)
@@ -44,6 +47,8 @@ def _results(work: Callable[[T], R], items: Sequence[T], n_jobs: int | None) -> 
 
 
 def _on_one_thread(work: Callable[[T], R], item: T) -> R:
+    from threadpoolctl import threadpool_limits
+
     with threadpool_limits(1):
         return work(item)
 

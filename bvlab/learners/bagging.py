@@ -15,9 +15,21 @@ _CELLS_AT_ONCE = 100_000
 
 
 class BaggedTrees(Learner):
-    """The mean of trees, each grown on a bootstrap sample. `values` are numbers of trees.
+    """The mean of trees, each grown on a bootstrap sample. It can classify.
 
-    The trees are grown to full depth, unless `depth` is given.
+    Parameters
+    ----------
+    values : iterable of int, optional
+        The numbers of trees. By default, a range that suits the size of the data.
+    depth : int, optional
+        The trees' depth. By default they are grown in full.
+
+    Examples
+    --------
+    >>> from bvlab import learners, problems, simulate
+    >>> one, many = simulate(problems.wave(), learners.BaggedTrees([1, 20])).to_frame().variance
+    >>> round(many / one, 1)
+    0.5
     """
 
     key = "bagged_trees"

@@ -14,9 +14,22 @@ MAX_ROUNDS = 10_000
 
 
 class Boosting(Learner):
-    """Starts from the mean, and adds `rate` times a tree of `depth` fitted to what is left.
+    """Gradient boosting: from the mean, each round adds a small tree fitted to what is left.
 
-    `values` are numbers of rounds.
+    Parameters
+    ----------
+    values : iterable of int, optional
+        The numbers of rounds. By default, a range that suits the size of the data.
+    rate : float, default=0.3
+        The share of each tree that is added; above 0 and at most 1.
+    depth : int, default=2
+        The depth of each tree.
+
+    Examples
+    --------
+    >>> from bvlab import learners, problems, simulate
+    >>> simulate(problems.wave(), learners.Boosting([1, 10, 100]), n_datasets=20).best
+    10
     """
 
     key = "boosting"

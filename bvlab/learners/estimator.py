@@ -11,10 +11,24 @@ from bvlab.learners.base import Axis, Batch, Learner
 
 
 class Sklearn(Learner):
-    """Wraps an estimator or a pipeline. Each fit gets its own seeded clone.
+    """Any scikit-learn estimator or pipeline, refitted for each value of one parameter.
 
-    `param` names the parameter that takes each of `values`. A `random_state` that the caller has
-    set is kept.
+    Parameters
+    ----------
+    estimator : estimator
+        It is never changed. Each fit gets a clone, in which every unset `random_state` is seeded.
+    param : str, optional
+        The parameter that takes each of `values`. Without it there is one model.
+    values : iterable, optional
+        The settings of `param` to try.
+
+    Examples
+    --------
+    >>> from sklearn.svm import SVR
+    >>> from bvlab import learners, problems, simulate
+    >>> learner = learners.Sklearn(SVR(), "kernel", ["linear", "rbf"])
+    >>> simulate(problems.wave(), learner, n_datasets=10).best
+    'rbf'
     """
 
     key = "sklearn"

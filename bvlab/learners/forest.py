@@ -6,9 +6,22 @@ from bvlab.learners.bagging import BaggedTrees
 
 
 class Forest(BaggedTrees):
-    """Bagged trees whose splits each see a random few of the features.
+    """Bagged trees whose splits each see a random few of the features. It can classify.
 
-    A split sees a third of them, or for classes their square root.
+    A split sees a third of the features, or for classes their square root.
+
+    Parameters
+    ----------
+    values : iterable of int, optional
+        The numbers of trees. By default, a range that suits the size of the data.
+    depth : int, optional
+        The trees' depth. By default they are grown in full.
+
+    Examples
+    --------
+    >>> from bvlab import learners, problems, simulate
+    >>> simulate(problems.moons(), learners.Forest([1, 10]), n_datasets=20).best
+    10
     """
 
     key = "forest"

@@ -12,7 +12,19 @@ _DISTANCES_AT_ONCE = 200_000
 
 
 class KNN(Learner):
-    """The mean target of the k nearest rows. `values` are the k to try."""
+    """The mean target of the k nearest rows. It can classify.
+
+    Parameters
+    ----------
+    values : iterable of int, optional
+        The k to try. By default, a range that suits the size of the data.
+
+    Examples
+    --------
+    >>> from bvlab import learners, problems, simulate
+    >>> simulate(problems.wave(), learners.KNN([1, 10, 50])).best
+    10
+    """
 
     key = "knn"
     label = "k-NN"

@@ -18,7 +18,19 @@ _DEPENDENT = 1e-10
 
 
 class Polynomial(Learner):
-    """A polynomial in all the features, with interactions. `values` are the degrees to try."""
+    """A least-squares polynomial in all the features, with interactions.
+
+    Parameters
+    ----------
+    values : iterable of int, optional
+        The total degrees to try. By default, a range that suits the size of the data.
+
+    Examples
+    --------
+    >>> from bvlab import learners, problems, simulate
+    >>> simulate(problems.cubic(), learners.Polynomial(range(8))).best
+    3
+    """
 
     key = "polynomial"
     label = "Polynomial"

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.linalg import lstsq
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats
@@ -16,8 +15,25 @@ _RIPPLES, _RIPPLE_HEIGHT = 500, 0.35
 
 
 class RandomFeatures(Learner):
-    """`values` are numbers of features. Of the fits that are equally good, it takes the one with
-    the smallest coefficients; `penalty` adds a ridge penalty. The targets are centred first.
+    """Least squares on random waves, of which there may be more than rows.
+
+    Of the fits that are equally good, it takes the one with the smallest coefficients. The targets
+    are centred first.
+
+    Parameters
+    ----------
+    values : iterable of int, optional
+        The numbers of features. By default, a range that suits the size of the data.
+    penalty : float, default=0
+        A ridge penalty, which is multiplied by the number of features.
+
+    Examples
+    --------
+    >>> from bvlab import learners, problems, simulate
+    >>> learner = learners.RandomFeatures([5, 20, 200])
+    >>> few, as_many, more = simulate(problems.wave(), learner, n_train=20).to_frame().error
+    >>> few < as_many > more
+    True
     """
 
     key = "random_features"
@@ -79,9 +95,9 @@ class RandomFeatures(Learner):
 
 def least_norm(design: Floats, targets: Floats, penalty: float = 0) -> Floats:
     """The smallest coefficients among those that minimise the penalised squared error."""
-    if not penalty:
-        return lstsq(design, targets, 1e-12, lapack_driver="gelsy", check_finite=False)[0]
     n_rows, count = design.shape
+    if not penalty:
+        return np.asarray(np.linalg.lstsq(design, targets, 1e-12)[0], float)
     if count <= n_rows:
         gram = design.T @ design + penalty * np.eye(count)
         return np.asarray(np.linalg.solve(gram, design.T @ targets), float)

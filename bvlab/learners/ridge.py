@@ -13,10 +13,21 @@ N_BUMPS = 24
 
 
 class Ridge(Learner):
-    """Least squares plus a penalty times the squared coefficients. `values` are the penalties.
+    """Least squares plus a penalty times the squared coefficients.
 
     With one feature the coefficients are those of Gaussian bumps across its range; with several,
     those of the columns. The intercept is not penalised.
+
+    Parameters
+    ----------
+    values : iterable of float, optional
+        The penalties to try. By default, a range that suits the size of the data.
+
+    Examples
+    --------
+    >>> from bvlab import learners, problems, simulate
+    >>> simulate(problems.wave(), learners.Ridge([0.001, 1, 100])).best
+    1.0
     """
 
     key = "ridge"

@@ -9,7 +9,19 @@ from bvlab.learners.growing import Trees
 
 
 class Tree(Learner):
-    """A least-squares decision tree. `values` are the depths to try; depth 0 is the mean."""
+    """A least-squares decision tree. It can classify.
+
+    Parameters
+    ----------
+    values : iterable of int, optional
+        The depths to try; 0 is the mean. By default, a range that suits the size of the data.
+
+    Examples
+    --------
+    >>> from bvlab import learners, problems, simulate
+    >>> simulate(problems.step(), learners.Tree(range(5))).best
+    1
+    """
 
     key = "tree"
     label = "Tree"

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import update_wrapper
 from typing import Any, Generic, TypeVar
 
 from bvlab._core.arrays import Floats
@@ -43,14 +44,18 @@ class Problem(ABC):
 P = TypeVar("P", bound=Problem, covariant=True)
 
 
-@dataclass(frozen=True)
 class Preset(Generic[P]):
-    """A ready-made problem. Call it with a noise level."""
+    """A ready-made problem, which the pages offer. Call it with a noise level."""
 
-    key: str
-    label: str
-    lesson: str
-    build: Callable[[float], P]
+    def __init__(self, build: Callable[[float], P], label: str, lesson: str) -> None:
+        update_wrapper(self, build)
+        self.key, self.label, self.lesson = build.__name__, label, lesson
+        self._build = build
 
-    def __call__(self, noise: float) -> P:
-        return self.build(noise)
+    def __call__(self, noise: float = 0.5) -> P:
+        return self._build(noise)
+
+
+def preset(label: str, lesson: str) -> Callable[[Callable[[float], P]], Preset[P]]:
+    """Makes a function of the noise level a `Preset`, whose key in links is the function's name."""
+    return lambda build: Preset(build, label, lesson)

@@ -14,10 +14,28 @@ from bvlab.problems.inputs import Inputs
 
 
 class Classification(Problem):
-    """`probabilities` maps (rows, features) to (rows, classes).
+    """Labels drawn from known class probabilities.
 
-    With two classes it may give (rows,), the probability of the second. `labels` names the
-    classes, with any distinct values; the default is 0, 1, ... The rest is as in `Regression`.
+    Parameters
+    ----------
+    probabilities : callable
+        Maps inputs of shape (n_rows, n_features) to (n_rows, n_classes), or to (n_rows,) for the
+        second of two classes.
+    labels : iterable of length n_classes, optional
+        Any distinct values. By default 0, 1, ...
+    low, high : float, default=-1, 1
+        The range of every feature.
+    n_features : int, default=2
+    inputs : {"uniform", "grid", "normal"} or callable, default="uniform"
+        Uniform between `low` and `high`; the same evenly spaced inputs in every dataset; or
+        standard normal, whatever the range. A function turns uniform numbers into inputs.
+
+    Examples
+    --------
+    >>> from bvlab import learners, problems, simulate
+    >>> ramp = problems.Classification(lambda X: (X[:, 0] + 1) / 2, labels=["no", "yes"])
+    >>> simulate(ramp, learners.KNN([15])).to_frame().bayes_error.round(2).tolist()
+    [0.25]
     """
 
     labels: tuple[Any, ...]

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats
 from bvlab._core.randomness import Stream, draw, generator
 from bvlab.stats.decomposition import Strata
+from bvlab.stats.normal import normal_quantile
 
 KINDS = ("uniform", "normal", "grid")
 MAX_FEATURES = 10_000
@@ -88,5 +88,5 @@ class Inputs:
             X = self.kind(quantiles.reshape(-1, self.n_features))
             return checks.finite_array("The result of inputs", X).reshape(quantiles.shape)
         if self.kind == "normal":
-            return np.asarray(ndtri(quantiles))
+            return normal_quantile(quantiles)
         return self.low + (self.high - self.low) * quantiles

@@ -15,11 +15,27 @@ Function = Callable[[Floats], ArrayLike]
 
 
 class Regression(Problem):
-    """Targets are `f(X)` plus Gaussian noise.
+    """A known function, observed through Gaussian noise.
 
-    `f` maps (rows, features) to (rows,). `noise` is a standard deviation, or a function of X
-    that gives one. `inputs` is "uniform" or "grid", between `low` and `high`, or "normal" (the
-    standard normal distribution).
+    Parameters
+    ----------
+    f : callable
+        Maps inputs of shape (n_rows, n_features) to the truth, of shape (n_rows,).
+    noise : float or callable, default=0.3
+        The noise's standard deviation, or a function like `f` that gives it.
+    low, high : float, default=-1, 1
+        The range of every feature.
+    n_features : int, default=1
+    inputs : {"uniform", "grid", "normal"}, default="uniform"
+        Uniform between `low` and `high`; the same evenly spaced inputs in every dataset; or
+        standard normal, whatever the range.
+
+    Examples
+    --------
+    >>> from bvlab import learners, problems, simulate
+    >>> parabola = problems.Regression(lambda X: X[:, 0] ** 2, noise=0.1)
+    >>> simulate(parabola, learners.Polynomial(range(5))).best
+    2
     """
 
     def __init__(

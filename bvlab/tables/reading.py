@@ -23,8 +23,31 @@ def read_table(
 ) -> pd.DataFrame:
     """Read CSV, TSV, whitespace-separated text, Excel or Parquet, whatever the file is called.
 
-    `decimal` ("." or ",") and `day_first` settle what the file leaves open, and `missing` lists
-    further spellings of a gap. What was skipped or merged is told in `.attrs["remarks"]`.
+    Parameters
+    ----------
+    path_or_file : str, path or file object
+    sheet : str, optional
+        A workbook's sheet. By default, the largest.
+    decimal : {".", ","}, optional
+        The decimal mark, where the file leaves it open.
+    day_first : bool, optional
+        Whether 01/02/2024 is in February, where the file leaves it open.
+    missing : collection of str, default=()
+        Further spellings of a missing value.
+
+    Returns
+    -------
+    DataFrame of shape (n_rows, n_columns)
+        What was skipped or merged is told in `.attrs["remarks"]`.
+
+    Examples
+    --------
+    >>> import io
+    >>> import bvlab
+    >>> bvlab.read_table(io.BytesIO(b"size;price\\n1,5;20\\n2,5;?\\n"))
+       size  price
+    0   1.5   20.0
+    1   2.5    NaN
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ","; got {decimal!r}.')
