@@ -1,12 +1,26 @@
 """See and measure the bias-variance tradeoff."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from bvlab import learners, problems
 from bvlab.figures.notebook import plot
-from bvlab.resampling.estimation import Estimation, estimate
-from bvlab.resampling.validation import Validation, validate
+from bvlab.resampling.cross_validation import Validation
 from bvlab.simulation.engine import simulate
 from bvlab.simulation.results import Simulation
-from bvlab.tables import read_table
+
+if TYPE_CHECKING:
+    from bvlab.resampling.estimation import Estimation, estimate
+    from bvlab.resampling.validation import validate
+    from bvlab.tables import read_table
+
+# These need pandas, which the teaching views do without, so they load on first use.
+_LAZY = {
+    "Estimation": "resampling.estimation",
+    "estimate": "resampling.estimation",
+    "read_table": "tables",
+    "validate": "resampling.validation",
+}
 
 __all__ = [
     "Estimation",
@@ -20,3 +34,13 @@ __all__ = [
     "simulate",
     "validate",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'bvlab' has no attribute {name!r}")
+    return getattr(import_module(f"bvlab.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -25,7 +25,7 @@ SHUFFLE = link.whole("shuffle", 0, 0, controls.LAST_SEED)
 
 def scheme_controls(scenario: Scenario) -> tuple[FoldsRun, str]:
     scheme = widgets.select("Scheme", link.choice("scheme", "kfold", SCHEMES), SCHEMES)
-    cv: float | str = "loo"
+    cv: float = scenario.n
     if scheme == "holdout":
         cv = widgets.slide("Hold-out share", link.decimal("share", 0.3, 0.1, 0.5), 0.1, 0.5, 0.05)
     elif scheme != "loo":

@@ -1,6 +1,10 @@
 """The code in the docs runs."""
 
+import inspect
 import re
+from dataclasses import is_dataclass
+
+import pytest
 
 import bvlab
 from bvlab.learners import base
@@ -26,3 +30,21 @@ def test_the_learner_and_the_step_in_the_contributors_guide():
     variance = bvlab.simulate(wave(0.5), names["Shrunk"]()).terms.variance.value
     assert variance[-1] < variance[0] / 3
     assert "along-x" in eval(step, vars(steps)).scene(fetch, 1, 1).parts()
+
+
+PUBLIC = [
+    *(getattr(bvlab, name) for name in bvlab.__all__ if name not in ("learners", "problems")),
+    *bvlab.learners.LEARNERS.values(),
+    *bvlab.problems.PROBLEMS.values(),
+    *(bvlab.learners.Sklearn, bvlab.problems.Regression, bvlab.problems.Classification),
+]
+
+
+@pytest.mark.parametrize("public", PUBLIC, ids=lambda public: public.__name__)
+def test_a_public_name_documents_its_parameters_and_has_an_example(public):
+    text = inspect.getdoc(public)
+    assert re.search(r"Examples\n-+\n>>> ", text)
+    if not is_dataclass(public):
+        section = re.search(r"Parameters\n-+\n(.*?)\n\n", text, re.DOTALL)[1]
+        listed = ", ".join(re.findall(r"^(\w.*?) : ", section, re.MULTILINE)).split(", ")
+        assert listed == list(inspect.signature(public).parameters)

@@ -9,9 +9,10 @@ from bvlab._core.arrays import Progress
 from bvlab._core.parallel import part
 from bvlab.learners import LEARNERS, Learner, Tree
 from bvlab.resampling.columns import Columns
+from bvlab.resampling.cross_validation import Validation
 from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.estimation import Estimation, estimate_dataset
-from bvlab.resampling.validation import Validation, validate_dataset
+from bvlab.resampling.validation import validate_dataset
 from bvlab.tables.selecting import Selection
 
 MAX_ROWS = 20_000

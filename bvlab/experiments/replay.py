@@ -1,16 +1,16 @@
 """Repeats a whole model selection on fresh datasets, and checks each choice against the truth."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from bvlab._core.arrays import Floats, Ints, Progress
 from bvlab._core.randomness import BLOCK, Stream, generator, learner_seeds
+from bvlab.experiments.folds import fold_scores
 from bvlab.experiments.scenario import Scenario
 from bvlab.learners import LEARNERS, Batch, Learner
 from bvlab.learners.base import thinned
-from bvlab.resampling.splits import Split, shuffled_splits
+from bvlab.resampling.splits import shuffled_splits
 from bvlab.stats.decomposition import Estimate
 
 LEAVE_ONE_OUT = "Leave-one-out"
@@ -76,27 +76,14 @@ class ReplayRun:
                 values = learner.values_for(fewest, 1)
                 misses = learner.predict_path(batch, values) - truth.mean
                 risks[index].append((misses**2).mean(axis=(2, 3)) + truth.noise.mean())
-                losses = [_loss(learner, values, batch, splits.get(name)) for name in schemes]
-                scores[index].append(np.array(losses))
+                by_scheme = [
+                    fold_scores(learner, values, batch, splits.get(name)) for name in schemes
+                ]
+                scores[index].append(np.array([each.loss.mean(axis=2) for each in by_scheme]))
             if progress:
                 progress(datasets.stop / settings.datasets)
         joined = ([np.concatenate(parts, axis=-1) for parts in table] for table in (scores, risks))
         return _judged(schemes, (first, second), *joined)
-
-
-def _loss(
-    learner: Learner, values: tuple[Any, ...], batch: Batch, splits: list[Split] | None
-) -> Floats:
-    """(values, datasets) validation losses; leaving one out if there are no splits."""
-    if splits is None:
-        return ((learner.leave_one_out(batch, values) - batch.y) ** 2).mean(axis=(2, 3))
-    folds = [
-        ((learner.predict_path(batch.split(train, held), values) - batch.y[..., held]) ** 2).mean(
-            axis=(2, 3)
-        )
-        for train, held in splits
-    ]
-    return np.mean(folds, axis=0)
 
 
 def _judged(

@@ -14,10 +14,28 @@ if TYPE_CHECKING:
 def plot(
     result: Simulation, kind: str = "error", complexity: Any = None, log: bool = False
 ) -> "Figure":
-    """A Plotly figure of a result.
+    """Draw a simulation.
 
-    `kind` is "error" (the U-curve), "fits" or "terms" (the three terms along x). `complexity` is
-    the value to show; the default is the best one.
+    Parameters
+    ----------
+    result : Simulation
+    kind : {"error", "fits", "terms"}, default="error"
+        The U-curve or, with one feature, the single fits or the three terms along x.
+    complexity : optional
+        One of `result.values`, to mark or to show. By default, the best.
+    log : bool, default=False
+        Whether the U-curve's error is on a log scale.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import bvlab
+    >>> figure = bvlab.plot(bvlab.simulate(bvlab.problems.wave(), bvlab.learners.Tree()), "fits")
+    >>> figure.layout.xaxis.title.text
+    'input x'
     """
     if not isinstance(result, Simulation):
         raise ValueError(f"result must come from bvlab.simulate; got {type(result).__name__}.")

@@ -13,7 +13,7 @@ from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import Curve, UCurve, calm_top
 from bvlab.figures.fold_diagram import HELD_OUT
 from bvlab.figures.sizes import against_size
-from bvlab.resampling.validation import Validation
+from bvlab.resampling.cross_validation import Validation
 from bvlab.scene import marks, prose
 from bvlab.scene.frames import Pick
 from bvlab.scene.marks import Scale

@@ -38,7 +38,7 @@ def _darts(fetch: Fetch) -> Scene:
     return darts_scene(result, -0.5, 0.2, fetch(FourBoards(0)))
 
 
-_FOLDS = FoldsRun(Scenario(datasets=2, max_values=30))
+_FOLDS = FoldsRun(Scenario(datasets=1, max_values=30))
 
 TRADEOFF = Source("", lambda fetch: tradeoff_scene(fetch(Scenario())))
 ONE_POINT = Source(

@@ -13,6 +13,7 @@ from bvlab._core.arrays import Floats, Ints
 from bvlab.learners import Learner
 from bvlab.learners.base import check_learner
 from bvlab.resampling.columns import Columns
+from bvlab.resampling.cross_validation import shuffled
 
 TASKS = ("regression", "classification")
 MAX_CLASSES = 100
@@ -89,8 +90,7 @@ class Dataset:
             rows = self.X.iloc if isinstance(self.X, pd.DataFrame) else self.X
             X, X_new = rows[train], rows[new]
         else:
-            # Row order settles ties between neighbours, and tables often come sorted by class.
-            train = np.random.default_rng(seed).permutation(train)
+            train = shuffled(train, seed)
             X, X_new = self.columns.prepared(train, new, self.scale)
         return learner.predict_one(X, self.targets[:, train], X_new, values, seed, self.labels)
 

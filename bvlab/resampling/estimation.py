@@ -14,11 +14,12 @@ import numpy as np
 import pandas as pd
 
 from bvlab._core import checks, parallel
-from bvlab._core.arrays import Floats, Ints, Progress
+from bvlab._core.arrays import Floats, Progress
 from bvlab.learners import Learner
 from bvlab.resampling.blocks import Repeat, repeats_of
 from bvlab.resampling.dataset import Dataset, dataset_for
 from bvlab.stats.decomposition import Estimate
+from bvlab.stats.paths import PathResult
 from bvlab.stats.zero_one import winners
 
 MAX_REPEATS, MIN_REPEATS = 40, 6
@@ -27,13 +28,30 @@ _ROWS_OVER_ALL_REPEATS = 42_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Estimation:
-    """The terms for training sets of `n_train` rows. For classes they split the Brier score."""
+class Estimation(PathResult):
+    """The terms on one table, as `estimate` returns them. For classes they split the Brier score.
+
+    Attributes
+    ----------
+    values : tuple of length n_values
+        The complexities that were fitted.
+    n_train : int
+        The size of the training sets for which the terms hold.
+    bias2_noise, variance, error : Estimate
+        Each has a `value` and its standard error `se`, of shape (n_values,).
+    remarks : tuple of str
+        What was noticed about the table.
+
+    Examples
+    --------
+    >>> import bvlab
+    >>> from sklearn.datasets import load_diabetes
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> len(X), bvlab.estimate(bvlab.learners.Tree([2]), X, y).n_train
+    (442, 108)
+    """
 
     learner: Learner
-    values: tuple[Any, ...]
-    #: Indices of the values, from the simplest model to the most flexible.
-    order: Ints
     task: str
     n_train: int
     bias2_noise: Estimate
@@ -42,6 +60,8 @@ class Estimation:
     #: For classes only.
     error_rate: Estimate | None
     remarks: tuple[str, ...]
+
+    _common = ("learner", "task", "n_train", "remarks")
 
     def to_frame(self) -> pd.DataFrame:
         terms = {"bias2_noise": self.bias2_noise, "variance": self.variance, "error": self.error}
@@ -72,9 +92,50 @@ def estimate(
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
 ) -> Estimation:
-    """Split the error of `learner` on one table into bias² + noise and variance.
+    """Split a learner's error on one table into bias² + noise and variance.
 
-    A training set is one of `parts` equal parts of the table. More `cuts` give a steadier result.
+    Fits to disjoint training sets are compared on rows that neither has seen.
+
+    Parameters
+    ----------
+    learner : Learner
+        From `bvlab.learners`, such as `KNN()` or `Sklearn(estimator)`.
+    X : array-like or DataFrame of shape (n_rows, n_features)
+        It may hold missing values, categories and dates. Rows are matched by position.
+    y : array-like of shape (n_rows,), or str
+        The targets, or the name of a column of `X`.
+    seed : int, default=0
+        Decides all that is random.
+    groups : array-like of shape (n_rows,), or str, optional
+        Rows that share a value stay on one side of every split. Text names a column of `X`.
+    time : array-like of shape (n_rows,), or str, optional
+        Fits are trained on earlier rows and scored on later ones. Text names a column of `X`.
+    task : {"regression", "classification"}, optional
+        By default an estimator decides, or else the targets do.
+    scale : bool, default=True
+        Whether built-in learners get standardised numeric columns.
+    parts : int, default=4
+        A training set is one of this many equal parts of the table, from 3 to 24.
+    cuts : int, optional
+        How often the partition is repeated. By default 6 to 40 times, fewer for larger tables.
+    n_jobs : int, optional
+        The number of worker processes; -1 is all cores. The numbers do not depend on it.
+    progress : bool or callable, optional
+        True draws a bar on standard error. A function is called with the share that is done.
+
+    Returns
+    -------
+    Estimation
+        The terms and their standard errors, for training sets of `n_train` rows.
+
+    Examples
+    --------
+    >>> import bvlab
+    >>> from sklearn.datasets import load_diabetes
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> frame = bvlab.estimate(bvlab.learners.KNN([1, 20]), X, y).to_frame()
+    >>> (frame.variance / frame.error).round(1).tolist()
+    [0.5, 0.1]
     """
     data = dataset_for(learner, X, y, task, groups=groups, time=time, scale=scale)
     result = estimate_dataset(learner, data, seed, parts, cuts, n_jobs, progress)

@@ -3,20 +3,22 @@
 from collections.abc import Iterable
 from itertools import pairwise
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from bvlab._core import checks
 from bvlab._core.arrays import Ints
 from bvlab._core.randomness import Stream, generator
-from bvlab.resampling.dataset import Dataset
+
+if TYPE_CHECKING:
+    from bvlab.resampling.dataset import Dataset
 
 Split = tuple[Ints, Ints]
 MAX_SPLIT_ROWS = 50_000_000
 
 
-def make_splits(data: Dataset, cv: Any, repeats: int, seed: int) -> list[Split]:
+def make_splits(data: "Dataset", cv: Any, repeats: int, seed: int) -> list[Split]:
     repeats = checks.whole_number("repeats", repeats, 1, 1000)
     shuffled = isinstance(cv, Real) and data.time is None
     if repeats > 1 and not shuffled:
@@ -42,13 +44,14 @@ def make_splits(data: Dataset, cv: Any, repeats: int, seed: int) -> list[Split]:
     if data.time is not None:
         return _forward_splits(data, data.time, cv)
     classes = None if data.labels is None else data.targets.argmax(axis=0)
-    return [
-        split
-        for repeat in range(repeats)
-        for split in shuffled_splits(
-            data.groups, classes, cv, generator(seed, Stream.SPLITS, repeat)
-        )
-    ]
+    return repeated_splits(data.groups, classes, cv, repeats, seed)
+
+
+def repeated_splits(
+    groups: Ints, classes: Ints | None, cv: float, repeats: int, seed: int
+) -> list[Split]:
+    generators = (generator(seed, Stream.SPLITS, repeat) for repeat in range(repeats))
+    return [split for rng in generators for split in shuffled_splits(groups, classes, cv, rng)]
 
 
 def shuffled_splits(
@@ -68,7 +71,7 @@ def shuffled_splits(
     return [(np.flatnonzero(~held), np.flatnonzero(held)) for held in masks]
 
 
-def _forward_splits(data: Dataset, time: Ints, cv: float) -> list[Split]:
+def _forward_splits(data: "Dataset", time: Ints, cv: float) -> list[Split]:
     """Each fold trains on the past and is scored on the next stretch of time."""
     n_times = int(time.max()) + 1
     if cv < 1:
@@ -91,7 +94,7 @@ GROUPS_SPAN_TIME = (
 )
 
 
-def _given_splits(data: Dataset, cv: Any) -> list[Split]:
+def _given_splits(data: "Dataset", cv: Any) -> list[Split]:
     if data.time is not None:
         raise ValueError("Give either time or a splitter for cv: a splitter sets its own order.")
     if hasattr(cv, "split"):

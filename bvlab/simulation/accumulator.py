@@ -107,13 +107,13 @@ class ClassAccumulator(Accumulator):
 
     def result(self, strata: Strata | None) -> ClassSimulation:
         brier = super().result(strata)
-        zero_one = self.votes.split(self.plan.truth.mean, strata)
+        zero_one, error_rate = self.votes.split(self.plan.truth.mean, strata)
         settled = np.zeros_like(brier.unsettled)
         return ClassSimulation(
             **vars(brier),
             labels=self.plan.problem.labels or (),
             zero_one=zero_one,
-            zero_one_choice=Choice(*best_and_tied(zero_one.average, brier.order, settled, 1e-12)),
+            zero_one_choice=Choice(*best_and_tied(error_rate, brier.order, settled, 1e-12)),
             test_error_rate=1 - self.test_hits / self.n_datasets,
             train_error_rate=1 - self.train_hits / self.n_datasets,
         )

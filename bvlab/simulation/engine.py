@@ -29,10 +29,47 @@ def simulate(
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
 ) -> Simulation:
-    """Measure bias², variance and noise at every complexity of `learner`.
+    """Measure bias², variance and noise at every complexity of a learner.
 
-    The terms are averaged over `X_query`, or over the input distribution if there is none. The
-    result holds the data and predictions of the first `keep` datasets.
+    The learner is fitted to many training sets, drawn from a problem whose truth is known.
+
+    Parameters
+    ----------
+    problem : Regression or Classification
+        From `bvlab.problems`.
+    learner : Learner
+        From `bvlab.learners`, such as `KNN()` or `Sklearn(estimator)`.
+    n_train : int, default=100
+        The rows in each training set.
+    n_datasets : int, default=200
+        The number of training sets. More measure the terms more exactly.
+    seed : int, default=0
+        Decides all that is random.
+    X_query : array-like of shape (n_queries, n_features), optional
+        The inputs over which the terms are averaged. By default, the problem's input distribution.
+    keep : int, default=50
+        The result holds the data and the predictions of this many datasets.
+    n_jobs : int, optional
+        The number of worker processes; -1 is all cores. The numbers do not depend on it.
+    progress : bool or callable, optional
+        True draws a bar on standard error. A function is called with the share that is done.
+
+    Returns
+    -------
+    Simulation
+        The terms and their standard errors, for each complexity.
+
+    Examples
+    --------
+    >>> import bvlab
+    >>> result = bvlab.simulate(bvlab.problems.wave(0.5), bvlab.learners.KNN([1, 10, 50]))
+    >>> result.best
+    10
+    >>> result.to_frame()[["complexity", "bias2", "variance", "noise"]].round(2)
+       complexity  bias2  variance  noise
+    0           1   0.00      0.25   0.25
+    1          10   0.00      0.03   0.25
+    2          50   0.33      0.02   0.25
     """
     if not isinstance(problem, Problem):
         raise ValueError(

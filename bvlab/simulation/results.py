@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from bvlab._core.arrays import Bools, Floats, Ints
+from bvlab._core.arrays import Bools, Floats
 from bvlab.learners import Learner
 from bvlab.problems import Problem
 from bvlab.stats.decomposition import Estimate
+from bvlab.stats.paths import PathResult
 from bvlab.stats.zero_one import ZeroOne
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,33 @@ class Choice:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Simulation:
-    """One learner on many datasets from one problem. Arrays run over `values` first."""
+class Simulation(PathResult):
+    """One learner on many datasets from one problem, as `simulate` returns it.
+
+    Attributes
+    ----------
+    values : tuple of length n_values
+        The complexities that were fitted. `best` is the one with the lowest error.
+    choice.tied, unsettled : ndarray of shape (n_values,)
+        Whether a value is tied with the best, and whether its variance may be far off.
+    X_query : ndarray of shape (n_queries, n_features)
+    truth : ndarray of shape (n_queries,)
+    mean_prediction : ndarray of shape (n_values, n_queries)
+    predictions : ndarray of shape (n_values, keep, n_queries)
+        For classes these three hold probabilities, along a further axis that follows `labels`.
+    X_train : ndarray of shape (keep, n_train, n_features)
+    y_train : ndarray of shape (keep, n_train)
+
+    Examples
+    --------
+    >>> import bvlab
+    >>> result = bvlab.simulate(bvlab.problems.step(), bvlab.learners.Tree([1, 4]), keep=3)
+    >>> result.best, result.predictions.shape
+    (1, (2, 3, 200))
+    """
 
     problem: Problem
     learner: Learner
-    values: tuple[Any, ...]
-    #: Indices of the values, from the simplest model to the most flexible.
-    order: Ints
     n_datasets: int
     #: Averaged over the queries: (values,).
     terms: Terms
@@ -86,19 +108,32 @@ class Simulation:
     y_train: NDArray[Any]
     y_query: NDArray[Any]
 
+    _common = (
+        *("problem", "learner", "n_datasets", "labels"),
+        *("X_query", "truth", "X_train", "y_train", "y_query"),
+    )
+
     @property
     def best(self) -> Any:
         """The complexity with the lowest error."""
         return self.values[self.choice.best]
 
-    def to_frame(self) -> pd.DataFrame:
-        """A row for each complexity."""
+    def columns(self) -> dict[str, Any]:
+        """The columns of `to_frame`, by name."""
         terms = list(self.terms.columns().items())
         measured = [("test_error", self.test_error), ("train_error", self.train_error)]
-        return pd.DataFrame(dict([("complexity", self.values), *terms[:4], *measured, *terms[4:]]))
+        return dict([("complexity", self.values), *terms[:4], *measured, *terms[4:]])
 
-    def pointwise_frame(self) -> pd.DataFrame:
+    def to_frame(self) -> "DataFrame":
+        """A row for each complexity."""
+        import pandas as pd
+
+        return pd.DataFrame(self.columns())
+
+    def pointwise_frame(self) -> "DataFrame":
         """A row for each complexity and query. `query` is the row of `X_query`."""
+        import pandas as pd
+
         n_queries = len(self.X_query)
         return pd.DataFrame(
             {
@@ -129,8 +164,8 @@ class ClassSimulation(Simulation):
     test_error_rate: Floats
     train_error_rate: Floats
 
-    def to_frame(self) -> pd.DataFrame:
-        """A row for each complexity: the Brier score's terms, then those of 0-1 loss."""
+    def columns(self) -> dict[str, Any]:
+        """The Brier score's terms, then those of 0-1 loss."""
         split = self.zero_one
         estimates = {
             "bias_effect": split.bias_effect,
@@ -138,14 +173,11 @@ class ClassSimulation(Simulation):
             "error_rate": split.error_rate,
             "disagreement": split.disagreement,
         }
-        return (
-            super()
-            .to_frame()
-            .assign(
-                bayes_error=split.bayes_error,
-                **{name: estimate.value for name, estimate in estimates.items()},
-                test_error_rate=self.test_error_rate,
-                train_error_rate=self.train_error_rate,
-                **{f"{name}_se": estimate.se for name, estimate in estimates.items()},
-            )
-        )
+        return {
+            **super().columns(),
+            "bayes_error": split.bayes_error,
+            **{name: estimate.value for name, estimate in estimates.items()},
+            "test_error_rate": self.test_error_rate,
+            "train_error_rate": self.train_error_rate,
+            **{f"{name}_se": estimate.se for name, estimate in estimates.items()},
+        }

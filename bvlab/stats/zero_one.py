@@ -48,8 +48,6 @@ class ZeroOne:
     helped: Floats
     #: (values, classes, queries): the share of the fits that predict each class.
     shares: Floats
-    #: The error rate, for paired comparisons of values.
-    average: Average
 
 
 class Votes:
@@ -63,14 +61,16 @@ class Votes:
         for group, part in self._groups.split(datasets):
             self._counts[group] += votes[:, part].sum(axis=1)
 
-    def split(self, truth: Floats, strata: Strata | None) -> ZeroOne:
+    def split(self, truth: Floats, strata: Strata | None) -> tuple[ZeroOne, Average]:
+        """The split, and the error rate in a form that allows paired comparisons."""
+
         def average(selected: Floats) -> Average:
             return Term(selected, self._groups).averaged(strata)
 
         shares = self._groups.means(self._counts)
         bayes_error, bias_effect, variance_effect = split_at_points(shares, truth)
         error = average(bayes_error + bias_effect + variance_effect)
-        return ZeroOne(
+        split = ZeroOne(
             bayes_error=np.full(shares.shape[1], bayes_error.mean()),
             bias_effect=average(bias_effect).estimate(),
             variance_effect=average(variance_effect).estimate(),
@@ -78,5 +78,5 @@ class Votes:
             disagreement=average(1 - shares.max(axis=-2)).estimate(),
             helped=(variance_effect[0] < -_ROUNDING).mean(axis=1),
             shares=self._counts.sum(axis=0) / self._groups.sizes.sum(),
-            average=error,
         )
+        return split, error

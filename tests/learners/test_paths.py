@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from bvlab.learners import KNN, LEARNERS, Batch, Polynomial, Tree
+from bvlab.learners import KNN, LEARNERS, BaggedTrees, Batch, Polynomial, Tree
 from bvlab.learners.base import ladder
 
 
@@ -181,6 +181,6 @@ class TestEveryLearner:
             self.fit(learner, Batch(batch.X, y, batch.X_new, batch.seeds))
             for y in (batch.y, other, batch.y + other)
         )
-        # On a line, full trees are linear too, but cannot claim so in general.
-        if n_features > 1 or learner.linear:
-            assert np.allclose(first + second, both, atol=1e-6) == learner.linear
+        # On a line a full tree looks up the nearest row, which is linear; in space it is not.
+        by_lookup = n_features == 1 and issubclass(learner, BaggedTrees)
+        assert np.allclose(first + second, both, atol=1e-6) == (learner.linear or by_lookup)

@@ -103,7 +103,7 @@ def test_groups_and_time_are_respected():
 
 @pytest.mark.parametrize("n_rows", [12, 13, 23, 47])
 @pytest.mark.parametrize("timed", [False, True])
-def test_small_tables_give_finite_terms_that_add_up(n_rows, timed):
+def test_small_tables_give_finite_terms(n_rows, timed):
     X, y = tables(SINE, n_rows, 1)[0]
     frame = estimate(KNN(), X, y, time=np.arange(n_rows) if timed else None).to_frame()
     assert (
@@ -111,7 +111,16 @@ def test_small_tables_give_finite_terms_that_add_up(n_rows, timed):
         == "complexity bias2_noise variance error bias2_noise_se variance_se error_se"
     )
     assert np.isfinite(frame.to_numpy()).all()
-    assert_allclose(frame.bias2_noise + frame.variance, frame.error)
+    assert (frame.variance > 0).all()
+
+
+def test_the_terms_of_the_mean_match_their_closed_forms():
+    # On pure noise, the mean of m targets has variance s² / m, and the rest of its error is s².
+    y = np.random.default_rng(0).normal(size=48)
+    result = estimate(Tree([0]), np.arange(48), y, cuts=400)
+    assert result.n_train == 12
+    assert_allclose(result.variance.value, y.var(ddof=1) / 12, rtol=0.2)
+    assert_allclose(result.bias2_noise.value, y.var(ddof=1), rtol=0.03)
 
 
 def test_too_few_rows_or_too_large_a_k_is_refused():

@@ -201,6 +201,18 @@ def test_the_fits_drawn_are_those_that_were_scored():
     assert_allclose(folds.test_loss, folds.risk, rtol=0.3)
 
 
+@pytest.mark.parametrize("rule", ["lowest", "one_se"])
+@pytest.mark.parametrize("cv", [4, 0.3, 20])
+def test_the_picks_on_other_datasets_are_those_of_validate(cv, rule):
+    folds = FoldsRun(Scenario(n=20, datasets=7), cv, shuffle=2).run()
+    values, drawn = folds.validation.values, simulate(wave(0.5), KNN([1]), 20, 7)
+    expected = [
+        validate(KNN(values), x, y, cv, seed=2).choose(rule)
+        for x, y in zip(drawn.X_train, drawn.y_train, strict=True)
+    ]
+    assert [values[step] for step in folds.picks(rule)] == expected
+
+
 def test_the_replay_matches_validating_each_dataset_by_itself():
     replay = ReplayRun(Scenario(n=20, datasets=8), "polynomial").run()
     results = [simulate(wave(0.5), learner, 20, 8) for learner in replay.learners]

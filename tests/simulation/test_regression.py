@@ -38,11 +38,12 @@ class Fixed(BaseEstimator):
 
 def test_the_table_has_the_documented_columns_in_the_callers_order():
     frame = simulate(wave(0.3), KNN([5, 1, 9]), n_datasets=10).to_frame()
+    alone = simulate(wave(0.3), KNN([1]), n_datasets=10).to_frame()
     assert " ".join(frame) == (
         "complexity bias2 variance noise error test_error train_error bias2_se variance_se error_se"
     )
     assert frame.complexity.tolist() == [5, 1, 9]
-    assert_allclose(frame.error, frame.bias2 + frame.variance + frame.noise)
+    assert_frame_equal(frame[1:2].reset_index(drop=True), alone, rtol=1e-9)
     assert frame.train_error[1] == 0
 
 
@@ -134,12 +135,23 @@ def test_two_standard_errors_hold_the_long_run_value(problem, learner, n_train):
         assert_allclose(ratio, 1, atol=0.2, err_msg=name)
 
 
-def test_standard_errors_at_a_point_match_the_closed_form():
-    problem = Regression(sine, 0.5, inputs="grid")
-    result = simulate(problem, KNN([1]), 200, 400, X_query=np.linspace(-1, 1, 200))
-    relative = np.sqrt(2 / 399)
-    with_skew = 0.25 * relative * (1 + relative)
-    assert result.pointwise.variance.se.mean() == pytest.approx(with_skew, rel=0.05)
+def test_standard_errors_at_a_point_match_the_spread_over_seeds():
+    problem, grid = Regression(sine, 0.5, inputs="grid"), np.linspace(-1, 1, 50)
+    runs = [simulate(problem, KNN([1]), 50, 400, seed, grid).pointwise for seed in range(40)]
+    values, ses = (np.array([getattr(r.variance, name) for r in runs]) for name in ("value", "se"))
+    # 1-NN repeats one noisy target there, so its variance is σ².
+    assert np.mean(np.abs(values - 0.25) <= 2 * ses) == pytest.approx(0.955, abs=0.015)
+    assert ses.mean() == pytest.approx(values.std(), rel=0.1)
+
+
+def test_an_ordered_result_is_that_of_ordered_values():
+    shuffled = simulate(wave(0.5), KNN([5, 1, 30, 9]), n_datasets=20).ordered()
+    ordered = simulate(wave(0.5), KNN([30, 9, 5, 1]), n_datasets=20)
+    assert_frame_equal(shuffled.to_frame(), ordered.to_frame())
+    assert_frame_equal(shuffled.pointwise_frame(), ordered.pointwise_frame())
+    assert_allclose(shuffled.predictions, ordered.predictions)
+    assert shuffled.best == ordered.best
+    assert_array_equal(shuffled.choice.tied, ordered.choice.tied)
 
 
 @pytest.mark.parametrize("learner", [KNN([1, 30]), Tree([1, 6]), Polynomial([1, 6])])

@@ -1,0 +1,187 @@
+"""The loop of fitting and scoring on each split, and its result. It needs NumPy alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from bvlab._core import parallel
+from bvlab._core.arrays import Floats, Ints, Progress
+from bvlab._core.randomness import learner_seeds
+from bvlab.learners import Learner
+from bvlab.resampling.splits import Split
+from bvlab.stats.paths import PathResult
+from bvlab.stats.zero_one import winners
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+RULES = ("lowest", "one_se")
+#: The training loss is read from at most this many of a split's training rows.
+_TRAINING_ROWS_SCORED = 2000
+
+#: From training rows, new rows and a seed to predictions, (values, ..., outputs, new rows).
+Predict = Callable[[Ints, Ints, int], Floats]
+
+
+class Scores(NamedTuple):
+    """Each is (values, ..., splits)."""
+
+    loss: Floats
+    squared_loss: Floats
+    #: The standard error of `loss` over the split's held-out rows.
+    row_se: Floats
+    #: NaN unless the training rows were scored.
+    train_loss: Floats
+
+    def standard_error(self, repeats: int) -> Floats:
+        """The customary sd / √K; with one split, the standard error over its rows."""
+        n_folds = self.loss.shape[-1] // repeats
+        if n_folds == 1:
+            return self.row_se.mean(axis=-1)
+        return self.loss.std(axis=-1, ddof=1) / n_folds**0.5
+
+
+def chosen_steps(loss: Floats, se: Floats, rule: str) -> Ints:
+    """The value that a rule picks. The first axis runs from simple to flexible."""
+    if rule not in RULES:
+        raise ValueError(f"rule must be one of {', '.join(RULES)}; got {rule!r}.")
+    slack = np.take_along_axis(se, loss.argmin(axis=0)[None], axis=0) if rule == "one_se" else 0
+    return np.argmax(loss <= loss.min(axis=0) * (1 + 1e-12) + slack, axis=0)
+
+
+def cross_validate(
+    predict: Predict,
+    targets: Floats,
+    splits: list[Split],
+    seed: int = 0,
+    *,
+    classes: bool = False,
+    score_training: bool = False,
+    n_jobs: int | None = None,
+    progress: Progress | bool | None = None,
+) -> Scores:
+    """`targets` is (..., outputs, rows). The loss is squared, or with `classes` the error rate."""
+    folds = list(zip(splits, learner_seeds(seed, range(len(splits))).tolist(), strict=True))
+    score = partial(_score, predict, targets, classes, score_training)
+    return Scores(*np.stack(list(parallel.each(score, folds, n_jobs, progress)), axis=-1))
+
+
+def _score(
+    predict: Predict, targets: Floats, classes: bool, score_training: bool, fold: tuple[Split, int]
+) -> Scores:
+    (train, held), seed = fold
+    scored = train[:: -(-len(train) // _TRAINING_ROWS_SCORED)] if score_training else train[:0]
+    rows = np.concatenate([held, scored])
+    predictions, targets = predict(train, rows, seed), targets[..., rows]
+    squared = ((predictions - targets) ** 2).sum(axis=-2)
+    losses = 1 - (winners(predictions) * targets).sum(axis=-2) if classes else squared
+    held_out, trained_on = losses[..., : len(held)], losses[..., len(held) :]
+    return Scores(
+        loss=held_out.mean(axis=-1),
+        squared_loss=squared[..., : len(held)].mean(axis=-1),
+        row_se=held_out.std(axis=-1) / len(held) ** 0.5,
+        train_loss=trained_on.sum(axis=-1) / (len(scored) or np.nan),
+    )
+
+
+def shuffled(train: Ints, seed: int) -> Ints:
+    """Row order settles ties between neighbours, and tables often come sorted by class."""
+    return np.random.default_rng(seed).permutation(train)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Validation(PathResult):
+    """A learner's losses on held-out rows, as `validate` returns them.
+
+    Attributes
+    ----------
+    values : tuple of length n_values
+        The complexities that were fitted. `best` is the one with the lowest loss.
+    splits : list of n_splits pairs of ndarrays
+        The training rows and the held-out rows.
+    losses : ndarray of shape (n_values, n_splits)
+        Squared error, or for classes the error rate. `loss` is its mean over the splits.
+    remarks : tuple of str
+        What was noticed about the table.
+
+    Examples
+    --------
+    >>> import bvlab
+    >>> from sklearn.datasets import load_diabetes
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> bvlab.validate(bvlab.learners.Tree(range(6)), X, y).choose("one_se")
+    2
+    """
+
+    learner: Learner
+    task: str
+    splits: list[Split]
+    #: (values, splits). `squared_losses` differs from `losses` for classes: it is the Brier score.
+    losses: Floats
+    squared_losses: Floats
+    train_losses: Floats
+    #: The customary sd / √K of the one-standard-error rule. It is no confidence interval.
+    loss_se: Floats
+    remarks: tuple[str, ...]
+
+    _common = ("learner", "task", "splits", "remarks")
+
+    @classmethod
+    def of(
+        cls,
+        learner: Learner,
+        values: tuple[Any, ...],
+        splits: list[Split],
+        scores: Scores,
+        repeats: int = 1,
+        task: str = "regression",
+        remarks: tuple[str, ...] = (),
+    ) -> "Validation":
+        return cls(
+            learner=learner,
+            values=values,
+            order=learner.axis.simple_to_flexible(values, scores.train_loss.mean(axis=1)),
+            task=task,
+            splits=splits,
+            losses=scores.loss,
+            squared_losses=scores.squared_loss,
+            train_losses=scores.train_loss,
+            loss_se=scores.standard_error(repeats),
+            remarks=remarks,
+        )
+
+    @property
+    def loss(self) -> Floats:
+        return self.losses.mean(axis=1)
+
+    @property
+    def best(self) -> Any:
+        return self.choose()
+
+    def choose(self, rule: str = "lowest") -> Any:
+        """The complexity with the lowest loss, or for "one_se" the simplest one near it."""
+        return self.values[self.chosen_index(rule)]
+
+    def chosen_index(self, rule: str = "lowest") -> int:
+        return int(self.order[chosen_steps(self.loss[self.order], self.loss_se[self.order], rule)])
+
+    def to_frame(self) -> "DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(
+            {
+                "complexity": self.values,
+                "loss": self.loss,
+                "loss_sd": self.losses.std(axis=1, ddof=int(len(self.splits) > 1)),
+                "train_loss": self.train_losses.mean(axis=1),
+            }
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Validation of {self.learner.label} on {len(self.splits)} split(s): "
+            f"lowest loss {self.loss.min():.4g} at {self.learner.axis.name} = {self.best}>"
+        )

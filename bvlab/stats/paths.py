@@ -1,0 +1,35 @@
+"""Results that hold something for each value along a learner's complexity path."""
+
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from bvlab._core.arrays import Ints
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PathResult:
+    values: tuple[Any, ...]
+    #: Indices of the values, from the simplest model to the most flexible.
+    order: Ints
+    #: The fields that do not run over the values.
+    _common: ClassVar[tuple[str, ...]]
+
+    def ordered(self) -> Self:
+        """The same result, with its values from simple to flexible."""
+        names = {field.name for field in fields(self)} - {"order", *self._common}
+        moved = {name: _taken(getattr(self, name), self.order) for name in names}
+        return replace(self, order=np.arange(len(self.order)), **moved)
+
+
+def _taken(item: Any, order: Ints) -> Any:
+    if isinstance(item, np.ndarray):
+        return item[order]
+    if isinstance(item, tuple):
+        return tuple(item[index] for index in order)
+    if isinstance(item, int):  # an index of a value
+        return order.tolist().index(item)
+    if is_dataclass(item) and not isinstance(item, type):
+        return replace(item, **{name: _taken(part, order) for name, part in vars(item).items()})
+    return item
