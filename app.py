@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from bvlab.ui import assets, shell
+from bvlab.ui import scenes, shell
 
 # The file in pages/, which is also the page's address, and its title. The first is the home page.
 PAGES = {
@@ -23,4 +23,4 @@ def main() -> None:
 
 
 # `streamlit run` finds the app by this very form of assignment.
-app = st.App(main, routes=assets.ROUTES, lifespan=shell.lifespan)
+app = st.App(main, routes=scenes.ROUTES, lifespan=shell.lifespan)

@@ -1,103 +1,199 @@
-"""The pages in Chromium. Run with `python -m benchmarks.browser [PAGE ...]`."""
+"""The pages in Chromium, with a real mouse. Run with `python -m benchmarks.browser [NAME ...]`."""
 
 import statistics
 import sys
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import product
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.timing import header, memory_samples, row
 from tools.harness import chromium, new_scene, serving, wait_for_scene
 
-LARGEST = "n=1000&datasets=1000&noise=1.5"
+DRAGGED = {"Tradeoff": "", "Darts": "darts", "One point": "one_point", "Folds": "validation"}
+LEARNERS = ("knn", "tree", "polynomial")
+SLIDERS = ("Noise", "Training-set size", "Number of datasets")
 REMEDIES = ("rows", "penalty", "bagging", "boosting", "useless")
-SCENES = {
-    "Tradeoff, k-NN": "?learner=knn",
-    "Tradeoff, tree": "?learner=tree",
-    "Tradeoff, polynomial": "?learner=polynomial",
-    "Darts": "darts?learner=knn",
-    "One point": "one_point?learner=knn",
-    "Classification, k-NN": "classification?learner=knn",
+OTHERS = {
+    **{name: f"{path}?" for name, path in DRAGGED.items()},
+    "Classification, k-NN": "classification?",
     "Classification, tree, three classes": "classification?learner=tree&problem=pinwheel",
-    "Validation, folds": "validation?view=folds",
-    "Validation, duel": "validation?view=duel",
-    "Validation, replay": "validation?view=replay",
-    "Validation, leak": "validation?view=leak",
-    "Your data, example": "your_data?learner=knn",
+    **{f"Validation, {view}": f"validation?view={view}" for view in ("duel", "replay", "leak")},
     **{f"Remedies, {view}": f"remedies?answer=1&view={view}" for view in REMEDIES},
-    "Double descent": "double_descent?penalty=0",
+    "Double descent": "double_descent?",
 }
+LARGEST = "n=1000&datasets=1000&noise=1.5"
 
-# Each returns the milliseconds from an input to the first frame painted after its redraw.
-_AFTER_PAINT = """(attribute, act) => new Promise((done) => {
-    const watcher = new MutationObserver(() => {
-        watcher.disconnect();
-        requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
-    });
-    watcher.observe(document.querySelector(".bv-scene"), { attributeFilter: [attribute] });
-    const start = performance.now();
-    act();
-})"""
-_DRAG_STEP = f"""(step) => ({_AFTER_PAINT})("data-updated", () => {{
-    const slider = document.querySelector(".bv-slider input");
-    slider.value = step % (Number(slider.max) + 1);
-    slider.dispatchEvent(new Event("input"));
-}})"""
-_NEW_DRAW = f"""() => ({_AFTER_PAINT})("data-shown", () => {{
-    [...document.querySelectorAll("button")].find((b) => b.innerText === "New draw").click();
-}})"""
-
-
-@dataclass
-class Visit:
-    page: Page
-    received: int = 0
-
-    def count(self, frame: bytes | str) -> None:
-        self.received += len(frame)
-
-    def new_draw(self) -> tuple[float, int]:
-        """The milliseconds and bytes that an uncached scene takes."""
-        self.received = 0
-        with new_scene(self.page):
-            milliseconds = self.page.evaluate(_NEW_DRAW)
-        self.page.wait_for_timeout(200)
-        return milliseconds, self.received
+# Notes the time of the last input, and of each frame that is painted after a drawing.
+_WATCH = """() => {
+    const scene = document.querySelector(".bv-scene");
+    window.paints = [];
+    for (const type of ["input", "click", "pointerup"]) {
+        addEventListener(type, () => (window[`${type}At`] = performance.now()), true);
+    }
+    new MutationObserver(() => {
+        const drawn = performance.now();
+        requestAnimationFrame(() => {
+            const { picture, state } = scene.dataset;
+            setTimeout(() => paints.push({ drawn, at: performance.now(), picture, state }));
+        });
+    }).observe(scene, { attributeFilter: ["data-paints"] });
+}"""
+_FINAL = """(since) => {
+    const { picture } = document.querySelector(".bv-scene").dataset;
+    const exact = paints.filter((paint) => paint.picture === picture && paint.state === "ready");
+    return (exact.find((paint) => paint.drawn >= window[since]) ?? exact.at(-1)).at - window[since];
+}"""
 
 
-def visit(browser: Browser, url: str) -> Visit:
-    opened = Visit(browser.new_page(viewport={"width": 1920, "height": 1080}))
-    opened.page.on("websocket", lambda socket: socket.on("framereceived", opened.count))
-    opened.page.goto(url)
-    wait_for_scene(opened.page)
-    return opened
+@contextmanager
+def cold_visit(browser: Browser, path: str) -> Iterator[tuple[Page, int]]:
+    """A new server and an empty browser cache. Also gives the server's process number."""
+    with (
+        serving() as server,
+        browser.new_context(viewport={"width": 1920, "height": 1080}) as fresh,
+    ):
+        page = fresh.new_page()
+        page.goto(f"{server.url}/{path}")
+        wait_for_scene(page)
+        page.evaluate(_WATCH)
+        yield page, server.process.pid
 
 
-def measure(browser: Browser, name: str, path: str) -> None:
-    with serving() as server:
-        usual = visit(browser, f"{server.url}/{path}")
-        drag = "none"
-        if usual.page.locator(".bv-slider").count():
-            steps = [usual.page.evaluate(_DRAG_STEP, step) for step in range(50)]
-            drag = f"{statistics.median(steps):.0f} ms"
-        times, sizes = zip(*(usual.new_draw() for _ in range(7)), strict=True)
-        usual.page.close()
-        with memory_samples(server.process.pid) as memory:
-            largest = visit(browser, f"{server.url}/{path}&{LARGEST}")
-            slowest = largest.new_draw()[0]
-        largest.page.close()
+def milliseconds(page: Page, since: str, act: Callable[[], object]) -> float:
+    """From the input that `act` causes to the first painted frame of the exact picture."""
+    page.evaluate("paints.length = 0")
+    with new_scene(page):
+        act()
+    page.wait_for_timeout(100)
+    return max(float(page.evaluate(_FINAL, since)), 0)
+
+
+def mouse_to(page: Page, slider: Locator) -> Callable[[float], None]:
+    box = slider.bounding_box()
+    assert box
+    return lambda share: page.mouse.move(box["x"] + 12 + share * (box["width"] - 24), box["y"] + 15)
+
+
+def drag(page: Page, name: str) -> tuple[int, float, float]:
+    """Pictures in a steady 2 s drag, the wait after release, and the time of a stop seen before."""
+    move = mouse_to(page, page.get_by_role("slider", name=name))
+    move(0)
+    page.evaluate("paints.length = 0")
+    page.mouse.down()
+    start = time.perf_counter()
+    while (share := (time.perf_counter() - start) / 2) < 1:
+        move(share)
+    move(1)
+    page.mouse.up()
+    pictures = page.evaluate(
+        "new Set(paints.filter((p) => p.at < pointerupAt).map((p) => p.picture)).size"
+    )
+    wait_for_scene(page)
+    page.wait_for_timeout(100)
+    release = max(page.evaluate(_FINAL, "pointerupAt"), 0)
+
+    page.mouse.down()
+    again = []
+    for seen_before, share in product((False, True), (0.2, 0.4, 0.6, 0.8, 0.5)):
+        page.evaluate("paints.length = 0")
+        move(share)
+        page.wait_for_timeout(150 if seen_before else 300)
+        again += [page.evaluate("paints[0].at - inputAt")] if seen_before else []
+    page.mouse.up()
+    wait_for_scene(page)
+    return pictures, release, statistics.median(again)
+
+
+def other_changes(page: Page) -> list[float]:
+    """New draws, problems and learners, with no hand near the control to warn of them."""
+    draw = page.get_by_role("button", name="New draw")
+    times = [milliseconds(page, "clickAt", lambda: draw.dispatch_event("click")) for _ in range(5)]
+    problems = page.get_by_role("combobox", name="Problem")
+    for index in (1, 2) if problems.count() else ():
+        times.append(milliseconds(page, "inputAt", partial(problems.select_option, index=index)))
+    return times
+
+
+def complexity_step(page: Page) -> str:
+    """The time that a step's redrawing takes, which must fit in a frame of 16.7 ms."""
+    slider = page.get_by_role("slider", name="Complexity")
+    if not slider.count():
+        return "none"
+    times = []
+    for key in ["ArrowLeft", "ArrowRight"] * 10:
+        slider.press(key)
+        page.wait_for_timeout(40)
+        times.append(page.evaluate("paints.at(-1).drawn - inputAt"))
+    return f"{statistics.median(times):.0f} ms"
+
+
+def measure_drags(browser: Browser, name: str, learner: str) -> None:
+    with cold_visit(browser, f"{DRAGGED[name]}?learner={learner}") as (page, _):
+        home, drags = page.url, []
+        for slider in SLIDERS:
+            drags.append(drag(page, slider))
+            page.goto(home)
+            wait_for_scene(page)
+            page.evaluate(_WATCH)
+        changes, learners = other_changes(page), page.get_by_role("combobox", name="Learner")
+        page.goto(
+            f"{home.replace(learner, LEARNERS[LEARNERS.index(learner) - 1], 1)}".replace(
+                "seed=0", "seed=99"
+            )
+        )
+        wait_for_scene(page)
+        page.evaluate(_WATCH)
+        switch = milliseconds(page, "inputAt", partial(learners.select_option, learner))
+    pictures, releases, again = zip(*drags, strict=True)
     row(
-        name,
-        drag,
-        f"{statistics.median(times):.0f} ms",
-        f"{max(sizes) / 1000:.0f} kB",
-        f"{slowest / 1000:.1f} s, +{max(memory) - memory[0]:.0f} MB",
+        f"{name}, {learner}",
+        ", ".join(map(str, pictures)),
+        ", ".join(f"{each:.0f}" for each in releases),
+        f"{max(again):.0f}",
+        f"{statistics.median(changes):.0f}, {max(changes):.0f}",
+        f"{switch:.0f}",
     )
 
 
+def measure_scene(browser: Browser, name: str) -> None:
+    with cold_visit(browser, OTHERS[name]) as (page, pid):
+        step, changes = complexity_step(page), other_changes(page)
+        sent = page.evaluate(
+            "performance.getEntriesByType('resource')"
+            ".findLast((entry) => entry.name.includes('/scene/')).encodedBodySize"
+        )
+        with memory_samples(pid) as memory:
+            page.goto(f"{page.url}&{LARGEST}")
+            wait_for_scene(page)
+            page.evaluate(_WATCH)
+            draw = page.get_by_role("button", name="New draw")
+            slowest = milliseconds(page, "clickAt", lambda: draw.dispatch_event("click"))
+    largest = f"{slowest / 1000:.1f} s, +{max(memory) - memory[0]:.0f} MB"
+    row(name, step, f"{statistics.median(changes):.0f} ms", f"{sent / 1000:.0f} kB", largest)
+
+
+def wanted(name: str) -> bool:
+    return any(word.lower() in name.lower() for word in sys.argv[1:] or [""])
+
+
 if __name__ == "__main__":
-    header("Scene", "Drag step", "New scene", "Sent", "Every slider at its maximum")
-    with chromium() as opened_browser:
-        for scene, link in SCENES.items():
-            if any(word.lower() in scene.lower() for word in sys.argv[1:] or [""]):
-                measure(opened_browser, scene, link)
+    with chromium() as opened:
+        header(
+            "Drags",
+            "Pictures in 2 s: noise, n, datasets",
+            "Exact after release, ms",
+            "Stop seen before, ms",
+            "New draw or problem: median, slowest, ms",
+            "Other learner, ms",
+        )
+        for page_name, key in product(DRAGGED, LEARNERS):
+            if wanted(f"drags {page_name} {key}"):
+                measure_drags(opened, page_name, key)
+        header("Scene", "Complexity step", "New scene", "Sent", "Every slider at its maximum")
+        for scene in OTHERS:
+            if wanted(f"scenes {scene}"):
+                measure_scene(opened, scene)

@@ -10,7 +10,6 @@ import bvlab
 from bvlab.learners import base
 from bvlab.lecture import steps
 from bvlab.problems import wave
-from tests.lecture.test_steps import fetch
 from tools.harness import ROOT
 
 
@@ -29,7 +28,7 @@ def test_the_learner_and_the_step_in_the_contributors_guide():
     exec(learner, names := dict(vars(base)))
     variance = bvlab.simulate(wave(0.5), names["Shrunk"]()).terms.variance.value
     assert variance[-1] < variance[0] / 3
-    assert "along-x" in eval(step, vars(steps)).scene(fetch, 1, 1).parts()
+    assert "along-x" in eval(step, vars(steps)).view(1).show({}).parts()
 
 
 PUBLIC = [

@@ -8,6 +8,8 @@ import tomllib
 import pytest
 from packaging.requirements import Requirement
 
+import app
+from bvlab.ui.scenes import PAGES
 from tools.harness import ROOT
 
 # Each may import only from its own layer or a later one.
@@ -54,6 +56,28 @@ def test_pages_hold_no_mathematics():
 def test_importing_bvlab_loads_neither_streamlit_nor_plotly():
     code = "import sys, bvlab; print({'streamlit', 'plotly'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"
+
+
+@pytest.mark.slow
+def test_the_teaching_views_need_numpy_and_contourpy_alone():
+    code = """
+import sys
+before = set(sys.modules)
+from bvlab import lecture, views
+for page in (*views.PAGES.values(), lecture.PAGE):
+    for view in page.views[:5]:
+        settings = view.read({"n": "10", "datasets": "10"})
+        view.packet(settings, settings)
+loaded = {name.split(".")[0] for name in set(sys.modules) - before}
+print(*sorted(name for name in loaded - sys.stdlib_module_names if "cython" not in name))
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
+    assert loaded.split() == ["bvlab", "contourpy", "numpy"]
+
+
+def test_every_teaching_page_is_served():
+    assert set(app.PAGES) == {*PAGES, "your_data"}
+    assert {path.stem for path in (ROOT / "pages").glob("*.py")} == set(app.PAGES)
 
 
 @pytest.mark.parametrize("name", ["requirements.txt", "requirements-dev.txt"])

@@ -51,8 +51,9 @@ def serving(
     cwd: Path = ROOT,
     base_path: str = "",
     env: Mapping[str, str] | None = None,
+    port: int = 0,
 ) -> Iterator[Server]:
-    port = free_port()
+    port = port or free_port()
     flags = [f"--server.port={port}", "--server.headless=true", f"--server.baseUrlPath={base_path}"]
     url = f"http://127.0.0.1:{port}/{base_path}".rstrip("/")
     with tempfile.TemporaryDirectory() as folder:
@@ -106,31 +107,37 @@ def chromium() -> Iterator[Browser]:
         browser.close()
 
 
+_READY = """() => document.querySelector("[data-test-script-state=notRunning]")
+    && document.querySelector(".bv-scene[data-picture]")
+    && !document.querySelector(
+        ".bv-scene:not([data-state=ready][data-drawn=true]), [data-stale=true]")"""
+
+
 def wait_for_scene(page: Page) -> None:
-    """Until the page has finished running and every scene on it is drawn."""
-    page.wait_for_function(
-        """() => document.querySelector("[data-test-script-state=notRunning]")
-            && document.querySelector(".bv-scene[data-shown]")
-            && !document.querySelector(".bv-scene:not([aria-busy=false]), [data-stale=true]")""",
-        timeout=90_000,
-    )
+    """Until the page has finished running, and shows the whole picture of its settings."""
+    page.wait_for_function(_READY, timeout=90_000)
 
 
 @contextmanager
 def new_scene(page: Page) -> Iterator[None]:
     """Waits for the scene that the enclosed action causes."""
     page.evaluate(
-        "document.querySelectorAll('.bv-scene').forEach((s) => (s.seen = s.dataset.shown))"
+        "document.querySelectorAll('.bv-scene').forEach((s) => (s.seen = s.dataset.paints))"
     )
     yield
     page.wait_for_function(
-        "[...document.querySelectorAll('.bv-scene')].some((s) => s.seen !== s.dataset.shown)",
+        "[...document.querySelectorAll('.bv-scene')].some((s) => s.seen !== s.dataset.paints)",
         timeout=90_000,
     )
     wait_for_scene(page)
 
 
 def choose(page: Page, label: str, option: str) -> None:
+    """Picks from one of a scene's lists, or of Streamlit's."""
+    choices = page.get_by_role("combobox", name=label).first
     with new_scene(page):
-        page.get_by_role("combobox", name=label).click()
-        page.get_by_role("option", name=option, exact=True).click()
+        if choices.evaluate("(element) => element.tagName") == "SELECT":
+            choices.select_option(label=option)
+        else:
+            choices.click()
+            page.get_by_role("option", name=option, exact=True).click()

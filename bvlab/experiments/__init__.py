@@ -1,1 +1,1 @@
-"""Frozen settings that run to a result: what the pages compute and cache."""
+"""Frozen settings that run to a result: the cache keys. Results run simple to flexible."""

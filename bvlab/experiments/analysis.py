@@ -88,9 +88,9 @@ class AnalysisRun:
         return Analysis(
             n_rows=len(data),
             sampled_from=total if total > limit else None,
-            estimation=main,
+            estimation=main.ordered(),
             by_size=sorted(by_size, key=lambda each: each.n_train),
-            validations=validations,
+            validations=[each.ordered() for each in validations],
             baseline=validate_dataset(Tree([0]), data, cv, self.seed),
             remarks=remarks + data.remarks,
         )
@@ -126,6 +126,6 @@ class AnalysisRun:
                 f"folds = bvlab.validate({learner}(), X, y, "
                 f"cv={n_folds if n_folds > 1 else 0.5}, **options)"
             ),
-            "print(result.to_frame(), folds.to_frame(), sep='\\n')",
+            "print(result.to_frame().to_string(), folds.to_frame().to_string(), sep='\\n')",
         ]
         return "\n".join(lines) + "\n"

@@ -36,6 +36,8 @@ class Folds:
     fits: Floats
     held_out: list[Floats]
     truth: Floats
+    #: How far from the truth all but the rarest targets lie.
+    reach: float
     #: (values,): for the fit to all the rows, its expected loss and its loss on the test set.
     risk: Floats
     test_loss: Floats
@@ -81,13 +83,15 @@ class FoldsRun:
         everywhere = Scores(*np.concatenate([np.array(scores)[:, :, None], *others], axis=2))
         whole = simulate(problem, learner, settings.n, 2, settings.seed).ordered()
         predictions, order = whole.predictions[:, 0], validation.order
+        truth = problem.truth(GRID[:, None])
         return Folds(
             validation.ordered(),
             x[:, 0],
             y[0],
             fits=np.stack(on_grid, axis=1)[order],
             held_out=[each[order] for each in held_out],
-            truth=problem.truth(GRID[:, None]).mean[0],
+            truth=truth.mean[0],
+            reach=2.7 * float(truth.noise.max()) ** 0.5,
             risk=whole.terms.noise + ((predictions - whole.truth) ** 2).mean(axis=1),
             test_loss=((predictions - whole.y_query[0]) ** 2).mean(axis=1),
             scores=everywhere.loss.mean(axis=2)[order],

@@ -26,7 +26,7 @@ def _simulate(
 ) -> Simulation:
     problem = problem or scenario.parts()[0]
     sizes = n or scenario.n, scenario.datasets, scenario.seed
-    return simulate(problem, learner, *sizes, keep=KEPT, progress=progress)
+    return simulate(problem, learner, *sizes, keep=KEPT, progress=progress).ordered()
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Remedy:
             single = _simulate(self.scenario, Tree([depth or _FULL_DEPTH]), None)
             return Treatment(single, 0, trees, len(trees.values) - 1)
         path = _simulate(self.scenario, Ridge() if self.kind == "penalty" else Boosting(), progress)
-        best, last = path.order.tolist().index(path.choice.best), len(path.values) - 1
+        best, last = path.choice.best, len(path.values) - 1
         # A remedy for the other ailment is applied all the same, to show that it does harm.
         if self.kind == "penalty":
             before, after = (last, best) if self.overfit else (3, 0)
@@ -107,4 +107,6 @@ class DoubleDescent:
         counts = sorted({1, *(round(ratio * n) for ratio in ratios)})
         learner = RandomFeatures(counts, self.penalty)
         sizes = n, self.scenario.datasets, self.scenario.seed
-        return simulate(self.scenario.parts()[0], learner, *sizes, keep=20, progress=progress)
+        return simulate(
+            self.scenario.parts()[0], learner, *sizes, keep=20, progress=progress
+        ).ordered()

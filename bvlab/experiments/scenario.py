@@ -1,5 +1,6 @@
-"""The settings that decide a result in the app: at once its cache key, its link and its recipe."""
+"""The settings that decide a result in the app: at once its cache key and its recipe."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bvlab._core.arrays import Progress
@@ -8,6 +9,9 @@ from bvlab.learners.base import thinned
 from bvlab.problems import PROBLEMS, Problem, wave
 from bvlab.simulation.engine import simulate
 from bvlab.simulation.results import Simulation
+
+#: Pictures draw no more fits than this.
+KEPT = 20
 
 
 @dataclass(frozen=True)
@@ -27,40 +31,33 @@ class Scenario:
         return problem, thinned(LEARNERS[self.learner](), *shape, self.max_values)
 
     def run(self, progress: Progress | None = None) -> Simulation:
-        return simulate(*self.parts(), self.n, self.datasets, self.seed, progress=progress)
+        sizes = self.n, self.datasets, self.seed
+        return simulate(*self.parts(), *sizes, keep=KEPT, progress=progress).ordered()
 
-    def recipe(self) -> str:
-        """Python that gives the same numbers as `run`."""
-        learner = LEARNERS[self.learner].__name__
-        problem, used = self.parts()
-        usual = LEARNERS[self.learner]().values_for(self.n, problem.distribution.n_features)
-        built = f"{learner}()" if used.values == usual else repr(used)
-        return (
-            "import bvlab\n"
-            f"from bvlab.learners import {learner}\n"
-            f"from bvlab.problems import {self.problem}\n\n"
-            "result = bvlab.simulate(\n"
-            f"    {self.problem}(noise={self.noise}), {built}, "
-            f"n_train={self.n}, n_datasets={self.datasets}, seed={self.seed}\n"
-            ")\n"
-            "print(result.to_frame())\n"
-        )
 
-    def describe(self, apart_from: "Scenario | None" = None) -> str:
-        """This scenario in a few words; only what differs, if it is to be told from another."""
-        words = {
-            "problem": PROBLEMS[self.problem].label.lower(),
-            "learner": LEARNERS[self.learner].label,
-            "noise": f"σ = {self.noise:g}",
-            "n": f"n = {self.n}",
-            "datasets": f"{self.datasets} datasets",
-            "seed": f"seed {self.seed}",
-        }
-        return ", ".join(
-            word
-            for name, word in words.items()
-            if getattr(self, name) != getattr(apart_from, name, None)
-        )
+def recipe(scenarios: Sequence[Scenario]) -> str:
+    """Python that gives the same numbers as the scenarios, which differ in their learner alone."""
+    first, built = scenarios[0], {}
+    for scenario in scenarios:
+        problem, used = scenario.parts()
+        kind = LEARNERS[scenario.learner]
+        usual = kind().values_for(scenario.n, problem.distribution.n_features)
+        built[scenario.learner] = f"{kind.__name__}()" if used.values == usual else repr(used)
+    sizes = f"n_train={first.n}, n_datasets={first.datasets}, seed={first.seed}"
+    lines = [
+        "import bvlab",
+        f"from bvlab.learners import {', '.join(LEARNERS[key].__name__ for key in built)}",
+        f"from bvlab.problems import {first.problem}",
+        "",
+        f"problem = {first.problem}(noise={first.noise})",
+    ]
+    for key, learner in built.items():
+        name = key if len(built) > 1 else "result"
+        lines += [
+            f"{name} = bvlab.simulate(problem, {learner}, {sizes})",
+            f"print({name}.to_frame().to_string())",
+        ]
+    return "\n".join(lines) + "\n"
 
 
 @dataclass(frozen=True)
@@ -76,7 +73,7 @@ class OnGrid:
         problem, learner = settings.parts()
         grid = problem.distribution.grid(self.side**problem.distribution.n_features)
         sizes = settings.n, settings.datasets, settings.seed
-        return simulate(problem, learner, *sizes, grid, keep=self.keep, progress=progress)
+        return simulate(problem, learner, *sizes, grid, keep=self.keep, progress=progress).ordered()
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Results in, figures out. Nothing here fits a model or draws a random number."""
+"""Charts that several views share. They take results that run from simple to flexible."""

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from bvlab._core.arrays import Bools, Floats, Ints
+from bvlab._core.arrays import Bools, Floats
 from bvlab.learners import Learner
-from bvlab.scene import marks
-from bvlab.scene.frames import Pick
-from bvlab.scene.marks import Scale, round_up
-from bvlab.scene.model import Click, Control, Slider, Trace
+from bvlab.scene.axes import Axis, Scale, round_up
+from bvlab.scene.frames import Pick, Share
+from bvlab.scene.marks import Line
+from bvlab.scene.model import Click, Control, Slider
 from bvlab.scene.palette import INK
 
 COMPLEXITY = "complexity"
@@ -21,66 +21,51 @@ _SECONDS_TO_PLAY = 7
 
 
 class ComplexityAxis:
-    """A learner's values from simple to flexible, placed from 0 to 1. A "step" is one of them."""
+    """A learner's values, from simple to flexible. A "step" is one of them."""
 
-    def __init__(self, learner: Learner, values: Sequence[Any], order: Ints) -> None:
-        self.learner = learner
-        self.order = order
-        self.values = [values[index] for index in order]
-        self.numeric = all(isinstance(v, Real) and math.isfinite(v) for v in self.values)
-        self.log = self.numeric and min(self.values) > 0
-        self.log = self.log and (learner.axis.log or max(self.values) >= 100 * min(self.values))
-        self.places = self.place(self.values)
-        self.labels = [f"{learner.axis.name} = {_short(value)}" for value in self.values]
-
-    def step_of(self, index: int) -> int:
-        return int(np.flatnonzero(self.order == index)[0])
+    def __init__(self, learner: Learner, values: Sequence[Any]) -> None:
+        self.learner, self.values = learner, list(values)
+        self.numeric = all(isinstance(v, Real) and math.isfinite(v) for v in values)
+        self.log = self.numeric and min(values) > 0
+        self.log = self.log and (learner.axis.log or max(values) >= 100 * min(values))
+        self.places = self.place(values)
+        room = 0.03 * np.ptp(self.places) or 1.0
+        self.scale = Scale(self.places[0] - room, self.places[-1] + room)
+        self.labels = [f"{learner.axis.name} = {short(value)}" for value in values]
 
     def place(self, values: Sequence[Any]) -> Floats:
-        """Where values fall on this axis, which may be outside it."""
-        if len(self.values) == 1:
-            return np.full(len(values), 0.5)
+        """Where values fall. A number's place is the same whatever the range of the axis."""
         if not self.numeric:
-            return np.array([self.values.index(value) for value in values]) / (len(self.values) - 1)
-        numbers = np.array([self.values[0], self.values[-1], *values], float)
-        if self.log:
-            numbers = np.log(numbers)
-        return np.asarray((numbers[2:] - numbers[0]) / (numbers[1] - numbers[0] or 1))
+            return np.array([self.values.index(value) for value in values], float)
+        numbers = np.log10(values) if self.log else np.array(values, float)
+        return -numbers if self.values[0] > self.values[-1] else numbers
 
-    def where_unsettled(self, unsettled: Bools, text: str) -> Pick:
-        return Pick([text * bool(flag) for flag in unsettled[self.order]], COMPLEXITY)
+    def where(self, flags: Bools, text: str) -> Pick:
+        return Pick([text * bool(flag) for flag in flags], COMPLEXITY)
 
-    def slider(self, start: int, scope: str = "") -> Slider:
-        start = min(start, len(self.values) - 1)
-        control = Control(COMPLEXITY, self.values, self.labels, start, self.learner.key + scope)
-        widths = np.gradient(self.places) if len(self.places) > 1 else np.ones(1)
-        return Slider(control, "Complexity", (_SECONDS_TO_PLAY * widths).tolist())
+    def slider(self, start: int, *, along: str = "", scope: str = "") -> Slider:
+        """`along` names a chart that has this axis."""
+        start, scope = min(start, len(self.values) - 1), self.learner.key + scope
+        control = Control(COMPLEXITY, self.values, self.labels, start, scope=scope)
+        widths = np.gradient(self.scale.share(self.places)) if len(self.places) > 1 else np.ones(1)
+        seconds, places = (_SECONDS_TO_PLAY * widths).tolist(), self.places.tolist()
+        return Slider(control, "Complexity", seconds=seconds, places=places, along=along)
 
     def click(self) -> Click:
         return Click(COMPLEXITY, self.places)
 
-    def cursor(self, scale: Scale, heights: Floats) -> Trace:
-        """A line from the axis up to the current step's height."""
+    def cursor(self, top: float = 0.88) -> Line:
         x = Pick(self.places[:, None].repeat(2, axis=1), COMPLEXITY)
-        y = np.column_stack([np.full(len(heights), scale.low), scale.clip(heights)])
-        return marks.line("current", x, Pick(y, COMPLEXITY), INK, width=2.5, opacity=0.6)
+        return Line("current", x, Share([0, top]), INK, width=2, opacity=0.45)
 
-    def layout(self, y: dict[str, Any], right: int, ends: bool = True) -> dict[str, Any]:
-        ticks, ends = self._ticks(), ends and self.learner.axis.overfits
-        x = Scale(-0.03, 1.03).axis(
-            escape(self.learner.axis.name if ends else self.learner.axis.title),
-            tickvals=self.place(ticks).tolist(),
-            ticktext=[escape(_short(value)) for value in ticks],
-        )
-        below: dict[str, Any] = {"yanchor": "top", "yshift": -26}
-        notes = [
-            marks.note("← underfit", 0, 0, xanchor="left", **below),
-            marks.note("overfit →", 1, 0, xanchor="right", **below),
-        ]
-        return marks.layout(x, y, right, annotations=notes if ends else [])
+    def axis(self, *, ends: bool = True) -> Axis:
+        title, ticks = escape(self.learner.axis.title), self._ticks()
+        if ends and self.learner.axis.overfits:
+            title = f"← underfit\u2003\u2003{escape(self.learner.axis.name)}\u2003\u2003overfit →"
+        labels = sorted(zip(self.place(ticks).tolist(), map(short, ticks), strict=True))
+        return self.scale.axis(title, ticks={place: escape(text) for place, text in labels})
 
     def _ticks(self) -> list[Any]:
-        """Round values to label, as many as have room."""
         if not self.numeric or len(self.values) == 1:
             return self.values[:: math.ceil(len(self.values) / 6)]
         low, high = min(self.values), max(self.values)
@@ -97,5 +82,5 @@ class ComplexityAxis:
         return inside if len(inside) > 1 else [low, high]
 
 
-def _short(value: Any) -> str:
+def short(value: Any) -> str:
     return f"{float(f'{value:.3g}'):g}" if isinstance(value, float) else str(value)

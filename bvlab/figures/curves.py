@@ -1,38 +1,44 @@
 """Error against complexity: the U-curve."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from html import escape
+from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bvlab._core.arrays import Bools, Floats
-from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
-from bvlab.scene import marks
-from bvlab.scene.frames import Pick
-from bvlab.scene.marks import Scale
-from bvlab.scene.model import Chart, Trace
+from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis, short
+from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.frames import Pick, Share
+from bvlab.scene.marks import Area, Dots, EndLabels, Line, Mark, Words, note, there_and_back
+from bvlab.scene.model import Chart
 from bvlab.scene.palette import BIAS, INK, NOISE, TRAINING, VARIANCE, Colour
 from bvlab.scene.prose import rough
 from bvlab.simulation.results import Choice, Simulation
 from bvlab.stats.decomposition import Estimate
 
-LABEL_ROOM = 92
 _LOG_RANGE = 1e4
+#: In lengths of the axis. Held axes can be those of a picture with a hundred times the error.
+_FAR = 200
 
 
 @dataclass(frozen=True)
 class Curve:
-    """`heights` run over the result's values, unless the curve brings its own `places`."""
+    """`heights` run over the steps, unless the curve brings its own `places`."""
 
     name: str
     heights: Floats
     colour: Colour
-    dash: str = ""
+    _: KW_ONLY
+    dash: Literal["solid", "dash", "dot"] = "solid"
     width: float = 3
     #: Draw open dots in place of a line.
     measured: bool = False
     places: Floats | None = None
+    #: It is one of the checks, which the U-curve may keep a click away.
+    check: bool = False
 
 
 class UCurve:
@@ -45,13 +51,15 @@ class UCurve:
         choice: Choice,
         unsettled: Bools | None = None,
         name: str = "error",
+        *,
+        checks: str = "",
     ) -> None:
-        self.axis = axis
+        """With a control in `checks`, the band, the ties and the checks wait for it."""
+        self.axis, self.checks = axis, checks
         self.total = Curve(name, total.value, INK, width=4.5)
-        self.height, self.se = total.value[axis.order], total.se[axis.order]
-        self.best = axis.step_of(choice.best)
-        self.tied = choice.tied[axis.order]
-        self.unsettled = np.zeros_like(self.tied) if unsettled is None else unsettled[axis.order]
+        self.height, self.se = total.value, total.se
+        self.best, self.tied = choice.best, choice.tied
+        self.unsettled = np.zeros_like(self.tied) if unsettled is None else unsettled
 
     def scale(self, curves: Sequence[Curve], log: bool = False) -> Scale:
         """Tall enough for the U, however extreme its flexible end is."""
@@ -60,116 +68,131 @@ class UCurve:
         lowest = min(curve.heights.min() for curve in [self.total, *curves])
         if log:
             return Scale(max(lowest / 1.5, top / _LOG_RANGE), 4 * top, log=True)
-        return Scale(min(1.2 * lowest, 0) - 0.015 * top, 1.16 * top)
+        return Scale.up_to(1.14 * top, 1.2 * lowest)
 
     def chart(
         self, name: str, title: str, y_title: str, curves: Sequence[Curve], scale: Scale
     ) -> Chart:
         curves = [*curves, self.total]
-        own = [c for c in curves if c.places is None and not c.measured and not c.dash]
-        now = np.column_stack([curve.heights[self.axis.order] for curve in own])
-        cursor_dots = marks.dots(
-            "now",
-            Pick(self.axis.places[:, None].repeat(len(own), axis=1), COMPLEXITY),
-            Pick(scale.clip(now), COMPLEXITY),
-            INK,
-            size=13,
-        )
-        cursor_dots["marker"]["color"] = [curve.colour.light for curve in own]
-        ends = [self._last_height(curve) for curve in curves]
-        labels = [
-            (
-                escape(curve.name) + (" ↓" if scale.log and end < scale.low else ""),
-                curve.colour,
-                end,
-            )
-            for curve, end in zip(curves, ends, strict=True)
-        ]
-        traces = [
-            *self._bands(scale),
-            self.axis.cursor(scale, self.height),
-            *(self._trace(curve, scale) for curve in curves),
+        own = [c for c in curves if c.places is None and not c.measured and c.dash == "solid"]
+        here = Pick(self.axis.places[:, None], COMPLEXITY)
+        marks = [
+            *(replace(band, only_with=self.checks) for band in self._bands(scale)),
+            self.axis.cursor(),
+            *(replace(self._mark(c, scale), only_with=self.checks * c.check) for c in curves),
             *self._warnings(scale),
-            cursor_dots,
+            *(
+                Dots(
+                    "now",
+                    here,
+                    Pick(_far(scale, c.heights)[:, None], COMPLEXITY),
+                    c.colour,
+                    size=13,
+                )
+                for c in own
+            ),
             *self._best_marks(scale),
-            marks.end_labels(1.03, scale, labels),
+            self._labels(curves),
         ]
-        room = max(LABEL_ROOM, marks.room_for(curve.name for curve in curves))
-        layout = self.axis.layout(scale.axis(y_title), room)
-        return Chart(name, title, traces, layout, self.axis.click())
+        return Chart(
+            name,
+            title,
+            marks,
+            self.axis.axis(),
+            scale.axis(y_title),
+            right=room_for(curve.name for curve in curves),
+            click=self.axis.click(),
+        )
 
-    def _points(self, curve: Curve) -> tuple[Floats, Floats]:
-        if curve.places is None:
-            return self.axis.places, curve.heights[self.axis.order]
-        return curve.places, curve.heights
+    def _places(self, curve: Curve) -> Floats:
+        return self.axis.places if curve.places is None else curve.places
 
-    def _last_height(self, curve: Curve) -> float:
-        return float(np.interp(1, *self._points(curve)))
+    def _labels(self, curves: Sequence[Curve]) -> EndLabels:
+        labels: list[tuple[str, Colour, ArrayLike]] = []
+        for curve in curves:
+            end = float(np.interp(self.axis.places[-1], self._places(curve), curve.heights))
+            heights = [np.nan if curve.check else end, end] if self.checks else end
+            labels.append((escape(curve.name), curve.colour, heights))
+        return EndLabels.of(labels, by=[self.checks] * bool(self.checks))
 
-    def _trace(self, curve: Curve, scale: Scale) -> Trace:
-        x, y = self._points(curve)
-        y = scale.clip(y, beyond=3)
+    def _mark(self, curve: Curve, scale: Scale) -> Mark:
+        name, x, y = escape(curve.name), self._places(curve), _far(scale, curve.heights)
         if curve.measured:
             # Dots that touch would hide the line that they are there to check.
-            apart = np.unique(np.floor(x * 20), return_index=True)[1]
-            return marks.dots(
-                escape(curve.name), x[apart], y[apart], curve.colour, 11, "circle-open"
-            )
-        return marks.line(escape(curve.name), x, y, curve.colour, curve.width, curve.dash)
+            apart = np.unique(np.floor(self.axis.scale.share(x) * 20), return_index=True)[1]
+            return Dots(name, x[apart], y[apart], curve.colour, size=11, symbol="circle-open")
+        line = Line(name, x, y, curve.colour, width=curve.width, dash=curve.dash)
+        return line.with_ghost() if curve.dash == "solid" and curve.colour != BIAS else line
 
-    def _bands(self, scale: Scale) -> list[Trace]:
-        places = self.axis.places
-        edges = np.concatenate([[-0.03], (places[1:] + places[:-1]) / 2, [1.03]])
+    def _bands(self, scale: Scale) -> list[Mark]:
+        places, ends = self.axis.places, self.axis.scale
+        edges = np.concatenate([[ends.low], (places[1:] + places[:-1]) / 2, [ends.high]])
         left, right = edges[:-1][self.tied].min(), edges[1:][self.tied].max()
         reach = np.where(self.unsettled, 0, 2 * self.se)
-        band = marks.there_and_back(self.height + reach, self.height - reach)
+        band = _far(scale, there_and_back(self.height + reach, self.height - reach))
         return [
-            marks.area("tied", [left, left, right, right], scale.at([0, 1, 1, 0]), NOISE, 0.15),
-            marks.area(
-                "±2 standard errors",
-                marks.there_and_back(places, places),
-                scale.clip(band, beyond=3),
-                INK,
+            Area("tied", [left, left, right, right], Share([0, 1, 1, 0]), NOISE, opacity=0.15),
+            Area("±2 standard errors", there_and_back(places, places), band, INK),
+        ]
+
+    def _best_marks(self, scale: Scale) -> list[Mark]:
+        x, text = self.axis.places[[self.best]], f"best: {escape(self.axis.labels[self.best])}"
+        inside = self.axis.scale.at(self.axis.scale.share(x).clip(0.2, 0.8))
+        height = _far(scale, self.height[[self.best]])
+        tied = np.array(self.axis.values, object)[self.tied][[0, -1]]
+        ends = [short(value) for value in (sorted(tied) if self.axis.numeric else tied)]
+        ties = escape(f"tied: {ends[0]} to {ends[1]}") if self.tied.sum() > 1 else ""
+        return [
+            Words(
+                "ties",
+                inside,
+                Share([0.96]),
+                [f"\u00a0<br>\u00a0<br>{ties}"],
+                NOISE,
+                only_with=self.checks,
             ),
+            Dots("best", x, height, INK, size=19, symbol="star").with_ghost(),
+            Words("best label", inside, Share([0.96]), [text], INK),
         ]
 
-    def _best_marks(self, scale: Scale) -> list[Trace]:
-        x, share = self.axis.places[self.best], scale.share(self.height[self.best]).clip(0, 1)
-        text = f"best: {escape(self.axis.labels[self.best])}"
-        if self.tied.sum() > 1:
-            ends = sorted(np.array(self.axis.values, object)[self.tied][[0, -1]], key=_sort_key)
-            text += escape(f"\ntied: {ends[0]} to {ends[1]}").replace("\n", "<br>")
-        side = "bottom left" if x > 0.8 else "bottom right" if x < 0.2 else "bottom center"
-        return [
-            marks.dots("best", [x], scale.at([share]), INK, 19, "star"),
-            marks.words("best label", [x], scale.at([0.99]), [text], INK, side),
-        ]
-
-    def _warnings(self, scale: Scale) -> list[Trace]:
+    def _warnings(self, scale: Scale) -> list[Mark]:
         places, over = self.axis.places, self.height > scale.high
         doubtful = self.unsettled & ~over
-        traces = [
-            marks.dots(
-                "unsettled", places[doubtful], self.height[doubtful], VARIANCE, 12, "diamond"
+        notes = [f"▲ up to {rough(self.height.max())}"] * bool(over.any())
+        notes += ["◆ unsettled"] * bool(self.unsettled.any())
+        first = self.axis.scale.share(places[over | self.unsettled]).min(initial=1)
+        return [
+            Dots(
+                "unsettled",
+                places[doubtful],
+                self.height[doubtful],
+                VARIANCE,
+                size=12,
+                symbol="diamond",
             ),
-            marks.dots(
-                "clipped", places[over], scale.at([0.98] * over.sum()), INK, 13, "triangle-up"
+            Dots(
+                "clipped",
+                places[over],
+                Share([0.98] * over.sum()),
+                INK,
+                size=13,
+                symbol="triangle-up",
+                while_held="hidden",
+            ),
+            note(
+                "warning",
+                "<br>".join(notes),
+                x=max(float(first) - 0.04, 0.5),
+                y=0.85,
+                colour=NOISE,
+                side="bottom left",
+                while_held="hidden",
             ),
         ]
-        notes = []
-        if over.any():
-            notes.append(f"▲ up to {rough(self.height.max())}")
-        if self.unsettled.any():
-            notes.append("◆ unsettled")
-        if notes:
-            x = max(float(places[over | self.unsettled].min()) - 0.04, 0.45)
-            text = ["<br>".join(notes)]
-            traces.append(marks.words("warning", [x], scale.at([0.84]), text, NOISE, "bottom left"))
-        return traces
 
 
-def _sort_key(value: object) -> float:
-    return value if isinstance(value, int | float) else 0
+def _far(scale: Scale, heights: Floats) -> Floats:
+    return scale.clip(heights, beyond=3 if scale.log else _FAR)
 
 
 def calm_top(total: Floats, slack: float) -> float:
@@ -179,9 +202,9 @@ def calm_top(total: Floats, slack: float) -> float:
     return float(min(total.max(), max(slack * simple_side, 2.5 * total[best])))
 
 
-def u_curve(result: Simulation) -> UCurve:
-    axis = ComplexityAxis(result.learner, result.values, result.order)
-    return UCurve(axis, result.terms.error, result.choice, result.unsettled)
+def u_curve(result: Simulation, checks: str = "") -> UCurve:
+    axis = ComplexityAxis(result.learner, result.values)
+    return UCurve(axis, result.terms.error, result.choice, result.unsettled, checks=checks)
 
 
 def term_curves(result: Simulation) -> list[Curve]:
@@ -192,23 +215,24 @@ def term_curves(result: Simulation) -> list[Curve]:
     ]
 
 
-def rival_curve(axis: ComplexityAxis, name: str, rival: Simulation, dash: str) -> Curve:
-    """Another result's error. A different learner's range is stretched over the whole axis."""
-    own = ComplexityAxis(rival.learner, rival.values, rival.order)
-    places = axis.place(own.values) if rival.learner.key == axis.learner.key else own.places
-    return Curve(name, rival.terms.error.value[rival.order], INK, dash, 2.5, places=places)
+def _pinned_curve(axis: ComplexityAxis, pinned: Simulation) -> Curve:
+    """A different learner's range is stretched over the whole axis."""
+    own = ComplexityAxis(pinned.learner, pinned.values)
+    same = pinned.learner.key == axis.learner.key
+    places = axis.place(own.values) if same else axis.scale.at(own.scale.share(own.places))
+    return Curve("pinned", pinned.terms.error.value, INK, dash="dash", width=2.5, places=places)
 
 
 def error_chart(
-    result: Simulation, log: bool = False, pinned: Simulation | None = None, name: str = "error"
+    result: Simulation, log: bool = False, pinned: Simulation | None = None, checks: str = ""
 ) -> Chart:
-    u = u_curve(result)
+    u = u_curve(result, checks)
     curves = [
-        Curve("training", result.train_error, TRAINING, dash="dot"),
+        Curve("training", result.train_error, TRAINING, dash="dot", check=True),
         *term_curves(result),
-        Curve("○ test", result.test_error, INK, measured=True),
+        Curve("○ test", result.test_error, INK, measured=True, check=True),
     ]
     if pinned is not None:
-        curves.append(rival_curve(u.axis, "pinned", pinned, "dash"))
+        curves.append(_pinned_curve(u.axis, pinned))
     title = "Error = bias² + variance + noise"
-    return u.chart(name, title, "squared error", curves, u.scale(curves, log))
+    return u.chart("error", title, "squared error", curves, u.scale(curves, log))

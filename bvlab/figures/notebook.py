@@ -1,10 +1,14 @@
 """The app's figures, as still Plotly figures."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import fits_chart, terms_along_x_chart
+from bvlab.scene.drawing import figure
+from bvlab.scene.model import Chart
 from bvlab.simulation.results import Simulation
 
 if TYPE_CHECKING:
@@ -39,14 +43,15 @@ def plot(
     """
     if not isinstance(result, Simulation):
         raise ValueError(f"result must come from bvlab.simulate; got {type(result).__name__}.")
-    charts = {
-        "error": lambda: error_chart(result, log),
-        "fits": lambda: fits_chart(result),
-        "terms": lambda: terms_along_x_chart(result),
+    charts: dict[str, Callable[[Simulation], Chart]] = {
+        "error": partial(error_chart, log=log),
+        "fits": fits_chart,
+        "terms": terms_along_x_chart,
     }
     if kind not in charts:
         raise ValueError(f"kind must be one of {', '.join(charts)}; got {kind!r}.")
     if complexity is not None and complexity not in result.values:
         raise ValueError(f"complexity must be one of {list(result.values)}; got {complexity!r}.")
-    index = result.choice.best if complexity is None else result.values.index(complexity)
-    return charts[kind]().figure({COMPLEXITY: result.order.tolist().index(index)})
+    result = result.ordered()
+    step = result.choice.best if complexity is None else result.values.index(complexity)
+    return figure(charts[kind](result), {COMPLEXITY: step})

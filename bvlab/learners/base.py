@@ -51,9 +51,17 @@ class Batch:
     seeds: Ints
     #: In classification, the class of each output. `y` is then one-hot.
     labels: tuple[Any, ...] | None = None
+    #: The last points of `X_new` are the training rows, which a learner may save work on.
+    ends_with_rows: bool = False
 
     def split(self, train: Ints, held: Ints) -> "Batch":
-        return replace(self, X=self.X[:, train], y=self.y[..., train], X_new=self.X[:, held])
+        return replace(
+            self,
+            X=self.X[:, train],
+            y=self.y[..., train],
+            X_new=self.X[:, held],
+            ends_with_rows=False,
+        )
 
     def empty_path(self, n_values: int) -> Floats:
         return np.empty((n_values, *self.y.shape[:2], self.X_new.shape[1]))

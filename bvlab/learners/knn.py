@@ -61,41 +61,53 @@ class KNN(Learner):
 
 
 def _path_on_a_line(batch: Batch, values: tuple[int, ...]) -> Floats:
-    """In sorted inputs the k nearest rows are a window, which only grows as k does."""
+    """In sorted inputs the k nearest rows are a window, which only grows as k does.
+
+    The datasets lie end to end in flat arrays, where NumPy is quickest.
+    """
     n_datasets, n_outputs, n_rows = batch.y.shape
     order = batch.X[..., 0].argsort(axis=1)
-    x = np.take_along_axis(batch.X[..., 0], order, axis=1)
-    y = np.take_along_axis(batch.y, order[:, None], axis=2).transpose(1, 0, 2)
+    rows = np.take_along_axis(batch.X[..., 0], order, axis=1)
     new = np.ascontiguousarray(batch.X_new[..., 0])
     twice_new = 2 * new
+    # Each dataset starts after a margin, so that a search can step back from its first row.
+    ascending = np.argsort(values)
+    margin = int(np.diff(np.array(values)[ascending], prepend=0).max())
+    width = margin + n_rows + 1
 
+    x = np.full((n_datasets, width), np.inf)
+    x[:, margin:-1] = rows
+    y = np.zeros((n_outputs, n_datasets, width))
+    y[..., margin:-1] = np.take_along_axis(batch.y, order[:, None], axis=2).transpose(1, 0, 2)
     # Summing differences from one row keeps the digits of targets far from zero.
-    level = y[..., :1]
-    sums = np.zeros((n_outputs, n_datasets, n_rows + 1))
-    np.cumsum(y - level, axis=2, out=sums[..., 1:])
-    means = np.empty_like(sums)
+    level = y[..., margin : margin + 1].copy()
+    sums = np.zeros_like(y)
+    np.cumsum(y[..., margin:-1] - level, axis=2, out=sums[..., margin + 1 :])
     # A point beyond limits[s] / 2 is better served by a window that starts after row s - 1.
-    limits = np.empty((n_datasets, n_rows + 1))
-    limits[:, 0] = -np.inf
+    limits, means = np.empty_like(x), np.zeros_like(y)
+    flat_x, flat_limits, flat_sums, flat_means = (a.ravel() for a in (x, limits, sums, means))
 
-    first_row = np.arange(n_datasets)[:, None] * (n_rows + 1)
-    start = first_row + np.array([row.searchsorted(at) for row, at in zip(x, new, strict=True)])
+    # Less the margin, so that a view from further on in `limits` looks that far back.
+    start = np.array([row.searchsorted(at) for row, at in zip(rows, new, strict=True)])
+    start += np.arange(n_datasets)[:, None] * width
     path = np.empty((len(values), n_outputs, *new.shape))
-    width = 0
-    for index in np.argsort(values):
+    probed, k_before = np.empty(new.shape), 0
+    for index in ascending:
         k = values[index]
-        n_windows = n_rows - k + 1
-        np.add(x[:, :-k], x[:, k:], out=limits[:, 1:n_windows])
-        limits[:, n_windows:] = np.inf
-        # The start moves left by at most k - width rows: find how far by bisection.
-        for power in range((k - width).bit_length() - 1, 0, -1):
-            probe = np.maximum(start - (2**power - 1), first_row)
-            start -= (twice_new <= limits.take(probe)) * 2**power
-        start -= twice_new <= limits.take(start)
-        width = k
-        means[..., :n_windows] = y if k == 1 else (sums[..., k:] - sums[..., :-k]) / k + level
-        for output in range(n_outputs):
-            means[output].take(start, out=path[index, output], mode="wrap")
+        np.add(flat_x[: -k - 1], flat_x[k:-1], out=flat_limits[1:-k])
+        limits[:, : margin + 1], limits[:, width - k :] = -np.inf, np.inf
+        # The start moves left by at most k - k_before rows: find how far by bisection.
+        for power in reversed(range((k - k_before).bit_length())):
+            flat_limits[margin + 1 - 2**power :].take(start, out=probed, mode="wrap")
+            moves = twice_new <= probed
+            start -= moves * np.int32(2**power) if power else moves
+        k_before = k
+        if k > 1:
+            np.subtract(flat_sums[k:], flat_sums[:-k], out=flat_means[:-k])
+            means /= k
+            means += level
+        for output, source in enumerate(means if k > 1 else y):
+            source.ravel()[margin:].take(start, out=path[index, output], mode="wrap")
     return path.transpose(0, 2, 1, 3)
 
 
@@ -103,26 +115,31 @@ def _path_in_space(batch: Batch, values: tuple[int, ...]) -> Floats:
     path = batch.empty_path(len(values))
     ks = np.array(values)
     step = max(_DISTANCES_AT_ONCE // batch.X.shape[1], 32)
-    for dataset, (X, y, X_new) in enumerate(zip(batch.X, batch.y, batch.X_new, strict=True)):
+    # Classes are counted, and small integers are several times quicker to gather.
+    counted = batch.labels is not None and max(values) < 2**15
+    targets = batch.y.astype(np.int16) if counted else batch.y
+    for dataset, (X, y, X_new) in enumerate(zip(batch.X, targets, batch.X_new, strict=True)):
         rows = _lifted(X - X[0])
         for first in range(0, len(X_new), step):
             nearest = _nearest(rows, X_new[first : first + step] - X[0], max(values))
-            sums = y.take(nearest.T, axis=1)
-            for k in range(1, sums.shape[1]):
-                sums[:, k] += sums[:, k - 1]
-            means = sums[:, ks - 1] / ks[:, None]
-            path[:, dataset, :, first : first + step] = means.transpose(1, 0, 2)
+            # (neighbours, outputs, points)
+            sums = y.take(nearest, axis=1, mode="wrap").swapaxes(0, 1)
+            for k in range(1, len(sums)):
+                sums[k] += sums[k - 1]
+            np.divide(
+                sums[ks - 1], ks[:, None, None], out=path[:, dataset, :, first : first + step]
+            )
     return path
 
 
 def _lifted(X: Floats) -> Floats:
     """Columns (-2x, |x|², 1), whose product with (q, 1, |q|²) is a squared distance."""
-    return np.vstack([-2 * X.T, (X**2).sum(axis=1), np.ones(len(X))])
+    return np.vstack([-2 * X.T, np.vecdot(X, X), np.ones(len(X))])
 
 
 def _nearest(rows: Floats, X_new: Floats, k: int) -> Ints:
-    """(points, k) row numbers, nearest first."""
-    distances = np.column_stack([X_new, np.ones(len(X_new)), (X_new**2).sum(axis=1)]) @ rows
+    """(k, points) row numbers, nearest first."""
+    distances = np.column_stack([X_new, np.ones(len(X_new)), np.vecdot(X_new, X_new)]) @ rows
     # Row numbers ride in the distances' lowest bits: sort is several times faster than argsort.
     n_rows = rows.shape[1]
     mask = 2 ** (n_rows - 1).bit_length() - 1
@@ -133,4 +150,4 @@ def _nearest(rows: Floats, X_new: Floats, k: int) -> Ints:
         distances.partition(k - 1, axis=1)
         distances = distances[:, :k]
     distances.sort(axis=1)
-    return bits[:, :k] & mask
+    return np.bitwise_and(bits[:, :k].T, mask, order="C")

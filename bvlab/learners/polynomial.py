@@ -66,20 +66,21 @@ class Polynomial(Learner):
         if n_features == 1 and not self.suggested:
             _check_distinct(batch.X[..., 0], max(values))
         path = batch.empty_path(len(values))
-        size = _n_coefficients(max(values), n_features) * (n_rows + batch.X_new.shape[1])
+        n_new = batch.X_new.shape[1] - n_rows * batch.ends_with_rows
+        size = _n_coefficients(max(values), n_features) * (n_rows + n_new)
         step = max(_BASIS_AT_ONCE // size, 1)
         # Row v picks the coefficients that degree v uses.
         counts = np.array([_n_coefficients(degree, n_features) for degree in values])
         used = np.arange(counts.max()) < counts[:, None]
         for first in range(0, n_datasets, step):
             part = slice(first, first + step)
-            basis = orthonormal_basis(batch.X[part], batch.X_new[part], max(values))
-            coefficients = batch.y[part] @ basis[..., :n_rows].transpose(0, 2, 1)
-            np.matmul(
-                coefficients[:, :, None] * used,
-                basis[:, None, :, n_rows:],
-                out=path[:, part].transpose(1, 2, 0, 3),
-            )
+            basis = orthonormal_basis(batch.X[part], batch.X_new[part, :n_new], max(values))
+            on_rows, on_new = basis[:, None, :, :n_rows], basis[:, None, :, n_rows:]
+            coefficients = (batch.y[part] @ on_rows[:, 0].transpose(0, 2, 1))[:, :, None] * used
+            out = path[:, part].transpose(1, 2, 0, 3)
+            np.matmul(coefficients, on_new, out=out[..., :n_new])
+            if batch.ends_with_rows:
+                np.matmul(coefficients, on_rows, out=out[..., n_new:])
         return path
 
     def leave_one_out(self, batch: Batch, values: tuple[int, ...]) -> Floats:

@@ -1,14 +1,14 @@
 """The lecture, in order. To add a step, add an entry; `Step` explains the fields."""
 
-from bvlab.lecture.sources import CLASSIFICATION, DARTS, DUEL, HOLD_OUT, K_FOLD, ONE_POINT, TRADEOFF
 from bvlab.lecture.step import Step
+from bvlab.views.base import Page
 
 _ONE_DRAW_ONLY = ("queries", "query names", "miss", "prediction", "target", "score")
 
 STEPS = (
     Step(
         "One training set, one fit",
-        ONE_POINT,
+        "one_point",
         ("function",),
         widgets=("Complexity",),
         start={"tick": 2, "complexity": 8},
@@ -20,7 +20,7 @@ STEPS = (
     ),
     Step(
         "Another training set, another fit",
-        ONE_POINT,
+        "one_point",
         ("function",),
         widgets=("Draw one", "Clear"),
         start={"tick": 7, "complexity": 8},
@@ -30,7 +30,7 @@ STEPS = (
     ),
     Step(
         "Many fits have a mean and a spread",
-        TRADEOFF,
+        "tradeoff",
         ("fits",),
         widgets=("Complexity",),
         start={"complexity": 35},
@@ -40,9 +40,9 @@ STEPS = (
     ),
     Step(
         "The same goes for labels",
-        CLASSIFICATION,
+        "classification",
         ("regions",),
-        below="tally",
+        below="votes",
         widgets=("Complexity",),
         start={"complexity": 1},
         notes="The cross is one fixed query. Six training sets give it different labels, so the "
@@ -50,7 +50,7 @@ STEPS = (
     ),
     Step(
         "Fix one x. Fit, predict, score, repeat",
-        ONE_POINT,
+        "one_point",
         ("function", "distributions"),
         below="stages",
         widgets=("Next step", "Draw one", "Draw a hundred", "Clear"),
@@ -60,7 +60,7 @@ STEPS = (
     ),
     Step(
         "The mean of those losses is the expected loss",
-        ONE_POINT,
+        "one_point",
         ("loss",),
         widgets=("Draw one", "Draw a hundred", "Clear"),
         start={"tick": 25, "complexity": 30},
@@ -69,7 +69,7 @@ STEPS = (
     ),
     Step(
         "What is the best possible prediction?",
-        ONE_POINT,
+        "one_point",
         ("parabola",),
         widgets=("Guess",),
         question="You know how the target is distributed at x, and may name one number. Which?",
@@ -80,7 +80,7 @@ STEPS = (
     ),
     Step(
         "Even the best prediction pays the Bayes error",
-        ONE_POINT,
+        "one_point",
         ("parabola",),
         below="guess sum",
         widgets=("Guess",),
@@ -90,7 +90,7 @@ STEPS = (
     ),
     Step(
         "Why the loss splits in three",
-        ONE_POINT,
+        "one_point",
         ("proof", "cross"),
         widgets=("Next line", "Back", "Draw a hundred"),
         start={"complexity": 30},
@@ -99,7 +99,7 @@ STEPS = (
     ),
     Step(
         "Expected loss = bias² + variance + noise",
-        ONE_POINT,
+        "one_point",
         ("distributions", "loss"),
         below="sum so far",
         widgets=("Complexity",),
@@ -109,8 +109,9 @@ STEPS = (
     ),
     Step(
         "Average over x, and vary the complexity",
-        TRADEOFF,
+        "tradeoff",
         ("error",),
+        start={"checks": 1},
         question="Sketch the error as the model gets more flexible. What shape is it?",
         answer="A U. Bias² falls and variance rises, while the training error just keeps falling.",
         hidden=True,
@@ -119,7 +120,7 @@ STEPS = (
     ),
     Step(
         "Underfitting is bias, overfitting is variance",
-        TRADEOFF,
+        "tradeoff",
         ("fits", "error"),
         below="diagnosis",
         widgets=("Complexity",),
@@ -129,7 +130,7 @@ STEPS = (
     ),
     Step(
         "Two test inputs make a dartboard",
-        DARTS,
+        "darts",
         ("function", "board"),
         widgets=("Throw one", "Throw ten", "Clear"),
         start={"thrown": 1, "dart": 1, "complexity": 25},
@@ -138,7 +139,7 @@ STEPS = (
     ),
     Step(
         "Bias is aim, variance is scatter",
-        DARTS,
+        "darts",
         ("board", "readings"),
         widgets=("Complexity",),
         start={"thrown": 60, "dart": 0, "complexity": 44},
@@ -148,14 +149,14 @@ STEPS = (
     ),
     Step(
         "Four ways to throw",
-        DARTS,
+        "darts",
         ("low-low", "low-high", "high-low", "high-high"),
         notes="These are real learners on one scale. Only much data with a fitting model gives "
         "the first board; the wrong model with too little data gives the last.",
     ),
     Step(
         "Boundaries have bias and variance too",
-        CLASSIFICATION,
+        "classification",
         ("boundaries", "zero-one"),
         without=("query",),
         widgets=("Complexity",),
@@ -165,8 +166,9 @@ STEPS = (
     ),
     Step(
         "Without the truth: hold some rows out",
-        HOLD_OUT,
+        "validation",
         ("folds", "curve"),
+        settings={"scheme": "holdout", "datasets": "1"},
         widgets=("Complexity",),
         question="Why not choose k by the training loss, or by the test set?",
         answer="Training loss always picks k = 1, and a test set that chose is no longer unseen.",
@@ -175,8 +177,9 @@ STEPS = (
     ),
     Step(
         "K-fold: every row gets a turn",
-        K_FOLD,
+        "validation",
         ("folds", "turn", "curve"),
+        settings={"datasets": "1"},
         widgets=("Turn",),
         question="How close is validation's choice to the truly best k?",
         answer="The green star is the truly best. Near the bottom of the U, a miss costs little.",
@@ -185,11 +188,24 @@ STEPS = (
     ),
     Step(
         "k-NN or a tree? Let the folds decide",
-        DUEL,
+        "validation",
         ("folds", "turn"),
+        settings={"view": "duel", "datasets": "1"},
         below="standings",
         widgets=("Turn", "Reveal the truth"),
         notes="Both learners get the same folds, and the lower mean wins. Play the turns, then "
         "reveal the truth. The full page can replay this choice on hundreds of datasets.",
     ),
+)
+
+GUIDE = """
+The arrow keys, PageUp and PageDown move between steps, and reveal answers on the way. Each step
+starts with the settings that it was written for; **Settings** changes them for that step alone.
+"""
+PAGE = Page(
+    "lecture",
+    "Lecture",
+    [step.view(number) for number, step in enumerate(STEPS, start=1)],
+    GUIDE,
+    selector="step",
 )

@@ -1,23 +1,36 @@
-"""Values that follow a control in the browser.
+"""Values that follow a control, or the axes, in the browser.
 
-Every frame is computed here, in advance. The browser only looks frames up, in `resolve` of
-`ui/static/data.js`; `resolve` below does the same for a still figure.
+Every frame is computed in Python, in advance. The browser only looks frames up, in
+`ui/static/frames.js`; `resolve` below does the same for a still figure. One set of fixtures,
+`tests/scene/fixtures.py`, holds the two together.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from bvlab._core.arrays import Floats
+from bvlab._core.arrays import Floats, Ints
+from bvlab.scene.axes import Scale
 
 
 @dataclass(frozen=True)
 class Coarse:
-    """Numbers that are only drawn, never read, so a thousandth of their range is enough."""
+    """Numbers that are only drawn, never read, so a thousandth of their axis is enough."""
 
     array: Floats
+    #: By default, the range of the numbers.
+    scale: Scale | None = None
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """A table of texts, many of them alike: `texts[index]` for each of `indices`."""
+
+    texts: Sequence[str]
+    indices: Ints
 
 
 class Pick:
@@ -30,9 +43,9 @@ class Pick:
 
 @dataclass(frozen=True)
 class Head:
-    """As many of the numbers as the control's position says; the rest are gaps."""
+    """As many of the numbers as the control's position says; the rest are missing."""
 
-    numbers: Any
+    numbers: "Values"
     control: str
 
 
@@ -41,51 +54,105 @@ class Placed:
     """`shape * scale + shift`, which spares sending a whole outline for every frame."""
 
     shape: Floats
-    scale: Any
-    shift: Any
+    scale: float | Pick
+    shift: float | Pick
 
 
-def resolve(value: Any, positions: Mapping[str, int]) -> Any:
+@dataclass(frozen=True)
+class Share:
+    """Places along whichever axis is on screen, from 0 to 1."""
+
+    shares: "Values"
+
+
+Values: TypeAlias = ArrayLike | Coarse | Pick | Head | Placed | Share
+Texts: TypeAlias = Sequence[str] | Pick
+
+
+def resolve(value: Any, positions: Mapping[str, int], scale: Scale | None = None) -> Any:
     """`value`, with all that is live in it fixed at the given positions of the controls."""
     match value:
+        case Pick(table=Phrases(texts, indices)):
+            return resolve(Phrases(texts, resolve(Pick(indices, *value.by), positions)), positions)
         case Pick():
-            table = resolve(value.table, positions)
+            table = value.table.array if isinstance(value.table, Coarse) else value.table
             for name in value.by:
                 table = table[positions[name]]
-            return table
+            return resolve(table, positions, scale)
+        case Phrases():
+            return np.array(value.texts)[value.indices].tolist()
         case Head():
             numbers = resolve(value.numbers, positions)
             return np.where(np.arange(len(numbers)) < positions[value.control], numbers, np.nan)
         case Placed():
             return value.shape * resolve(value.scale, positions) + resolve(value.shift, positions)
+        case Share():
+            assert scale is not None
+            return scale.at(resolve(value.shares, positions))
         case Coarse():
             return value.array
-        case dict():
-            return {key: resolve(item, positions) for key, item in value.items()}
         case list() | tuple():
-            return [resolve(item, positions) for item in value]
+            return [resolve(item, positions, scale) for item in value]
     return value
 
 
-def joined(trace: dict[str, Any]) -> dict[str, Any]:
-    """A trace whose x or y has a row for each line, as one line with gaps."""
-    if max(np.ndim(trace["x"]), np.ndim(trace["y"])) < 2:
-        return trace
-    x, y = (
-        np.pad(rows.astype(float), ((0, 0), (0, 1)), constant_values=np.nan).ravel()
-        for rows in np.broadcast_arrays(trace["x"], trace["y"])
-    )
-    return trace | {"x": x, "y": y}
+def joined(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    """Coordinates with a row for each line, as one line with breaks."""
+    across, up = np.asarray(x, float), np.asarray(y, float)
+    if max(across.ndim, up.ndim) == 2:
+        across, up = (
+            np.pad(rows, ((0, 0), (0, 1)), constant_values=np.nan).ravel()
+            for rows in np.broadcast_arrays(across, up)
+        )
+    return across, up
+
+
+def spread(wanted: Floats, spacing: float) -> Floats:
+    """Shares of an axis in the same order as `wanted`, near them, and at least `spacing` apart."""
+    order = wanted.argsort(kind="stable")[: np.isfinite(wanted).sum()]
+    steps = np.arange(len(order)) * min(spacing, 0.96 / len(wanted))
+    slack = wanted.clip(0, 1)[order] - steps
+    pushed_up, pushed_down = np.maximum.accumulate(slack), np.minimum.accumulate(slack[::-1])[::-1]
+    placed = wanted.copy()
+    placed[order] = ((pushed_up + pushed_down) / 2).clip(0.02, 0.98 - steps.max(initial=0)) + steps
+    return placed
+
+
+def demands(value: Any) -> Iterator[tuple[str, int | None]]:
+    """Each control that a value follows, with the number of frames that it has for it, if any."""
+    match value:
+        case Pick():
+            table = value.table
+            table = table.array if isinstance(table, Coarse) else table
+            rows = [table.indices if isinstance(table, Phrases) else table]
+            for name in value.by:
+                lengths = {len(row) if hasattr(row, "__len__") else 0 for row in rows}
+                yield from ((name, length) for length in lengths)
+                # An array's rows are all alike, but a list's need not be.
+                rows = [
+                    inner
+                    for row in rows
+                    if isinstance(row, np.ndarray | list | tuple)
+                    for inner in (row[:1] if isinstance(row, np.ndarray) else row)
+                ]
+        case Head():
+            yield value.control, None
+            yield from demands(value.numbers)
+        case Placed() | Share():
+            yield from demands(list(vars(value).values()))
+        case list() | tuple():
+            for item in value:
+                yield from demands(item)
 
 
 def after_blank(table: Floats, axis: int = 0) -> Floats:
-    """The table with a frame of gaps in front, for a control whose position 0 shows nothing."""
-    widths = [(int(index == axis), 0) for index in range(table.ndim)]
-    return np.pad(table.astype(float), widths, constant_values=np.nan)
+    """The table with an empty frame in front, for a control whose position 0 shows nothing."""
+    shape = [1 if index == axis else length for index, length in enumerate(table.shape)]
+    return np.concatenate([np.full(shape, np.nan), table], axis=axis)
 
 
-def padded(rows: list[Floats]) -> Floats:
-    """Arrays whose last axes differ in length, stacked with gaps at their ends."""
+def padded(rows: Sequence[Floats]) -> Floats:
+    """Arrays whose last axes differ in length, stacked with missing values at their ends."""
     table = np.full((len(rows), *rows[0].shape[:-1], max(row.shape[-1] for row in rows)), np.nan)
     for index, row in enumerate(rows):
         table[index, ..., : row.shape[-1]] = row

@@ -1,118 +1,142 @@
-"""What a screen is made of: charts, live text, and the controls that they follow.
+"""What a screen is made of: charts, live text, and the controls that choose their frames."""
 
-Charts are plain dictionaries in Plotly's schema. Building Plotly's own objects would take longer
-than the simulation, so that is left to `Chart.figure`.
-"""
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal, TypeAlias
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
-
-from bvlab.scene.frames import joined, resolve
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
-Trace = dict[str, Any]
+from bvlab.scene.axes import Axis
+from bvlab.scene.frames import Pick, Values, demands
+from bvlab.scene.marks import Mark, Words
 
 
 @dataclass(frozen=True)
 class Control:
-    """A choice among steps that is made in the browser, and kept in the link under `name`."""
+    """A choice among frames that is made in the browser, and kept in the link under `name`."""
 
     name: str
     #: What the link holds, and what the visitor reads, at each step.
     values: Sequence[Any]
     labels: Sequence[str]
     start: int
-    #: The visitor's choice carries over from scene to scene until this changes.
+    _: KW_ONLY
+    #: The visitor's choice carries over to every scene that has this control in the same scope.
     scope: str = ""
     #: Further positions that follow from this one: a name, and its position at each step.
     derived: Mapping[str, Sequence[int]] = field(default_factory=dict)
     #: Another control, which this one jumps to when that moves, and never passes.
     follows: str = ""
 
+    def __post_init__(self) -> None:
+        if not 0 <= self.start < len(self.values):
+            raise ValueError(f"Control {self.name!r} has no step {self.start} to start at.")
+        for table in (self.labels or self.values, *self.derived.values()):
+            if len(table) != len(self.values):
+                raise ValueError(f"Control {self.name!r} needs {len(self.values)} entries a table.")
+
     @classmethod
     def counting(
-        cls, name: str, last: int, start: int, label: str = "{}", **more: Any
+        cls,
+        name: str,
+        last: int,
+        start: int,
+        label: str = "",
+        *,
+        scope: str = "",
+        follows: str = "",
     ) -> "Control":
         steps = list(range(last + 1))
-        return cls(name, steps, [label.format(step) for step in steps], start, **more)
+        labels = [label.format(step) for step in steps] if label else []
+        return cls(name, steps, labels, start, scope=scope, follows=follows)
 
 
 @dataclass(frozen=True)
 class Slider:
     control: Control
     label: str
+    _: KW_ONLY
     #: The seconds that Play spends on each step. Without them there is no Play.
     seconds: Sequence[float] | None = None
+    #: Where each step lies along the track; by default they are evenly spaced.
+    places: Sequence[float] | None = None
+    #: A chart whose x axis holds those places. The track then lies along that axis.
+    along: str = ""
 
 
 @dataclass(frozen=True)
 class Button:
-    """Moves a control on by `steps`, rounded down to a multiple of `unit`, over some seconds."""
+    """Moves a control on by `steps`, rounded down to a multiple of `multiple`, over `seconds`."""
 
     control: Control
     label: str
+    _: KW_ONLY
     steps: int = 0
     seconds: float = 0
-    unit: int = 1
-    #: Go to this step instead, and on a second press back to the first.
+    multiple: int = 1
+    #: Go to this step instead. If it `toggles`, a second press goes back to the first.
     to: int | None = None
+    toggles: bool = False
 
 
 @dataclass(frozen=True)
 class Click:
-    """A click moves a control to the step whose point is nearest, or else goes to the server."""
+    """A click moves a control to the step whose point is nearest."""
 
-    control: str = ""
-    x: Any = None
-    y: Any = None
+    control: str
+    x: Values | None = None
+    y: Values | None = None
     #: The step of the first point.
     first: int = 0
-    #: Shown after the title, wherever the click works.
+
+
+@dataclass(frozen=True)
+class Locate:
+    """A click moves settings to its place: the nearest of those in `x`, and the one in `y`."""
+
+    x: Sequence[str]
+    y: Sequence[str] = ()
+    _: KW_ONLY
+    #: Shown after the chart's title.
     hint: str = ""
+    #: For a chart of small multiples, the distance at which they repeat.
+    period: float = 0
 
 
 @dataclass(frozen=True)
 class Chart:
-    """Traces on fixed axes. Only a scatter trace's x, y and text may be live."""
-
     name: str
+    #: HTML.
     title: str
-    traces: list[Trace]
-    layout: dict[str, Any]
-    click: Click | None = None
+    marks: Sequence[Mark]
+    x: Axis
+    y: Axis
+    _: KW_ONLY
+    #: The room for labels at the curves' ends.
+    right: int = 12
+    #: A unit is as long on one axis as on the other.
+    square: bool = False
+    click: Click | Locate | None = None
     #: Its share of a row's width.
     grow: float = 1
     #: A question mark stands in its place while this control is at its first step.
     hidden_until: str = ""
-
-    def figure(self, positions: Mapping[str, int]) -> "Figure":
-        from plotly.graph_objects import Figure
-
-        traces = [joined(_css_colours(resolve(trace, positions))) for trace in self.traces]
-        margin = self.layout["margin"] | {"t": self.layout["margin"]["t"] + 40}
-        layout = self.layout | {"title": {"text": self.title}, "margin": margin}
-        return Figure(traces, _css_colours(layout) | {"template": "none"})
-
-
-@dataclass(frozen=True)
-class Row:
-    """Charts, or text, side by side. `size` names a height in `ui/static/scene.css`."""
-
-    charts: Sequence["Chart | Text"]
-    size: str = "main"
 
 
 @dataclass(frozen=True)
 class Text:
     """Pieces of HTML, some of them live. `style` names a class in `ui/static/scene.css`."""
 
-    parts: Sequence[Any]
+    parts: Sequence[str | Pick]
     style: str = "sentence"
     name: str = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    """Charts, or text, side by side where there is room. Main rows share the window's height."""
+
+    charts: Sequence[Chart | Text]
+    size: Literal["main", "lower", "short", "plain"] = "main"
 
 
 @dataclass(frozen=True)
@@ -122,24 +146,57 @@ class Bar:
 
 @dataclass(frozen=True)
 class Pager:
-    """Moves between the lecture's steps, and links to the page that this step's figure is from."""
+    """Moves between a page's views, and links to the page that this one's figure is from."""
 
-    number: int
-    count: int
     #: A control that the first press forward sets to 1, if any.
     reveal: str
     page: str
-    parameters: dict[str, str]
+    parameters: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Export:
+    """The numbers behind a scene, and the Python that gives them."""
+
+    name: str
+    csv: str
+    python: str
+
+
+Block: TypeAlias = Row | Text | Bar | Pager | Export
 
 
 @dataclass(frozen=True)
 class Scene:
-    blocks: Sequence[Row | Text | Bar | Pager]
+    title: str
+    #: What fits on the first screen, and what lies under it.
+    blocks: Sequence[Block]
+    below: Sequence[Block] = ()
     #: Controls that need not have a widget.
     further_controls: Sequence[Control] = ()
 
+    def __post_init__(self) -> None:
+        controls, lengths = self.controls(), {}
+        for control in controls.values():
+            lengths[control.name] = len(control.values)
+            lengths |= {name: max(table) + 1 for name, table in control.derived.items()}
+        for owner, (name, length) in self._demands():
+            if name not in lengths:
+                raise ValueError(f"{owner} follows {name!r}, but the controls are {list(lengths)}.")
+            if length not in (None, lengths[name]):
+                raise ValueError(
+                    f"{owner} has {length} frame(s) for {name!r}, which has {lengths[name]} steps."
+                )
+        charts = Counter(part.name for part in self._parts() if isinstance(part, Chart))
+        if repeated := [name for name, count in charts.items() if count > 1]:
+            raise ValueError(f"Each chart needs a name of its own; got {repeated} twice.")
+        for slider in self.widgets():
+            if isinstance(slider, Slider) and slider.along and slider.along not in charts:
+                raise ValueError(f"{slider.label} lies along {slider.along!r}, which is no chart.")
+
     def widgets(self) -> list[Slider | Button | Text]:
-        return [widget for bar in self.blocks if isinstance(bar, Bar) for widget in bar.widgets]
+        bars = (bar for bar in (*self.blocks, *self.below) if isinstance(bar, Bar))
+        return [widget for bar in bars for widget in bar.widgets]
 
     def controls(self) -> dict[str, Control]:
         shown = [widget.control for widget in self.widgets() if not isinstance(widget, Text)]
@@ -147,19 +204,37 @@ class Scene:
 
     def parts(self) -> dict[str, Chart | Text]:
         """The charts and texts, by name."""
-        in_rows = [part for row in self.blocks if isinstance(row, Row) for part in row.charts]
-        everything = (*self.blocks, *self.widgets(), *in_rows)
-        return {part.name: part for part in everything if isinstance(part, Chart | Text)}
+        return {part.name: part for part in self._parts()}
 
+    def positions(self, **chosen: int) -> dict[str, int]:
+        """Where every control stands: at its start, unless it is named."""
+        positions = {}
+        for name, control in self.controls().items():
+            step = positions[name] = chosen.get(name, control.start)
+            positions |= {other: table[step] for other, table in control.derived.items()}
+        return positions
 
-def _css_colours(value: Any) -> Any:
-    """Plotly's Python validator takes rgba(), but not the #rrggbbaa that browsers take."""
-    match value:
-        case dict():
-            return {key: _css_colours(item) for key, item in value.items()}
-        case list():
-            return [_css_colours(item) for item in value]
-        case str() if re.fullmatch("#[0-9a-f]{8}", value):
-            red, green, blue, alpha = bytes.fromhex(value[1:])
-            return f"rgba({red},{green},{blue},{alpha / 255:.2f})"
-    return value
+    def _parts(self) -> list[Chart | Text]:
+        blocks = (*self.blocks, *self.below)
+        in_rows = [part for row in blocks if isinstance(row, Row) for part in row.charts]
+        return [p for p in (*blocks, *self.widgets(), *in_rows) if isinstance(p, Chart | Text)]
+
+    def _demands(self) -> Iterator[tuple[str, tuple[str, int | None]]]:
+        for control in self.controls().values():
+            if control.follows:
+                yield f"Control {control.name!r}", (control.follows, None)
+        for part in self._parts():
+            if isinstance(part, Text):
+                yield from ((f"Text {part.name!r}", each) for each in demands(part.parts))
+                continue
+            owner = f"Chart {part.name!r}"
+            for mark in part.marks:
+                live = mark.x, mark.y, mark.text if isinstance(mark, Words) else ()
+                yield from ((f"{owner}, mark {mark.name!r},", each) for each in demands(live))
+                if mark.only_with:
+                    yield f"{owner}, mark {mark.name!r},", (mark.only_with, None)
+            if part.hidden_until:
+                yield owner, (part.hidden_until, None)
+            if isinstance(part.click, Click):
+                yield owner, (part.click.control, None)
+                yield from ((owner, each) for each in demands((part.click.x, part.click.y)))

@@ -27,6 +27,7 @@ CLASSES = (
     Colour("class1", "#5b4bd6", "#a99fff"),
     Colour("class2", "#c2185b", "#ff7fa8"),
 )
+HELD_OUT = CLASSES[1]
 INK = Colour("ink", "#1b1f27", "#f4f5f7")
 PAPER = Colour("paper", "#ffffff", "#0e1117")
 

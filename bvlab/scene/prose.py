@@ -1,13 +1,14 @@
 """Words and numbers for live text. Everything returned is HTML."""
 
 import math
+from functools import lru_cache
 from html import escape
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bvlab.scene.frames import Pick
+from bvlab.scene.frames import Phrases, Pick
 from bvlab.scene.palette import BIAS, INK, NOISE, VARIANCE, Colour
 
 
@@ -15,6 +16,7 @@ def coloured(text: str, colour: Colour) -> str:
     return f'<b class="bv-{colour.name}">{escape(text)}</b>'
 
 
+MISSING = "–"
 BIAS2_WORD = coloured("bias²", BIAS)
 VARIANCE_WORD = coloured("variance", VARIANCE)
 NOISE_WORD = coloured("noise", NOISE)
@@ -27,9 +29,10 @@ def decimals_for(typical: float) -> int:
     return int(np.clip(2 - math.floor(math.log10(typical * 1.5)), 0, 26)) + (0.6 < typical < 7)
 
 
+@lru_cache(20_000)
 def number(value: float, decimals: int = 3) -> str:
     if math.isnan(value):
-        return "–"
+        return MISSING
     text = f"{value:z.3g}" if abs(value) >= 1e7 or decimals > 6 else f"{value:z,.{decimals}f}"
     return text.replace("-", "−")
 
@@ -38,13 +41,18 @@ def rough(value: float) -> str:
     return f"{value:,.0f}" if 100 <= value < 1e6 else f"{value:.3g}"
 
 
-def numbers(table: ArrayLike, decimals: int, *by: str) -> Any:
-    """A number as text; a live one if controls are named."""
+def numbers(values: ArrayLike, decimals: int) -> list[str]:
+    return [number(value, decimals) for value in np.asarray(values, float).tolist()]
+
+
+def live(table: ArrayLike, decimals: int, *by: str, before: str = "") -> Pick:
+    """Numbers as text, with an axis of the table for each named control."""
     array = np.asarray(table, float)
     distinct, which = np.unique(array.round(decimals), return_inverse=True)
-    texts = np.array([number(value, decimals) for value in distinct.tolist()], object)
-    nested = texts[which.ravel()].reshape(array.shape).tolist()
-    return Pick(nested, *by) if by else nested
+    texts = numbers(distinct, decimals)
+    if before:
+        texts = [before + text if text != MISSING else "" for text in texts]
+    return Pick(Phrases(texts, which.reshape(array.shape)), *by)
 
 
 def term(name: str, value: Any, colour: Colour = INK) -> list[Any]:
@@ -67,3 +75,7 @@ def aside(*parts: Any) -> list[Any]:
 
 def percent(share: float) -> str:
     return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

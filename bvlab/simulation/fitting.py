@@ -13,6 +13,9 @@ from bvlab.problems import Problem
 from bvlab.problems.base import Truth
 
 _NUMBERS_PER_BATCH = 1_000_000
+# glibc hands freed memory back to the system until it has seen a larger block freed. Getting it
+# again for every batch would take as long as the fitting, so show it one. No page is touched.
+np.empty(4 * _NUMBERS_PER_BATCH)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,11 @@ class Plan:
     X_query: Floats
     truth: Truth
 
+    @property
+    def refits(self) -> bool:
+        """Whether noise-free targets are fitted too. Class probabilities have no extreme fits."""
+        return self.learner.linear and self.problem.labels is None
+
     def batches(self, n_datasets: int) -> Iterator[range]:
         n_points = self.n_train + len(self.X_query)
         per_dataset = n_points * (len(self.values) * len(self.truth.mean) + self.X_query.shape[1])
@@ -58,14 +66,13 @@ class Plan:
         X, truth, y = self.problem.sample(self.seed, datasets, self.n_train)
         y_query = self.problem.targets(self.truth, self.seed, Stream.TEST_NOISE, datasets)
         X_query = np.broadcast_to(self.X_query, (len(datasets), *self.X_query.shape))
-        # Class probabilities are bounded, so they have no extreme fits for this to guard against.
-        refit = self.learner.linear and self.problem.labels is None
         batch = Batch(
             X,
-            np.concatenate([y, truth.mean], axis=1) if refit else y,
+            np.concatenate([y, truth.mean], axis=1) if self.refits else y,
             np.concatenate([X_query, X], axis=1),
             learner_seeds(self.seed, datasets),
             self.problem.labels,
+            ends_with_rows=True,
         )
         path = self.learner.predict_path(batch, self.values)
         n_outputs, n_queries = y_query.shape[1:]
@@ -76,5 +83,5 @@ class Plan:
             y_query,
             at_queries=path[:, :, :n_outputs, :n_queries],
             at_rows=path[:, :, :n_outputs, n_queries:],
-            noise_free=path[:, :, n_outputs:, :n_queries] if refit else None,
+            noise_free=path[:, :, n_outputs:, :n_queries] if self.refits else None,
         )

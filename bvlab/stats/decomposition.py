@@ -145,8 +145,7 @@ class Moments:
     def add(self, datasets: range, predictions: Floats) -> None:
         """`predictions` are (values, datasets, outputs, queries)."""
         for group, part in self._groups.split(datasets):
-            offsets = predictions[:, part].swapaxes(0, 1).copy()
-            offsets -= self._origin
+            offsets = np.subtract(predictions[:, part].swapaxes(0, 1), self._origin, order="C")
             self._sums[group] += offsets.sum(axis=0)
             self._squares[group] += np.einsum("dvoq,dvoq->vq", offsets, offsets)
 

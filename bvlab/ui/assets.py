@@ -1,10 +1,14 @@
 """The files that the browser needs, and the routes that serve them."""
 
 import gzip
+import hashlib
 import io
+import json
+from base64 import b64encode
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 import segno
@@ -12,64 +16,75 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+_PACKAGE = Path(__file__).parent.parent
+_STATIC = _PACKAGE / "ui" / "static"
+_SCRIPTS = {path.name: path.read_text("utf-8") for path in _STATIC.glob("*.js")}
+_MAX_LINK_BYTES = 1000
+
+
+def _fingerprint() -> str:
+    digest = hashlib.sha256(f"{version('numpy')} {version('plotly')}".encode())
+    for path in sorted([*_PACKAGE.rglob("*.py"), *_STATIC.iterdir()]):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+#: Changes with anything that could change a script or a picture, so both can be cached for good.
+BUILD = _fingerprint()
 # Relative, so that it also resolves when the app is served under a sub-path.
-FOLDER = "bvlab-assets/"
-PLOTLY = f"plotly-{version('plotly')}.js"
-_LONGEST_LINK = 1000
-_SCENE = ("data.js", "link.js", "blocks.js", "scene.js")
+FOLDER = f"bvlab-assets/{BUILD}/"
+ROUTE = "/{prefix:path}bvlab-assets/{build}/"
 
 
 def static(*names: str) -> str:
-    return "\n".join((files("bvlab.ui") / "static" / name).read_text("utf-8") for name in names)
+    return "\n".join((_STATIC / name).read_text("utf-8") for name in names)
 
 
-def component_script() -> str:
-    paths = f'const ASSETS = "{FOLDER}", PLOTLY = "{PLOTLY}";\n'
-    return paths + static(*_SCENE, "pager.js", "tools.js", "component.js")
+def caching(request: Request) -> dict[str, str]:
+    """A page that was opened before an upgrade still asks under the old build's address."""
+    current = request.path_params["build"] == BUILD
+    return {"Cache-Control": "public, max-age=31536000, immutable" if current else "no-store"}
 
 
 def _plotly_script() -> str:
     return (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
 
 
-@cache
-def compressed_plotly() -> bytes:
-    return gzip.compress(_plotly_script().encode(), compresslevel=6)
-
-
-@cache
-def _compressed_offline_page() -> bytes:
+def _saved_page() -> str:
     """All but the scene, which the browser fills in."""
-    parts = {"style": static("scene.css"), "plotly": _plotly_script(), "script": static(*_SCENE)}
-    return gzip.compress(
-        Template(static("offline.html")).substitute(parts).encode(), compresslevel=6
+    # Modules at data: addresses cannot import by a relative path, so they go by name.
+    modules = {
+        name: "data:text/javascript;base64,"
+        + b64encode(script.replace('from "./', 'from "').encode()).decode()
+        for name, script in _SCRIPTS.items()
+    }
+    parts = {"style": static("scene.css", "controls.css"), "plotly": _plotly_script()}
+    return Template(static("saved.html")).substitute(
+        parts, modules=json.dumps({"imports": modules})
     )
 
 
-def _serve_plotly(request: Request) -> Response:
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
-    return Response(compressed_plotly(), media_type="text/javascript", headers=headers)
+@cache
+def compressed(name: str) -> bytes:
+    build = {"plotly.js": _plotly_script, "saved.txt": _saved_page}.get(name)
+    return gzip.compress((build() if build else _SCRIPTS[name]).encode(), compresslevel=6)
 
 
-def _serve_offline_page(request: Request) -> Response:
-    headers = {"Content-Encoding": "gzip"}
-    return Response(_compressed_offline_page(), media_type="text/plain", headers=headers)
+def _serve_file(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in (*_SCRIPTS, "plotly.js", "saved.txt"):
+        return PlainTextResponse("There is no such file.", 404)
+    kind = "text/javascript" if name.endswith(".js") else "text/plain"
+    return Response(compressed(name), 200, caching(request) | {"Content-Encoding": "gzip"}, kind)
 
 
 def _serve_qr_code(request: Request) -> Response:
     text = request.query_params.get("text", "")
-    if not 0 < len(text.encode()) <= _LONGEST_LINK:
-        return PlainTextResponse(f"text must have from 1 to {_LONGEST_LINK} bytes.", 400)
+    if not 0 < len(text.encode()) <= _MAX_LINK_BYTES:
+        return PlainTextResponse(f"text must have from 1 to {_MAX_LINK_BYTES} bytes.", 400)
     image = io.BytesIO()
     segno.make_qr(text).save(image, kind="svg", light="white", omitsize=True)
     return Response(image.getvalue(), media_type="image/svg+xml")
 
 
-ROUTES = [
-    Route(f"/{{prefix:path}}{FOLDER}{name}", endpoint)
-    for name, endpoint in (
-        (PLOTLY, _serve_plotly),
-        ("offline.html", _serve_offline_page),
-        ("qr.svg", _serve_qr_code),
-    )
-]
+ROUTES = [Route(ROUTE + "qr.svg", _serve_qr_code), Route(ROUTE + "{name}", _serve_file)]

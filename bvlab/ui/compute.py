@@ -1,64 +1,36 @@
-"""Runs work once for all visitors, shows its progress, and keeps heavy work from piling up."""
+"""Runs Your data's work inside its session, shows its progress, and keeps it from piling up."""
 
 import math
 import threading
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, Protocol, TypeVar
+from typing import TypeVar
 
-import numpy as np
 import streamlit as st
-from cachetools import LRUCache, cached
 
-from bvlab._core.arrays import Progress
+from bvlab.experiments.base import Experiment
+from bvlab.ui.cache import shared_result
 
-CACHE_BYTES = 100_000_000
 #: Work counts as heavy once it has used this much processor time.
 _HEAVY_SECONDS = 0.3
 _SECONDS_BETWEEN_REPORTS = 0.15
 _heavy_slot = threading.Lock()
 _light_slots = threading.Semaphore(3)
 
-R = TypeVar("R", covariant=True)
-
-
-class Job(Hashable, Protocol[R]):
-    """A frozen value that decides a result."""
-
-    def run(self, progress: Progress) -> R: ...
-
-
-def size_of(value: Any) -> int:
-    """Roughly the bytes that a result keeps alive."""
-    if isinstance(value, np.ndarray):
-        return int((value.base if isinstance(value.base, np.ndarray) else value).nbytes)
-    if isinstance(value, dict):
-        return sum(map(size_of, value.values()))
-    if isinstance(value, list | tuple):
-        return sum(map(size_of, value))
-    return 100 + size_of(getattr(value, "__dict__", {}))
-
-
-@cached(
-    LRUCache(CACHE_BYTES, getsizeof=size_of),
-    key=lambda job, doing: job,
-    condition=threading.Condition(),
-)
-def _shared(job: Job[Any], doing: str) -> Any:
-    return _run(job, doing)
+R = TypeVar("R")
 
 
 def begin_run() -> None:
     st.session_state["compute.bar"] = st.container(key="progress").empty()
 
 
-def result_of(job: Job[R], doing: str = "Fitting") -> R:
+def result_of(job: Experiment[R], doing: str = "Fitting") -> R:
     """The job's result, which other visitors share: do not change it."""
-    return _shared(job, doing)
+    return shared_result(job, lambda: _run(job, doing))
 
 
-def private_result_of(job: Job[R], doing: str) -> R:
+def private_result_of(job: Experiment[R], doing: str) -> R:
     """As `result_of`, for a visitor's own data: only this session keeps the latest result."""
     if st.session_state.get("compute.private", (None,))[0] != job:
         st.session_state["compute.private"] = job, _run(job, doing)
@@ -90,7 +62,7 @@ class _MustQueue(BaseException):
     """Ends work that turned out heavy while other heavy work ran: it waits without its memory."""
 
 
-def _run(job: Job[R], doing: str) -> R:
+def _run(job: Experiment[R], doing: str) -> R:
     bar = st.session_state["compute.bar"]
     heavy_from, next_report = time.thread_time() + _HEAVY_SECONDS, math.inf
 

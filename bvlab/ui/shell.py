@@ -11,9 +11,9 @@ from streamlit import net_util
 from threadpoolctl import threadpool_limits
 
 from bvlab.tables import limits
-from bvlab.ui import assets, compute, link
+from bvlab.ui import assets
 
-_STYLE = f"<style>{assets.static('page.css', 'scene.css', 'tools.css')}</style>"
+_STYLE = f"<style>{assets.static('page.css', 'scene.css', 'controls.css')}</style>"
 _ICON = assets.static("icon.svg")
 
 
@@ -29,13 +29,7 @@ def run(pages: Mapping[str, str]) -> None:
     )
     st.set_page_config(page_title=f"{page.title} · bvlab")
     st.html(_STYLE)
-    begin_run(page.title)
     page.run()
-
-
-def begin_run(page: str) -> None:
-    link.begin_run(page)
-    compute.begin_run()
 
 
 @asynccontextmanager
@@ -46,7 +40,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         setattr(net_util, lookup, lambda: None)
     # Starlette would otherwise move any upload over 1 MB into a temporary file.
     MultiPartParser.spool_max_size = 2 * limits.MAX_BYTES
-    assets.compressed_plotly()
+    assets.compressed("plotly.js")
     # scikit-learn takes seconds to load, which should not fall on a visitor.
     import_module("sklearn.impute")
     # The libraries' objects live for ever; scanning them would stall every visitor.

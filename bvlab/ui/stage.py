@@ -1,40 +1,31 @@
-"""Puts a live scene on the page."""
+"""Puts a live scene on a Streamlit page."""
 
-import math
-from collections.abc import Callable
-from uuid import uuid4
+from collections.abc import Mapping
 
 import streamlit as st
 
 from bvlab.scene import wire
 from bvlab.scene.model import Scene
-from bvlab.ui import assets, link
+from bvlab.ui import assets
+from bvlab.views.base import Page
 
-_KEY = "scene"
-_component = st.components.v2.component(
-    "bvlab_scene", js=assets.component_script(), isolate_styles=False
-)
+_LOADER = f"""
+export default async (component) => {{
+  const {{ mount }} = await import(new URL("{assets.FOLDER}streamlit.js", location.href));
+  return mount(component);
+}};
+"""
+_component = st.components.v2.component("bvlab_scene", js=_LOADER, isolate_styles=False)
 
 
-def show(
-    scene: Scene,
-    on_click: Callable[[float, float], None] | None = None,
-    on_page: Callable[[int], None] | None = None,
-    offline: str = "",
-) -> None:
-    """`on_click` gets a point clicked on a chart whose `Click` names no control, and `on_page` the
-    step that a `Pager` asks for. With a title in `offline`, the scene can be saved as one file.
-    """
+def show(page: Page) -> None:
+    """The browser reads the link, and asks the scene route for the picture."""
+    _component(key=f"scene-{page.key}", data=page.manifest())
+    with st.expander("How to read this"):
+        st.markdown(page.guide)
 
-    def clicked() -> None:
-        match st.session_state[_KEY].get("click"):
-            case [int() | float() as x, int() | float() as y] if on_click and math.isfinite(x + y):
-                on_click(x, y)
 
-    def paged() -> None:
-        if on_page and isinstance(number := st.session_state[_KEY].get("page"), int):
-            on_page(number)
-
-    session = st.session_state.setdefault("stage.session", uuid4().hex)
-    packet = wire.pack(scene, link=link.in_use(), session=session, offline=offline)
-    _component(key=_KEY, data=packet, on_click_change=clicked, on_page_change=paged)
+def show_scene(scene: Scene, link: Mapping[str, str], caption: str = "") -> None:
+    """A scene that Streamlit's own widgets decide, and that never goes near the public route."""
+    packet = wire.pack(scene, link=link, fields=[], caption=caption, draft="", saves=False)
+    _component(key="scene", data=packet)

@@ -12,14 +12,21 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from bvlab.learners import LEARNERS, QUICK_LEARNERS
 from bvlab.resampling.dataset import TASKS, guess_task
 from bvlab.tables import examples, limits, read_table
 from bvlab.tables.packed import sheet_names
 from bvlab.tables.selecting import Selection, kind_of, left_out
-from bvlab.ui import link, widgets
 from bvlab.ui.compute import forget_private_result, heavy_turn
+from bvlab.views.settings import Choice
+from bvlab.views.shared import LEARNER, SEED
 
-EXAMPLE = link.choice("example", next(iter(examples.EXAMPLES)), examples.EXAMPLES)
+EXAMPLE = Choice(
+    "example",
+    "Or an example",
+    next(iter(examples.EXAMPLES)),
+    {key: example.label for key, example in examples.EXAMPLES.items()},
+)
 _FROM_FILE = "From the file"
 _DECIMALS = {_FROM_FILE: None, "Point: 1,234.5": ".", "Comma: 1.234,5": ","}
 _DATE_ORDERS = {_FROM_FILE: None, "Day first": True, "Month first": False}
@@ -46,6 +53,47 @@ class Source:
         return [self.name, *self.table.attrs.get("remarks", []), *skipped]
 
 
+def select(setting: Choice, key: str = "") -> str:
+    """The link gives the choice to start with."""
+    keys, start = list(setting.options), setting.read(st.query_params.get(setting.name))
+    return st.selectbox(
+        setting.label,
+        keys,
+        keys.index(start),
+        setting.options.__getitem__,
+        key=setting.name + key,
+        persist_state="session",
+    )
+
+
+def learners(task: str | None) -> tuple[str, ...]:
+    """The chosen learner, and then its rivals."""
+    keys = [key for key, each in LEARNERS.items() if each.classifies or task != "classification"]
+    learner = select(LEARNER.among(keys), f" {task}")
+    others = [key for key in keys if key != learner]
+    linked = st.query_params.get("rivals", "~".join(QUICK_LEARNERS)).split("~")
+    rivals = st.multiselect(
+        "Compare with",
+        others,
+        [key for key in others if key in linked],
+        LEARNER.options.__getitem__,
+        key=f"rivals {task}",
+        persist_state="session",
+    )
+    return learner, *(key for key in others if key in rivals)
+
+
+def seed() -> int:
+    def draw_again() -> None:
+        st.session_state[SEED.name] = (st.session_state[SEED.name] + 1) % (SEED.last + 1)
+
+    st.session_state.setdefault(SEED.name, SEED.read(st.query_params.get(SEED.name)))
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        chosen = st.number_input(SEED.label, 0, SEED.last, key=SEED.name, persist_state="session")
+        st.button(SEED.button, on_click=draw_again)
+    return chosen
+
+
 def source() -> Source:
     """Draws the choice of table. Raises ValueError if an upload cannot be read."""
     upload = st.file_uploader(
@@ -58,10 +106,10 @@ def source() -> Source:
     if upload is None:
         st.session_state.pop("upload.read", None)
         forget_private_result()
-        labels = {key: example.label for key, example in examples.EXAMPLES.items()}
-        example = examples.EXAMPLES[widgets.select("Or an example", EXAMPLE, labels)]
+        key = select(EXAMPLE)
+        example = examples.EXAMPLES[key]
         note = f"{example.label}: data from {example.credit}, as shipped in scikit-learn."
-        return Source(examples.load(example), example.source, example.loader, note)
+        return Source(examples.load(example), example.source, key, note)
 
     held = st.session_state.get("upload.read", {})
     sheets = held["sheets"] if held.get("file") == upload.file_id else []
@@ -101,12 +149,7 @@ def source() -> Source:
 def selection(source: Source) -> Selection:
     """Draws the choice of columns, which starts afresh for each table."""
     table, names = source.table, list(source.table.columns)
-    in_link = _columns_setting(source)
-    linked = (
-        None
-        if source.private
-        else st.session_state.setdefault(f"opened {source.version}", in_link.get())
-    )
+    linked = st.session_state.setdefault(f"opened {source.version}", _linked_columns(source))
     likely = [n for n in names if n not in source.unusable and kind_of(table[n]) != "date"] or names
     target = _pick("Target", names, linked.target if linked else likely[-1], source.version)
     assert target is not None
@@ -135,12 +178,9 @@ def selection(source: Source) -> Selection:
         features = st.multiselect(
             "Features", offered, usable, key=f"features {key} {groups} {time}"
         )
-    chosen = Selection(
+    return Selection(
         target, tuple(name for name in offered if name in features), task, groups, time
     )
-    in_link.set(None if source.private else chosen)
-    in_link.get()
-    return chosen
 
 
 def _pick(
@@ -154,33 +194,33 @@ def _pick(
     )
 
 
-def _columns_setting(source: Source) -> link.Setting[Selection | None]:
-    """An example's columns in the link, by position: target~task~groups~time~features."""
+def _linked_columns(source: Source) -> Selection | None:
+    """The columns in the link, if it is about this example."""
+    if source.version != EXAMPLE.read(st.query_params.get(EXAMPLE.name)):
+        return None
     names = list(source.table.columns)
-
-    def parse(text: str) -> Selection | None:
-        target, task, groups, time, features = text.split("~")
-        named = {str(place): name for place, name in enumerate(names)}
+    named = {str(place): name for place, name in enumerate(names)}
+    try:
+        target, task, groups, time, features = st.query_params["columns"].split("~")
         chosen = tuple(name for place, name in enumerate(names) if int(features, 16) >> place & 1)
         return Selection(
             named[target], chosen, TASKS[task == "1"], named.get(groups), named.get(time)
         )
+    except (KeyError, ValueError):
+        return None
 
-    def write(chosen: Selection | None) -> str | None:
-        if chosen is None:
-            return None
-        target, groups, time = (
-            names.index(n) if n else "" for n in (chosen.target, chosen.groups, chosen.time)
-        )
-        features = sum(1 << names.index(name) for name in chosen.features)
-        return f"{target}~{int(chosen.task == TASKS[1])}~{groups}~{time}~{features:x}"
 
-    meant = not source.private and source.version == st.session_state.setdefault(
-        "first table", source.version
+def link_to(source: Source, chosen: Selection) -> dict[str, str]:
+    """An example's columns go by position: target~task~groups~time~features."""
+    if source.private:
+        return {}
+    names = list(source.table.columns)
+    target, groups, time = (
+        names.index(n) if n else "" for n in (chosen.target, chosen.groups, chosen.time)
     )
-    return link.Setting(
-        "columns", None, parse if meant else lambda text: None, source.version, write
-    )
+    features = sum(1 << names.index(name) for name in chosen.features)
+    columns = f"{target}~{int(chosen.task == TASKS[1])}~{groups}~{time}~{features:x}"
+    return {EXAMPLE.name: source.version, "columns": columns}
 
 
 def preview(source: Source, chosen: Selection) -> None:

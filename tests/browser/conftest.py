@@ -4,6 +4,8 @@ import pytest
 
 from tools.harness import chromium, serving, wait_for_scene
 
+_NONE = pytest.mark.fails().mark
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -38,7 +40,10 @@ def visit(context, request):
 
     def check_message(message):
         # On a deep link Streamlit first tries its endpoints under that page, and gets 404.
-        if message.type == "error" and "_stcore" not in message.location["url"]:
+        expected = ("_stcore", *request.node.get_closest_marker("fails", _NONE).args)
+        if message.type == "error" and not any(
+            text in message.location["url"] + message.text for text in expected
+        ):
             faults.append(message.text)
 
     def open_page(path="/", size=(1366, 768), theme="light"):

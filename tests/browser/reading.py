@@ -4,6 +4,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 
+from tools.harness import wait_for_scene
+
 
 def slider(page, name="Complexity"):
     return page.get_by_role("slider", name=name).first
@@ -11,6 +13,7 @@ def slider(page, name="Complexity"):
 
 def settle(page):
     page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    page.wait_for_selector(".bv-scene[data-state=ready][data-drawn=true]", timeout=60_000)
 
 
 def term(page, name, index=0):
@@ -48,6 +51,40 @@ def link(page):
 def sentence(page, index=0):
     settle(page)
     return page.locator(".bv-sentence").nth(index).inner_text()
+
+
+def reading(page, name="Complexity"):
+    return slider(page, name).get_attribute("aria-valuetext")
+
+
+def grab(page, name):
+    """Takes a slider by its handle. Gives a function that drags it to a share of the track."""
+    slider(page, name).scroll_into_view_if_needed()
+    box = slider(page, name).bounding_box()
+
+    def move(share):
+        page.mouse.move(box["x"] + 11 + share * (box["width"] - 22), box["y"] + box["height"] / 2)
+
+    move(int(slider(page, name).input_value()) / 1000)
+    page.mouse.down()
+    return move
+
+
+def picture(page):
+    """The settings that made the picture on screen."""
+    return dict(parse_qsl(page.locator(".bv-scene").get_attribute("data-picture")))
+
+
+def axis_range(page, chart, axis="yaxis"):
+    return plot(page, chart).evaluate(f"(plot) => plot._fullLayout.{axis}.range")
+
+
+def navigate(page, title):
+    """Goes to a page as a visitor does."""
+    page.evaluate("document.querySelector('.bv-scene').classList.add('left')")
+    page.get_by_role("link", name=title, exact=True).first.click()
+    page.wait_for_selector(".bv-scene:not(.left)")
+    wait_for_scene(page)
 
 
 def bottom(locator):

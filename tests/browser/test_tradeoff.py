@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
@@ -19,7 +20,9 @@ from tools.harness import choose, new_scene, wait_for_scene
 
 
 def test_a_link_shows_the_librarys_numbers_and_fits(visit):
-    page = visit("/?problem=fan&learner=tree&noise=0.33&n=64&datasets=77&seed=5&complexity=3")
+    page = visit(
+        "/?problem=fan&learner=tree&noise=0.33&n=64&datasets=77&seed=5&complexity=3&checks=1"
+    )
     result = Scenario("fan", "tree", 0.33, 64, 77, 5).run()
     row = result.to_frame().iloc[3]
     for name, column in {"bias²": "bias2", "test error": "test_error", "error": "error"}.items():
@@ -31,6 +34,7 @@ def test_a_link_shows_the_librarys_numbers_and_fits(visit):
 def test_dragging_redraws_every_chart_without_the_server(visit):
     page, frames = visit(), []
     page.on("websocket", lambda socket: socket.on("framesent", frames.append))
+    page.on("request", lambda call: frames.append(call.url))
     page.reload()
     wait_for_scene(page)
     page.evaluate("window.first = document.querySelector('.bv-plot svg')")
@@ -55,7 +59,8 @@ def test_dragging_redraws_every_chart_without_the_server(visit):
 
 def drawing(page, chart):
     settle(page)
-    script = """(plot) => [...plot.querySelectorAll(".scatterlayer :is(path, text)")].map(
+    script = """(plot) => [...plot.querySelectorAll(
+        ":is(.scatterlayer, .xtick, .ytick, .g-xtitle) :is(path, text)")].map(
         (mark) => ["d", "x", "y", "transform", "style"].map((name) => mark.getAttribute(name))
             .concat(mark.textContent))"""
     return plot(page, chart).evaluate(script)
@@ -67,23 +72,30 @@ def test_a_live_redraw_looks_like_a_full_one(visit):
     fresh = visit("/?learner=polynomial&complexity=15")
     for chart in ("fits", "error", "along-x"):
         assert drawing(moved, chart) == drawing(fresh, chart)
+    # New axes, another size of dot, and marks that come and go.
+    choose(moved, "Learner", "k-NN")
+    slider(moved, "Training-set size").press("End")
+    choose(moved, "Problem", "Step")
+    fresh = visit(moved.url)
+    for chart in ("fits", "error", "along-x"):
+        assert drawing(moved, chart) == drawing(fresh, chart)
 
 
 def test_keyboard_click_and_play_move_the_slider(visit):
     page = visit("/?complexity=10")
     slider(page).press("ArrowRight")
     expect(slider(page)).to_have_attribute("aria-valuetext", "k = 9")
-    click_at(page, "error", 0.83, 0.1)
+    click_at(page, "error", -np.log10(2), 0.1)
     expect(slider(page)).to_have_attribute("aria-valuetext", "k = 2")
-    page.get_by_role("button", name="Play").click()
+    page.get_by_role("button", name="Play: Complexity").click()
     page.wait_for_timeout(500)
     page.get_by_role("button", name="Pause").click()
     paused = link(page)["complexity"]
     assert 2 < int(paused) < 50
     assert link(page)["complexity"] == paused
-    page.get_by_role("button", name="Play").click()
+    page.get_by_role("button", name="Play: Complexity").click()
     expect(slider(page)).to_have_attribute("aria-valuetext", "k = 1", timeout=10_000)
-    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    expect(page.get_by_role("button", name="Play: Complexity")).to_be_visible()
 
 
 def test_every_control_lives_in_the_link(visit):
@@ -100,10 +112,11 @@ def test_every_control_lives_in_the_link(visit):
         "problem": "cubic",
         "learner": "tree",
         "noise": "0.45",
-        "n": "70",
+        "n": "85",
         "datasets": "150",
         "seed": "1",
         "complexity": "0",
+        "checks": "0",
     }
     assert term(visit(page.url), "bias²") == term(page, "bias²")
 
@@ -113,6 +126,8 @@ def test_the_range_of_complexity_follows_n(visit):
     with new_scene(page):
         slider(page, "Training-set size n").press("Home")
     expect(slider(page)).to_have_attribute("aria-valuetext", "k = 10")
+    slider(page, "Training-set size n").press("End")
+    expect(slider(page)).to_have_attribute("aria-valuetext", "k = 49")
 
 
 @pytest.mark.parametrize("complexity", ["abc", "", "NaN", "Infinity", "__proto__"])
@@ -123,6 +138,7 @@ def test_a_bad_complexity_falls_back_to_the_best(visit, complexity):
 def test_a_pinned_curve_stays_while_the_setting_changes(visit):
     page = visit()
     before = trace(page, "error", "error")
+    page.get_by_role("button", name="More").click()
     with new_scene(page):
         page.get_by_role("button", name="Pin this curve").click()
     with new_scene(page):
@@ -143,13 +159,6 @@ def test_the_download_and_the_shown_python_agree(visit):
     names = {}
     exec(page.locator("pre code").inner_text(), names)
     pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), names["result"].to_frame())
-
-
-def test_the_largest_settings_show_progress(visit):
-    page = visit("/?n=1000&datasets=1000&seed=900")
-    page.get_by_role("button", name="New draw").click()
-    expect(page.get_by_text("Fitting:")).to_be_visible()
-    expect(page.get_by_text("Fitting:")).to_be_hidden(timeout=20_000)
 
 
 @pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)])

@@ -15,6 +15,7 @@ def test_each_turns_loss_is_its_residuals_and_they_average_to_the_score(visit):
     assert link(page)["turn"] == "3"
     ends = trace(page, "turn", "residuals")[1].reshape(25, 3)
     assert np.mean((ends[:, 0] - ends[:, 1]) ** 2) == pytest.approx(losses[2], abs=0.003)
+    press(page, "More")
     with new_scene(page):
         press(page, "Reshuffle")
     assert np.array(labels(page, "folds", "losses 0"), float).tolist() != losses.tolist()

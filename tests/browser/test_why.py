@@ -6,7 +6,17 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 from bvlab.experiments.scenario import OnGrid, Scenario
-from tests.browser.reading import click_at, link, plot, press, sentence, slider, term, trace
+from tests.browser.reading import (
+    click_at,
+    link,
+    navigate,
+    plot,
+    press,
+    sentence,
+    slider,
+    term,
+    trace,
+)
 from tools.harness import choose, new_scene
 
 
@@ -46,7 +56,7 @@ def test_choosing_a_dart_shows_its_dataset_and_inputs_can_be_picked(visit):
     click_at(page, "board", *trace(page, "board", "darts")[:, 3])
     assert link(page)["dart"] == "4"
     assert_allclose(trace(page, "function", "dataset")[1], result.y_train[3], atol=0.003)
-    assert_allclose(trace(page, "function", "fit")[1], result.predictions[0, 3], atol=0.003)
+    assert_allclose(trace(page, "function", "fit")[1], result.predictions[-1, 3], atol=0.003)
     with new_scene(page):
         click_at(page, "function", 0.6, 0)
     assert link(page)["x2"] == "0.6"
@@ -59,8 +69,7 @@ def test_settings_carry_over_from_page_to_page(visit):
     page = visit("/?learner=tree&noise=0.25&n=40&seed=9&complexity=2&problem=step")
     wanted = link(page)
     for title in ("Classification", "Darts", "Tradeoff"):
-        with new_scene(page):
-            page.get_by_role("link", name=title).click()
+        navigate(page, title)
         expect(slider(page)).to_have_attribute("aria-valuetext", "depth = 2")
     assert link(page) == wanted
 
@@ -94,7 +103,7 @@ def test_the_best_guess_pays_the_bayes_error_and_the_proof_unfolds(visit):
 
 def test_classification_adds_up_and_follows_the_query(visit):
     page = visit("/classification?n=50&datasets=40&complexity=1")
-    row = Scenario("moons", n=50, datasets=40).run().to_frame().iloc[0]
+    row = Scenario("moons", n=50, datasets=40).run().to_frame().iloc[-1]
     assert term(page, "error rate") == pytest.approx(row.error_rate, abs=6e-4)
     parts = sum(term(page, name) for name in ("noise", "bias effect", "variance effect"))
     assert parts == pytest.approx(row.error_rate, abs=0.0016)

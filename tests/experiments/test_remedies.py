@@ -9,7 +9,6 @@ from sklearn.tree import DecisionTreeRegressor
 from bvlab import simulate
 from bvlab.experiments.remedies import DoubleDescent, MoreRows, Remedy, UselessFeatures
 from bvlab.experiments.scenario import Scenario
-from bvlab.figures.remedies import treatment_scene
 from bvlab.learners import (
     BaggedTrees,
     Boosting,
@@ -24,6 +23,7 @@ from bvlab.learners.bagging import bootstrap_samples
 from bvlab.learners.random_features import least_norm
 from bvlab.learners.ridge import basis
 from bvlab.problems import Regression
+from bvlab.views.remedies import PAGE
 from tests.learners.test_paths import make_batch, path, plain_path
 
 
@@ -126,8 +126,8 @@ def test_minimum_norm_values(p, bias2, variance):
 
 
 def test_two_trees_predict_the_variance_of_fifty():
-    scene = treatment_scene(Remedy(Scenario(), "bagging", True).run(), "bagging", True)
-    drawn = {trace["name"]: trace["y"] for trace in scene.blocks[-1].charts[0].traces}
+    scene = PAGE.view("bagging").show({})
+    drawn = {mark.name: mark.y for mark in scene.parts()["floor"].marks}
     assert_allclose(drawn["predicted"], drawn["measured"], rtol=0.07)
     assert drawn["measured"][-1] < 0.6 * drawn["measured"][0]
 

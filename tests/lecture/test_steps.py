@@ -1,32 +1,28 @@
 import pytest
 
-from bvlab.lecture.steps import STEPS
-from bvlab.scene import wire
+from bvlab.lecture.steps import PAGE, STEPS
+from bvlab.scene.drawing import figure
 from bvlab.scene.model import Chart
-
-RESULTS = {}
-
-
-def fetch(job):
-    if job not in RESULTS:
-        RESULTS[job] = job.run()
-    return RESULTS[job]
+from tests.views.reading import run
 
 
-@pytest.mark.parametrize("step", STEPS, ids=range(1, len(STEPS) + 1))
-def test_each_step_is_a_valid_figure_from_a_full_page(step):
-    scene = step.scene(fetch, 1, len(STEPS))
-    controls, full = scene.controls(), step.source.build(fetch).parts()
-    positions = {name: control.start for name, control in controls.items()}
-    for control in controls.values():
-        positions |= {name: table[control.start] for name, table in control.derived.items()}
+@pytest.mark.parametrize("number", range(1, len(STEPS) + 1))
+def test_each_step_is_a_valid_figure_from_a_full_page(number):
+    step, view = STEPS[number - 1], PAGE.view(str(number))
+    scene, full = view.show({}, run), step.source()[1].show(step.settings, run).parts()
     charts = [part for part in scene.parts().values() if isinstance(part, Chart)]
     assert charts
     for chart in charts:
-        assert chart.figure(positions).data
-    assert set(step.start) <= set(controls)
-    assert set(step.without) <= {
-        trace["name"] for chart in charts for trace in full[chart.name].traces
-    }
+        assert figure(chart, scene.positions()).data
+    assert set(step.start) <= set(scene.controls())
+    assert set(step.without) <= {mark.name for chart in charts for mark in full[chart.name].marks}
     assert bool(step.question) == bool(step.answer)
-    assert len(wire.pack(scene)) < 500_000
+    assert len(view.packet(view.read({}), view.read({}), run)) < 500_000
+
+
+def test_a_question_about_one_learner_is_not_asked_of_another():
+    def texts(link):
+        return [getattr(block, "style", "") for block in PAGE.view("3").show(link, run).blocks]
+
+    assert "question" in texts({"noise": "0.3"})
+    assert "question" not in texts({"learner": "tree"})

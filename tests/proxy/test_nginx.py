@@ -10,7 +10,7 @@ import psutil
 import yaml
 from playwright.sync_api import expect
 
-from tests.browser.reading import link, slider, term
+from tests.browser.reading import link, navigate, slider, term
 from tools.harness import (
     ROOT,
     choose,
@@ -68,16 +68,14 @@ def test_visitors_stick_to_a_replica_and_survive_its_death(tmp_path):
         assert urlsplit(page.url).path == f"/{BASE_PATH}/"
 
         # An upload is a request of its own, and works only on the replica that has the session.
-        with new_scene(page):
-            page.get_by_role("link", name="Your data").click()
+        navigate(page, "Your data")
         for copy in range(4):
             content = "x,y\n" + "".join(f"{i * 0.7:.1f},{i % 9 + 0.5}\n" for i in range(20 + copy))
             file = {"name": "t.csv", "mimeType": "text/csv", "buffer": content.encode()}
             page.locator("input[type=file]").set_input_files(file)
             expect(page.get_by_text(f"The table: {20 + copy} rows")).to_be_visible(timeout=20_000)
 
-        with new_scene(page):
-            page.get_by_role("link", name="Darts").click()
+        navigate(page, "Darts")
         choose(page, "Learner", "Tree")
         slider(page).press("End")
         settings, variance = link(page), term(page, "variance")
@@ -86,10 +84,12 @@ def test_visitors_stick_to_a_replica_and_survive_its_death(tmp_path):
 
         with page.expect_websocket():
             max(first, second, key=connections).process.kill()
-        # The survivor has no session for this visitor, so the next change reloads the link.
-        with page.expect_event("load"):
+        # The survivor has no session for this visitor, and a picture needs none.
+        with new_scene(page):
             page.get_by_role("button", name="New draw").click()
-        for _ in range(2):
-            wait_for_scene(page)
-            assert (link(page), term(page, "variance")) == (settings, variance)
-            page.reload()
+        assert link(page) == settings | {"seed": "1"}
+        redrawn = term(page, "variance")
+        assert redrawn != variance
+        page.reload()
+        wait_for_scene(page)
+        assert term(page, "variance") == redrawn

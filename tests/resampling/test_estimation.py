@@ -23,6 +23,7 @@ def tables(problem, n_rows, count):
     return list(zip(data.X_train, data.y_train, strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "learner"),
     [(SINE, KNN([1, 5, 20])), (SINE, Polynomial([1, 3])), (moons(0.7), KNN([1, 7]))],
@@ -146,6 +147,7 @@ def assert_same(frames, others):
         assert_frame_equal(frame, other, check_exact=True)
 
 
+@pytest.mark.slow
 def test_any_number_of_workers_gives_the_same_numbers(capsys):
     shares = []
     assert_same(all_three(progress=shares.append), all_three(n_jobs=2, progress=True))
@@ -153,6 +155,7 @@ def test_any_number_of_workers_gives_the_same_numbers(capsys):
     assert "0/5" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_numbers():
     from distributed import Client, LocalCluster
 

@@ -1,7 +1,5 @@
 """The terms against closed forms, published values and a slow implementation."""
 
-from itertools import cycle
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -16,8 +14,8 @@ from sklearn.tree import DecisionTreeRegressor
 
 from bvlab import simulate
 from bvlab.experiments.scenario import Scenario
-from bvlab.learners import KNN, LEARNERS, Polynomial, Sklearn, Tree
-from bvlab.problems import REGRESSION_PROBLEMS, Regression, cubic, fan, step, wave
+from bvlab.learners import KNN, Polynomial, Sklearn, Tree
+from bvlab.problems import Regression, cubic, fan, step, wave
 from bvlab.simulation import fitting
 
 
@@ -112,6 +110,7 @@ def test_evenly_spaced_inputs_are_settled():
     assert not result.unsettled.any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "learner", "n_train"),
     [
@@ -246,10 +245,3 @@ def test_the_default_settings_show_a_u(learner, seed):
     simple, flexible, lowest = frame.iloc[0], frame.iloc[-1], frame.error.min()
     assert min(simple.error, flexible.error) > 1.35 * lowest
     assert min(simple.bias2, flexible.variance) > 0.4 * lowest
-
-
-@pytest.mark.parametrize(("problem", "learner"), list(zip(cycle(REGRESSION_PROBLEMS), LEARNERS)))
-def test_the_recipe_gives_the_same_numbers(problem, learner, capsys):
-    scenario, names = Scenario(problem, learner, 0.35, 23, 12, 7), {}
-    exec(scenario.recipe(), names)
-    assert_frame_equal(names["result"].to_frame(), scenario.run().to_frame(), check_exact=True)

@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from bvlab.experiments.scenario import FourBoards
-from bvlab.figures.darts import Throws
 from bvlab.stats.running import Running
+from bvlab.views.darts.board import Throws
 
 
 def test_running_moments_are_those_of_the_draws_so_far():

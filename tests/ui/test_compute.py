@@ -10,8 +10,10 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from bvlab.experiments.scenario import Scenario
-from bvlab.ui import compute
+from bvlab import simulate
+from bvlab.learners import KNN
+from bvlab.problems import wave
+from bvlab.ui import cache, compute
 
 RUNS = []
 
@@ -68,9 +70,9 @@ def test_work_that_streamlit_ends_frees_its_turn(bar):
 
 
 def test_the_cache_is_bounded_in_bytes():
-    jobs = [Busy(f"large {i}", size=compute.CACHE_BYTES // 3) for i in range(5)]
+    jobs = [Busy(f"large {i}", size=cache.CACHE_BYTES // 3) for i in range(5)]
     for job in (*jobs, jobs[-1], jobs[0]):
         compute.result_of(job)
     assert (RUNS.count("large 0"), RUNS.count("large 4")) == (2, 1)
-    result = Scenario().run()
-    assert result.predictions.nbytes < compute.size_of(result) < 1.5 * result.predictions.nbytes
+    result = simulate(wave(0.5), KNN())
+    assert result.predictions.nbytes < cache.size_of(result) < 1.5 * result.predictions.nbytes

@@ -1,26 +1,51 @@
-// Moves through the lecture with buttons, the keyboard or a clicker.
+// Moves through a lecture with buttons, the keyboard or a clicker.
 
-const FORWARD = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
+import { button, make } from "./dom.js";
 
-class PagerView {
-  constructor(parent, scene) {
+/** @import { LiveScene } from "./scene.js" */
+
+/** @type {Record<string, number>} */
+const FORWARD = {
+  PageDown: 1,
+  ArrowRight: 1,
+  ArrowDown: 1,
+  PageUp: -1,
+  ArrowLeft: -1,
+  ArrowUp: -1,
+};
+
+export class PagerView {
+  /** @param {Element} parent @param {LiveScene} scene @param {PagerBlock} pager */
+  constructor(parent, scene, pager) {
     this.scene = scene;
+    this.pager = pager;
+    this.number = 0;
     this.element = make("nav", "bv-bar bv-pager", parent, { ariaLabel: "Lecture steps" });
-    this.back = make("button", "", this.element, { textContent: "Previous", onclick: () => this.go(-1) });
+    this.back = button(this.element, "Previous", () => this.go(-1));
     this.count = make("span", "", this.element);
-    this.next = make("button", "bv-play", this.element, { onclick: () => this.go(1) });
+    this.next = button(this.element, "", () => this.go(1), "bv-primary");
     this.link = make("a", "", this.element, { textContent: "Open the full page" });
     this.listening = new AbortController();
     const { signal } = this.listening;
     addEventListener("keydown", (event) => this.press(event), { signal });
     // A slider that was dragged must not keep the clicker's arrow keys.
-    addEventListener("pointerup", ({ target }) => target.type === "range" && target.blur(), { signal });
+    addEventListener(
+      "pointerup",
+      ({ target }) =>
+        target instanceof HTMLInputElement && target.type === "range" && target.blur(),
+      { signal },
+    );
   }
 
+  /** @param {KeyboardEvent} event */
   press(event) {
     const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    const inField = event.key.startsWith("Arrow") && event.target.matches("input, textarea");
-    if (!(event.key in FORWARD) || modified || inField || document.querySelector("dialog[open]")) return;
+    const inField =
+      event.key.startsWith("Arrow") &&
+      event.target instanceof Element &&
+      event.target.matches("input, textarea, select");
+    if (!(event.key in FORWARD) || modified || inField || document.querySelector("dialog[open]"))
+      return;
     event.preventDefault();
     this.go(FORWARD[event.key]);
   }
@@ -29,35 +54,31 @@ class PagerView {
     return this.scene.positions[this.pager.reveal] === 0;
   }
 
-  go(direction) {
-    const { scene, pager } = this;
-    // Counted from the step last asked for, so that quick presses add up.
-    const from = scene.wantedPage ?? pager.number;
-    if (direction > 0 && from === pager.number && this.unrevealed()) return scene.choose(pager.reveal, 1);
-    if (from + direction < 1 || from + direction > pager.count) return;
-    scene.wantedPage = from + direction;
-    scene.report?.("page", scene.wantedPage);
+  /** @param {number} by */
+  go(by) {
+    const { pages } = this.scene.host;
+    if (by > 0 && pages?.number() === this.number && this.unrevealed())
+      this.scene.choose(this.pager.reveal, 1);
+    else pages?.turn(by);
   }
 
+  /** @param {PagerBlock} pager */
   set(pager) {
     this.pager = pager;
-    if (this.scene.wantedPage === pager.number) this.scene.wantedPage = null;
-    this.count.textContent = `${pager.number} of ${pager.count}`;
-    this.back.ariaDisabled = pager.number === 1;
-    this.update();
+    this.number = this.scene.host.pages?.number() ?? 1;
   }
 
   update() {
-    const { number, count, page, parameters } = this.pager;
+    const { pages } = this.scene.host;
+    if (!pages) return;
+    this.count.textContent = `${this.number} of ${pages.count}`;
+    this.back.ariaDisabled = String(this.number === 1);
     this.next.textContent = this.unrevealed() ? "Reveal" : "Next";
-    this.next.ariaDisabled = number === count && !this.unrevealed();
-    this.link.href = `./${page}?${new URLSearchParams({ ...parameters, ...this.scene.settings() })}`;
+    this.next.ariaDisabled = String(this.number === pages.count && !this.unrevealed());
+    this.link.href = `./${this.pager.page}?${new URLSearchParams({ ...this.pager.parameters, ...pages.link() })}`;
   }
 
   remove() {
     this.listening.abort();
-    this.element.remove();
   }
 }
-
-VIEWS.Pager = PagerView;

@@ -1,138 +1,221 @@
-// A live scene: it owns the controls' positions and redraws what follows them. No statistics here.
+// A live scene: it holds the positions of its controls, and redraws what follows them.
 
-class LiveScene {
-  constructor(parent, Plotly) {
-    this.Plotly = Plotly;
-    this.element = make("div", "bv-scene", parent);
-    this.root = new Group(this.element, this);
-    this.changed = new Set();
+import { Group, SliderView } from "./blocks.js";
+import { ChartView } from "./chart.js";
+import { readLook } from "./look.js";
+
+/** What is out of sight is drawn once nothing has changed for this many milliseconds. */
+const QUIET = 150;
+
+/** @param {BlockView} view @returns {BlockView[]} */
+function descendants(view) {
+  return view.children?.flatMap((child) => [child, ...descendants(child)]) ?? [];
+}
+
+export class LiveScene {
+  /** @param {HTMLElement} element @param {Host} host */
+  constructor(element, host) {
+    this.element = element;
+    this.host = host;
+    this.root = new Group(element, this);
+    /** @type {Packet | undefined} */
+    this.packet = undefined;
+    /** @type {Positions} */
+    this.positions = {};
+    /** @type {Look} */
+    this.look = { shades: {}, weight: 1, scale: 1 };
+    /** Axes by chart, while they are held still. @type {Map<string, Layout> | null} */
+    this.heldAxes = null;
+    /** @type {Map<string, ReturnType<ChartView["ghosts"]>> | null} */
+    this.ghosts = null;
+    /** The control that is playing, its last step, and one that was stopped on the way. */
+    this.running = "";
+    this.goal = 0;
+    this.paused = "";
+    this.animation = 0;
+    this.quiet = 0;
     this.work = Promise.resolve();
+    this.resizes = new ResizeObserver(() => this.fit());
   }
 
-  // Drawing is asynchronous, and two drawings must not overlap.
-  enqueue(task) {
-    this.work = this.work.then(task).catch((error) => console.error(error));
+  charts() {
+    return descendants(this.root).filter((view) => view instanceof ChartView);
+  }
+
+  /** @param {Packet} packet */
+  show(packet) {
+    const [first, before] = [!this.packet, this.packet?.controls[this.running]];
+    this.packet = packet;
+    const controls = Object.values(packet.controls);
+    this.positions = Object.fromEntries(
+      controls.map((control) => [control.name, this.host.recall(control)]),
+    );
+    controls.forEach((control) => this.settle(control));
+    if (String(before?.values) !== String(packet.controls[this.running]?.values)) this.stop();
+    if (first) this.look = readLook(this.element, packet.colours);
+    this.root.fill([...packet.blocks, ...packet.below]);
+    this.root.update([]);
+    this.fit();
+    return this.paint();
+  }
+
+  /** The main rows get what the rest of the first screen leaves of the window. */
+  fit() {
+    if (!this.packet) return;
+    const blocks = this.root.children
+      .slice(0, this.packet.blocks.length)
+      .map((view) => view.element);
+    const main = blocks.filter((block) => block.matches(".bv-main"));
+    const rest = [
+      ...this.element.querySelectorAll(":scope > .bv-top"),
+      ...blocks.filter((block) => !main.includes(block)),
+    ];
+    const taken = rest.reduce((sum, block) => sum + block.getBoundingClientRect().height, 0);
+    const gaps = rest.length + main.length;
+    this.element.style.setProperty("--taken", `calc(${Math.ceil(taken)}px + ${gaps} * var(--gap))`);
+    this.element.style.setProperty("--main-rows", String(main.length || 1));
+    // What sticks has to know how much sticks above it.
+    const [form, sliders] = [".bv-form", ".bv-sliders"].map((name) =>
+      this.element.querySelector(name)?.getBoundingClientRect(),
+    );
+    if (form && sliders) {
+      const scrolls =
+        sliders.bottom > form.bottom - 3
+          ? sliders.top - form.top
+          : sliders.height
+            ? 0
+            : form.height;
+      this.element.style.setProperty("--above-sliders", `${scrolls}px`);
+      this.element.style.setProperty("--form", `${form.height - scrolls}px`);
+    }
+    rest.forEach((block) => this.resizes.observe(block));
+  }
+
+  /** For a new size, theme, ghost or set of axes. */
+  restyle() {
+    if (!this.packet || !this.element.isConnected) return;
+    this.look = readLook(this.element, this.packet.colours);
+    this.charts().forEach((chart) => (chart.stale = null));
+    this.root.update([]);
+    this.paint();
+  }
+
+  /** Draws what is in view now, and the rest when there is time. */
+  paint(everything = false) {
+    clearTimeout(this.quiet);
+    this.element.dataset.drawn = "false";
+    // Drawing is asynchronous, and two drawings must not overlap.
+    this.work = this.work
+      .then(async () => {
+        if (!this.element.isConnected) return;
+        const stale = this.charts().filter((chart) => chart.stale?.size !== 0);
+        const due = everything ? stale.slice(0, 1) : stale.filter((chart) => chart.inView());
+        const before = due.map((chart) => chart.drawnAs);
+        for (const chart of due) await chart.draw();
+        if (due.some((chart, index) => chart.drawnAs !== before[index])) {
+          for (const view of descendants(this.root)) if (view instanceof SliderView) view.align();
+        }
+        if (due.length && !everything)
+          this.element.dataset.paints = String(Number(this.element.dataset.paints ?? 0) + 1);
+        clearTimeout(this.quiet);
+        if (due.length === stale.length) this.element.dataset.drawn = "true";
+        else if (!this.heldAxes)
+          this.quiet = setTimeout(() => this.paint(true), everything ? 0 : QUIET);
+      })
+      .catch((error) => console.error(error));
     return this.work;
   }
 
-  show(packet) {
-    this.latest = packet;
-    return this.enqueue(async () => {
-      const description = await unpack(packet);
-      if (this.latest !== packet || !this.element.isConnected) return;
-      // After a server is replaced, Streamlit resends the link as it first was. Ours is newer.
-      if ((window.bvlabSession ??= description.session) !== description.session) return location.reload();
-      const before = this.controls?.[this.running];
-      this.description = description;
-      this.controls = description.controls;
-      this.positions = mapTree(this.controls, startingPosition);
-      for (const control of Object.values(this.controls)) this.settle(control);
-      if (String(before?.values) !== String(this.controls[this.running]?.values)) this.stop();
-      this.readLook();
-      this.root.set(description);
-      const charts = this.root.charts();
-      const inView = charts.filter((chart) => chart.inView());
-      for (const chart of inView) await chart.draw();
-      this.publish();
-      this.element.ariaBusy = true;
-      this.announce("shown");
-      // What is out of sight can wait until the rest is painted.
-      await new Promise((painted) => setTimeout(painted, 50));
-      for (const chart of charts) if (!inView.includes(chart)) await chart.draw();
-      this.element.ariaBusy = false;
-    });
+  /** Keeps the axes as they are, and leaves a ghost of the present picture. */
+  hold() {
+    const charts = this.charts();
+    this.heldAxes = new Map(charts.map(({ chart }) => [chart.name, chart.layout]));
+    this.ghosts = new Map(charts.map((view) => [view.chart.name, view.ghosts()]));
   }
 
-  readLook() {
-    const style = getComputedStyle(this.element);
-    const dark = Number(style.color.match(/[\d.]+/)[0]) > 128;
-    const shades = {};
-    for (const [name, [light, onDark]] of Object.entries(this.description.colours)) {
-      shades[light] = dark ? onDark : light;
-      this.element.style.setProperty(`--bv-${name}`, shades[light]);
+  /** Widens the held axes to those of another picture. @param {Packet} packet */
+  makeRoomFor({ blocks, below }) {
+    /** @param {Axis} axis */
+    const length = ({ range }) => Math.abs(range[1] - range[0]);
+    for (const chart of [...blocks, ...below].flatMap((block) =>
+      block.is === "Row" ? block.charts : [],
+    )) {
+      const held = chart.is === "Chart" && this.heldAxes?.get(chart.name);
+      if (!held) continue;
+      const [xaxis, yaxis] = /** @type {const} */ (["xaxis", "yaxis"]).map((name) =>
+        length(chart.layout[name]) > length(held[name]) ? chart.layout[name] : held[name],
+      );
+      this.heldAxes?.set(chart.name, { ...held, xaxis, yaxis });
     }
-    const weight = Number(style.getPropertyValue("--line-weight") || 1);
-    this.look = { shades, weight, scale: parseFloat(style.fontSize) / 16 };
   }
 
-  // The visitor takes over from any animation.
+  /** The visitor takes over from any animation. @param {string} name @param {number} position */
   choose(name, position) {
     this.stop();
-    this.paused = null;
+    this.paused = "";
     this.move(name, position);
   }
 
+  /** @param {string} name @param {number} position */
   move(name, position) {
-    for (const control of Object.values(this.controls)) {
-      if (control.name !== name && control.follows !== name) continue;
+    const moved = Object.values(this.packet?.controls ?? {}).filter(
+      (each) => each.name === name || each.follows === name,
+    );
+    const changed = moved.flatMap((control) => {
       this.positions[control.name] = position;
-      this.refresh(...this.settle(control));
-      remember(control, this.positions[control.name]);
-    }
-    // Browsers limit how often the address may change.
-    clearTimeout(this.publishing);
-    this.publishing = setTimeout(() => this.publish(), 150);
+      return this.settle(control);
+    });
+    moved.forEach((control) => this.host.remember(control, this.positions[control.name]));
+    this.root.update(changed);
+    this.paint();
   }
 
-  // Brings a control within its limit, sets the positions that derive from it, and names them all.
+  /** Brings a control within its limit, sets the positions that derive from it, and names them all. @param {Control} control */
   settle({ name, follows, derived }) {
     if (follows) this.positions[name] = Math.min(this.positions[name], this.positions[follows]);
     for (const other in derived) this.positions[other] = derived[other][this.positions[name]];
     return [name, ...Object.keys(derived)];
   }
 
-  refresh(...names) {
-    names.forEach((name) => this.changed.add(name));
-    this.enqueue(async () => {
-      const changed = [...this.changed];
-      this.changed.clear();
-      if (!changed.length || !this.element.isConnected) return;
-      this.root.update(changed);
-      this.announce("updated");
-    });
-  }
-
-  // Steps a control up to `target`, pausing `secondsAt(position)` on each step.
+  /**
+   * Steps a control up to `target`, pausing `secondsAt(position)` on each step.
+   * @param {string} name @param {number} target @param {(position: number) => number} secondsAt
+   */
   run(name, target, secondsAt) {
     this.stop();
     [this.running, this.goal] = [name, target];
     let due = performance.now() + 1000 * secondsAt(this.positions[name]);
+    /** @param {number} now */
     const tick = (now) => {
       let position = this.positions[name];
       while (position < target && due <= now) due += 1000 * secondsAt(++position);
+      if (position >= target) return this.choose(name, position);
       if (position !== this.positions[name]) this.move(name, position);
-      if (position < target) this.frame = requestAnimationFrame(tick);
-      else this.choose(name, position);
+      this.animation = requestAnimationFrame(tick);
     };
-    this.frame = requestAnimationFrame(tick);
-    this.refresh("");
+    this.animation = requestAnimationFrame(tick);
+    this.root.update([]);
   }
 
   stop() {
     if (!this.running) return;
-    cancelAnimationFrame(this.frame);
-    [this.paused, this.running] = [this.running, null];
-    this.refresh("");
+    cancelAnimationFrame(this.animation);
+    [this.paused, this.running] = [this.running, ""];
+    this.root.update([]);
   }
 
-  publish() {
-    if (this.element.isConnected) writeLink({ ...this.description.link, ...this.settings() });
-  }
-
-  // What was chosen in the browser, as a link holds it.
-  settings() {
-    const own = mapTree(this.controls, ({ name, values }) => values[this.positions[name]]);
-    return document.documentElement.matches(".bv-projector") ? { ...own, projector: 1 } : own;
-  }
-
-  // Counts finished drawings, for whoever waits on one.
-  announce(what) {
-    this.element.dataset[what] = Number(this.element.dataset[what] ?? 0) + 1;
+  /** The controls' values, as a link holds them. @returns {Query} */
+  link() {
+    const controls = Object.values(this.packet?.controls ?? {});
+    return Object.fromEntries(
+      controls.map(({ name, values }) => [name, String(values[this.positions[name]])]),
+    );
   }
 
   remove() {
     this.stop();
+    clearTimeout(this.quiet);
+    this.resizes.disconnect();
     this.root.remove();
-    this.element.remove();
   }
 }

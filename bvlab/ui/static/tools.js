@@ -1,101 +1,152 @@
 // The buttons on every page: projector mode, and sharing or saving what is on screen.
 
-function isProjecting() {
-  return document.documentElement.classList.contains("bv-projector");
+import { button, download, make } from "./dom.js";
+
+/** @import { ChartView } from "./chart.js" */
+/** @import { Stage } from "./stage.js" */
+
+const SAVED_SCENE = "SAVED_SCENE";
+/** A saved figure is at least this many pixels wide, so that its words have room. */
+const MIN_WIDTH = 760;
+
+/** Lines of at most about `length` characters, as Plotly takes them. @param {string} text @param {number} length */
+function wrapped(text, length) {
+  const lines = text.match(new RegExp(`\\S.{0,${Math.floor(length)}}(?=\\s|$)|\\S+`, "g")) ?? [];
+  return lines.map((line) => line.replaceAll("<", "&lt;"));
 }
 
-function project(on) {
-  document.documentElement.classList.toggle("bv-projector", on);
-  chosen.set("projector", { value: on ? "1" : "" });
-  writeLink({ projector: on ? "1" : null });
-}
-
-function download(name, content) {
-  const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(content) });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-class Tools {
-  constructor(scene) {
-    this.scene = scene;
-    this.element = make("div", "bv-bar bv-tools", scene.element);
-    make("button", "", this.element, { textContent: "Share", onclick: () => this.share() });
-    this.projector = make("button", "", this.element, { onclick: () => this.toggle(!isProjecting()) });
-    this.dialog = make("dialog", "bv-share", scene.element, { ariaLabel: "Share or save" });
-    this.listening = new AbortController();
-    const leave = ({ key }) => key === "Escape" && !this.dialog.open && isProjecting() && this.toggle(false);
-    addEventListener("keydown", leave, { signal: this.listening.signal });
-    project(/^(1|true|yes|on)$/i.test(chosen.get("projector")?.value));
-    this.label();
+export class Tools {
+  /** @param {Element} parent @param {Stage} stage @param {AbortSignal} signal */
+  constructor(parent, stage, signal) {
+    this.stage = stage;
+    const bar = make("div", "bv-bar bv-tools", parent);
+    // A saved file has no server to draw a QR code, and no link that anyone could follow.
+    if (import.meta.url.startsWith("http")) button(bar, "Share", () => this.share());
+    this.projector = button(bar, "", () => this.toggle(!stage.link.projecting()));
+    this.dialog = make("dialog", "bv-share", stage.element, { ariaLabel: "Share or save" });
+    addEventListener(
+      "keydown",
+      ({ key }) =>
+        key === "Escape" && !this.dialog.open && stage.link.projecting() && this.toggle(false),
+      { signal },
+    );
+    this.project(stage.link.projecting());
   }
 
-  label() {
-    this.projector.textContent = isProjecting() ? "Leave projector" : "Projector";
+  /** @param {boolean} on */
+  project(on) {
+    document.documentElement.classList.toggle("bv-projector", on);
+    this.projector.textContent = on ? "Leave projector" : "Projector";
+    this.stage.scene.restyle();
   }
 
+  /** @param {boolean} on */
   toggle(on) {
-    project(on);
-    this.label();
-    this.scene.show(this.scene.latest);
+    this.stage.link.ask("projector", on ? "1" : "");
+    this.project(on);
+    this.stage.publish();
   }
 
   share() {
-    this.scene.stop();
-    this.scene.publish();
+    const { scene, link, drag } = this.stage;
+    scene.stop();
+    drag.release();
+    link.flush();
     // Those who follow the link are mostly on phones.
     const url = new URL(location.href);
     url.searchParams.delete("projector");
     this.dialog.replaceChildren();
-    const src = `${ASSETS}qr.svg?${new URLSearchParams({ text: url.href })}`;
-    make("img", "", this.dialog, { src, alt: "A QR code of the link" });
+    const src = new URL(`qr.svg?${new URLSearchParams({ text: url.href })}`, import.meta.url).href;
+    const code = make("img", "", this.dialog, {
+      src,
+      alt: "A QR code of the link",
+      onerror: () => code.remove(),
+    });
     const side = make("div", "", this.dialog);
     const field = make("input", "", side, { value: url.href, readOnly: true, ariaLabel: "Link" });
     const actions = make("div", "bv-bar", side);
-    const copy = make("button", "", actions, { textContent: "Copy link" });
-    copy.onclick = async () => {
+    const message = make("p", "", side, { role: "status" });
+    if (["127.0.0.1", "localhost"].includes(url.hostname))
+      message.textContent = "This address works on this computer only.";
+    button(actions, "Copy link", async () => {
       field.select();
-      // Browsers offer the clipboard only on HTTPS and on this machine.
-      await navigator.clipboard?.writeText(url.href);
-      copy.textContent = navigator.clipboard ? "Copied" : "Press Ctrl+C";
-    };
-    if (this.scene.description.offline) {
-      make("button", "", actions, { textContent: "Save as HTML", onclick: () => this.saveScene() });
-    }
-    make("button", "bv-play", actions, { textContent: "Close", onclick: () => this.dialog.close() });
-    if (["127.0.0.1", "localhost"].includes(url.hostname)) {
-      make("p", "", side, { textContent: "This address works on this computer only." });
-    }
-    for (const chart of this.scene.root.charts()) {
+      try {
+        await navigator.clipboard.writeText(url.href);
+        message.textContent = "Copied.";
+      } catch {
+        // Browsers offer the clipboard only on HTTPS and on this machine, and not in every frame.
+        message.textContent = "The link is selected: press Ctrl+C or ⌘C to copy it.";
+      }
+    });
+    const failed = () =>
+      (message.textContent =
+        "The file could not be saved, because the server cannot be reached. Try again.");
+    if (scene.packet?.saves) button(actions, "Save as HTML", () => this.saveScene().catch(failed));
+    button(actions, "Close", () => this.dialog.close(), "bv-primary");
+    for (const chart of scene.charts().filter(({ element }) => !element.matches(".bv-hidden"))) {
       const line = make("div", "bv-bar", side);
-      const title = make("span", "", line, { textContent: chart.title() });
+      make("span", "", line, { textContent: chart.title() });
       for (const format of ["SVG", "PNG"]) {
-        const ariaLabel = `Save as ${format}: ${title.textContent}`;
-        make("button", "", line, { textContent: format, ariaLabel, onclick: () => this.saveChart(chart, format) });
+        button(line, format, () => this.saveChart(chart, format)).ariaLabel =
+          `Save as ${format}: ${chart.title()}`;
       }
     }
     this.dialog.showModal();
   }
 
+  /** With its title and settings, so that it stands alone. @param {ChartView} view @param {string} format */
   saveChart(view, format) {
-    const { data, layout } = view.figure();
-    const room = 2.2 * layout.font.size;
-    layout.title = { text: view.title().replaceAll("<", "&lt;"), x: 0.02, font: { size: layout.font.size } };
-    layout.margin.t += room;
-    const size = { width: layout.width, height: layout.height + room, scale: format === "PNG" ? 3 : 1 };
-    const options = { ...size, format: format.toLowerCase(), filename: `bvlab-${view.chart.name}` };
-    return this.scene.Plotly.downloadImage({ data, layout }, options);
+    const { packet, positions } = this.stage.scene;
+    const [across, up] = view.measure();
+    const width = Math.max(across, MIN_WIDTH);
+    const { data, layout } = view.figure([width, Math.max(up, 0.55 * MIN_WIDTH)]);
+    const { size } = layout.font;
+    const steps = Object.values(packet?.controls ?? {}).map(
+      ({ name, labels }) => labels[positions[name]] ?? "",
+    );
+    const caption = [packet?.caption, ...steps.filter((label) => label.includes("="))]
+      .filter(Boolean)
+      .join("; ");
+    const length = width / (0.5 * size);
+    const lines = [
+      ...wrapped(view.title(), length).map((line) => `<b>${line}</b>`),
+      ...wrapped(caption, length),
+    ];
+    const room = 1.3 * size * (lines.length + 0.5);
+    const height = layout.height + room;
+    const title = {
+      text: lines.join("<br>"),
+      x: 0.02,
+      y: 1 - (1.3 * size) / height,
+      yanchor: "top",
+      font: { size },
+    };
+    const figure = {
+      data,
+      layout: { ...layout, title, height, margin: { ...layout.margin, t: layout.margin.t + room } },
+    };
+    const options = {
+      width,
+      height,
+      scale: format === "PNG" ? 3 : 1,
+      format: format.toLowerCase(),
+    };
+    return Plotly.downloadImage(figure, { ...options, filename: `bvlab-${view.chart.name}` });
   }
 
   async saveScene() {
-    const page = await (await fetch(`${ASSETS}offline.html`)).text();
-    const packet = btoa(Array.from(this.scene.latest, (byte) => String.fromCharCode(byte)).join(""));
-    const { offline: title } = this.scene.description;
-    const saved = JSON.stringify({ title, packet, settings: this.scene.settings() });
-    download("bvlab.html", new Blob([page.replace("SAVED_SCENE", () => saved)], { type: "text/html" }));
-  }
-
-  remove() {
-    this.listening.abort();
+    const page = await (await fetch(new URL("saved.txt", import.meta.url))).text();
+    // A proxy may have answered with a page of its own.
+    if (!page.includes(SAVED_SCENE)) throw new Error("Not the page to save.");
+    const { scene } = this.stage;
+    const packet = btoa(
+      Array.from(scene.packet?.bytes ?? [], (byte) => String.fromCharCode(byte)).join(""),
+    );
+    const saved = JSON.stringify({ packet, controls: scene.link() });
+    download(
+      "bvlab.html",
+      page.replace(SAVED_SCENE, () => saved),
+      "text/html",
+    );
   }
 }

@@ -1,0 +1,106 @@
+"""Charts in Plotly's schema.
+
+They are plain dictionaries: building Plotly's own objects would take longer than the simulation.
+"""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bvlab.scene.axes import Axis, room_for
+from bvlab.scene.frames import joined, resolve, spread
+from bvlab.scene.marks import FONT, EndLabels, Mark, Words
+from bvlab.scene.model import Chart
+from bvlab.scene.palette import NOISE, PAPER
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+#: A line of text, as a share of a still figure's height.
+_LINE_HEIGHT = 0.06
+
+
+def layout(chart: Chart) -> dict[str, Any]:
+    x, y = _axis(chart.x), _axis(chart.y)
+    if chart.square:
+        x, y = x | {"constrain": "domain"}, y | {"constrain": "domain", "scaleanchor": "x"}
+    numbers = room_for(chart.y.ticks.values()) - 10 if chart.y.ticks else 46
+    left = numbers + 16 * bool(chart.y.title) if chart.y.visible else 8
+    bottom = 28 + 22 * bool(chart.x.title) if chart.x.visible else 8
+    return {
+        "xaxis": x,
+        "yaxis": y,
+        "font": FONT,
+        "showlegend": False,
+        "margin": {"l": left, "r": chart.right, "t": 12, "b": bottom},
+        "paper_bgcolor": PAPER.light,
+        "plot_bgcolor": PAPER.light,
+    }
+
+
+def _axis(axis: Axis) -> dict[str, Any]:
+    scale = axis.scale
+    ticks: dict[str, Any] = {"nticks": axis.max_ticks}
+    if axis.ticks is not None:
+        ticks = {"tickvals": list(axis.ticks), "ticktext": list(axis.ticks.values())}
+    elif scale.log:
+        ticks = {"dtick": math.ceil(math.log10(scale.high / scale.low) / 7), "tickformat": "~g"}
+    return {
+        "type": "log" if scale.log else "linear",
+        "range": [math.log10(end) if scale.log else end for end in (scale.low, scale.high)],
+        "visible": axis.visible,
+        "title": {"text": axis.title, "font": FONT, "standoff": 6},
+        "showgrid": False,
+        "zeroline": False,
+        "showline": True,
+        "linecolor": NOISE.light,
+        "ticks": "outside",
+        "ticklen": 4,
+        "tickangle": 0,
+        "tickcolor": NOISE.light,
+        **ticks,
+    }
+
+
+def trace(chart: Chart, mark: Mark, positions: Mapping[str, int]) -> dict[str, Any]:
+    """One mark, at the given positions of the controls."""
+    x, y = joined(
+        resolve(mark.x, positions, chart.x.scale), resolve(mark.y, positions, chart.y.scale)
+    )
+    if mark.only_with and not positions[mark.only_with]:
+        y = np.full_like(y, np.nan)
+    drawn = {"name": mark.name, "x": x, "y": y, **mark.style()}
+    if isinstance(mark, Words):
+        drawn["text"] = resolve(mark.text, positions)
+    if isinstance(mark, EndLabels):
+        shares = chart.y.scale.share(y)
+        arrows = np.select([shares > 1, shares < 0], [" ↑", " ↓"], "")
+        names = zip(drawn["text"], arrows, strict=True)
+        drawn["text"] = [f"\u00a0\u00a0{name}{arrow}" for name, arrow in names]
+        drawn["y"] = chart.y.scale.at(spread(shares, _LINE_HEIGHT))
+    return drawn
+
+
+def figure(chart: Chart, positions: Mapping[str, int]) -> "Figure":
+    from plotly.graph_objects import Figure
+
+    traces = [trace(chart, mark, positions) for mark in chart.marks]
+    frame: dict[str, Any] = layout(chart) | {"title": {"text": chart.title}, "template": "none"}
+    frame["margin"]["t"] += 40
+    return Figure(_css_colours(traces), _css_colours(frame))
+
+
+def _css_colours(value: Any) -> Any:
+    """Plotly's Python validator takes rgba(), but not the #rrggbbaa that browsers take."""
+    match value:
+        case dict():
+            return {key: _css_colours(item) for key, item in value.items()}
+        case list():
+            return [_css_colours(item) for item in value]
+        case str() if re.fullmatch("#[0-9a-f]{8}", value):
+            red, green, blue, alpha = bytes.fromhex(value[1:])
+            return f"rgba({red},{green},{blue},{alpha / 255:.2f})"
+    return value

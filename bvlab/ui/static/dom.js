@@ -1,0 +1,45 @@
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {Element} parent
+ * @param {Partial<Record<keyof HTMLElementTagNameMap[Tag], unknown>>} [properties]
+ */
+export function make(tag, className, parent, properties = {}) {
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
+  if (className) element.className = className;
+  return parent.appendChild(element);
+}
+
+/** @param {Element} parent @param {string} textContent @param {() => unknown} onclick */
+export function button(parent, textContent, onclick, className = "") {
+  return make("button", className, parent, { type: "button", textContent, onclick });
+}
+
+/** Writing the same text again would cost a layout. @param {Element} element @param {string} html */
+export function setHtml(element, html) {
+  if (written.get(element) !== html) element.innerHTML = html;
+  written.set(element, html);
+}
+
+/** @type {WeakMap<Element, string>} */
+const written = new WeakMap();
+
+/** @param {string} name @param {string} content @param {string} type */
+export function download(name, content, type) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  Object.assign(document.createElement("a"), { download: name, href }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The index of the smallest distance, or -1 if none is a number. @param {number[]} distances */
+export function nearest(distances) {
+  const least = Math.min(...distances.filter(Number.isFinite));
+  return least < Infinity ? distances.indexOf(least) : -1;
+}
+
+/** @param {number} value @param {number} low @param {number} high */
+export function clamp(value, low, high) {
+  return Math.min(Math.max(value, low), high);
+}

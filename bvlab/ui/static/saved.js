@@ -1,0 +1,14 @@
+// A scene that was saved as one file. Its frames work, and nothing can refit it.
+
+import { unpack } from "./packet.js";
+import { Stage } from "./stage.js";
+
+const saved = JSON.parse(document.getElementById("saved")?.textContent ?? "");
+const packet = await unpack(
+  Uint8Array.from(atob(saved.packet), (character) => character.charCodeAt(0)),
+);
+const stage = new Stage(document.body, null);
+document.title = packet.title;
+stage.link.opened = { ...saved.controls, ...stage.link.opened };
+stage.present({ ...packet, link: {}, fields: [] });
+matchMedia("(prefers-color-scheme: dark)").onchange = () => stage.scene.restyle();

@@ -1,0 +1,170 @@
+// Gets packets, one at a time. The latest wish wins, and idle time goes to the likely next ones.
+
+import { unpack } from "./packet.js";
+
+const KEPT = 80;
+const LONGEST_WAIT = 60_000;
+
+/** Packets by picture, with the last used at the end. They outlive a page. @type {Map<string, Packet>} */
+const cache = new Map();
+
+/** @param {Order} order */
+function pictureOf({ path, query }) {
+  return `${path}?${new URLSearchParams(query)}`;
+}
+
+/** @param {Order} order */
+function cached(order) {
+  const packet = cache.get(pictureOf(order));
+  return packet && (order.draft || !packet.draft) ? packet : undefined;
+}
+
+/** @param {string} picture @param {Packet} packet */
+function keep(picture, packet) {
+  cache.delete(picture);
+  cache.set(picture, packet);
+  for (const oldest of cache.keys()) if (cache.size > KEPT) cache.delete(oldest);
+}
+
+export class Trouble extends Error {
+  /** @param {"offline" | "busy" | "refused"} kind */
+  constructor(kind, message = "") {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+/**
+ * Asks the server's route. Gives null if the server has better things to do.
+ * @param {Order} order @param {Urgency} urgency @param {AbortSignal} signal
+ */
+async function request(order, urgency, signal) {
+  const url = new URL(`scene/${pictureOf(order)}${order.draft ? "&draft=1" : ""}`, import.meta.url);
+  const headers = { "Bvlab-Urgency": urgency };
+  const response = await fetch(url, {
+    headers,
+    signal: AbortSignal.any([signal, AbortSignal.timeout(LONGEST_WAIT)]),
+  });
+  if (response.status === 204) return null;
+  if (response.ok) return unpack(new Uint8Array(await response.arrayBuffer()));
+  if ([429, 503].includes(response.status)) throw new Trouble("busy");
+  if (response.status > 500) throw new Trouble("offline");
+  throw new Trouble("refused", response.status < 500 ? (await response.text()).slice(0, 200) : "");
+}
+
+export class Source {
+  /**
+   * @param {(packet: Packet, wanted: boolean) => void} onPacket `wanted` is false for a stop already passed
+   * @param {() => void} onChange called when `trouble` changes
+   */
+  constructor(onPacket, onChange) {
+    this.onPacket = onPacket;
+    this.onChange = onChange;
+    /** @type {Order | null} */
+    this.wanted = null;
+    /** Whether a slider is held, and the stops that it has passed since the last picture. */
+    this.held = false;
+    /** @type {string[]} */
+    this.passed = [];
+    /** @type {Order[]} */
+    this.spares = [];
+    /** @type {{order: Order, abort: AbortController} | null} */
+    this.flight = null;
+    /** @type {Trouble | null} */
+    this.trouble = null;
+    this.failures = 0;
+    this.retry = 0;
+  }
+
+  /** @param {Order} order @param {Order[]} spares */
+  want(order, spares = [], held = false) {
+    Object.assign(this, { wanted: order, spares, held });
+    const picture = pictureOf(order);
+    this.passed = held ? [...this.passed, picture] : [];
+    const packet = cache.get(picture);
+    if (packet) this.deliver(picture, packet);
+    if (cached(order)) this.report(null);
+    else if (this.flight && !this.worthWaitingFor(this.flight.order, order))
+      this.flight.abort.abort();
+    this.next();
+  }
+
+  /** @param {Order} order @param {Order} wanted */
+  worthWaitingFor(order, wanted) {
+    if (pictureOf(order) === pictureOf(wanted)) return true;
+    // A drag that gave up on each stop for the next would never show one.
+    return this.passed.includes(pictureOf(order)) && order.draft === wanted.draft;
+  }
+
+  /** @param {Order[]} spares */
+  expect(spares) {
+    this.spares = spares;
+    if (!this.retry) this.next();
+  }
+
+  /** A picture that is not to be shown yet, if it comes. @param {Order} order */
+  async peek(order) {
+    return (
+      cached(order) ??
+      (await request(order, "needed", new AbortController().signal).catch(() => null))
+    );
+  }
+
+  /** @param {string} picture @param {Packet} packet */
+  deliver(picture, packet) {
+    keep(picture, packet);
+    const wanted = this.wanted !== null && picture === pictureOf(this.wanted);
+    const place = this.passed.lastIndexOf(picture);
+    this.passed.splice(0, place + 1);
+    if (wanted || place >= 0) this.onPacket(packet, wanted);
+  }
+
+  /** @param {Trouble | null} trouble */
+  report(trouble) {
+    this.failures = trouble ? this.failures + 1 : 0;
+    this.trouble = trouble;
+    this.onChange();
+  }
+
+  async next() {
+    clearTimeout(this.retry);
+    this.retry = 0;
+    const order = this.wanted && [this.wanted, ...this.spares].find((each) => !cached(each));
+    if (this.flight || !order) return;
+    const spare = order !== this.wanted;
+    const { abort } = (this.flight = { order, abort: new AbortController() });
+    /** @type {number | null} */
+    let pause = 0;
+    try {
+      const packet = await request(
+        order,
+        spare ? "spare" : this.held ? "passing" : "needed",
+        abort.signal,
+      );
+      if (packet) {
+        this.deliver(pictureOf(order), packet);
+        this.report(null);
+      } else if (spare) this.spares = [];
+      else if (this.held) pause = 120;
+    } catch (error) {
+      if (spare && !abort.signal.aborted) this.spares = [];
+      else if (!abort.signal.aborted && order === this.wanted) {
+        this.report(error instanceof Trouble ? error : new Trouble("offline"));
+        // At random, so that a whole class does not come back in step.
+        pause =
+          this.trouble?.kind === "refused"
+            ? null
+            : Math.min(400 * this.failures, 2000) * (1 + Math.random() / 2);
+      }
+    }
+    this.flight = null;
+    if (pause) this.retry = setTimeout(() => this.next(), pause);
+    else if (pause === 0) this.next();
+  }
+
+  close() {
+    this.wanted = null;
+    clearTimeout(this.retry);
+    this.flight?.abort.abort();
+  }
+}

@@ -1,0 +1,218 @@
+// What Python sends (see scene/wire.py and views/base.py), and the little that we use of Plotly.
+
+/** A value that may follow controls or the axes; see scene/frames.py. */
+type Live = any;
+type Numbers = Float32Array | number[];
+type Positions = Record<string, number>;
+type Query = Record<string, string>;
+
+interface Control {
+  name: string;
+  values: (string | number)[];
+  labels: string[];
+  start: number;
+  scope: string;
+  derived: Record<string, number[]>;
+  follows: string;
+}
+
+interface Mark {
+  name: string;
+  x: Live;
+  y: Live;
+  text: Live | null;
+  spreads: boolean;
+  while_held: "moves" | "ghost" | "hidden";
+  only_with: string;
+  style: Record<string, any>;
+}
+
+interface Axis {
+  type: "linear" | "log";
+  range: [number, number];
+  title: { text: string };
+  tickvals?: number[];
+  ticktext?: string[];
+}
+
+interface Layout {
+  xaxis: Axis;
+  yaxis: Axis;
+  margin: Record<"l" | "r" | "t" | "b", number>;
+  [more: string]: any;
+}
+
+interface Chart {
+  is: "Chart";
+  name: string;
+  title: string;
+  marks: Mark[];
+  layout: Layout;
+  grow: number;
+  hidden_until: string;
+  click:
+    | { is: "Click"; control: string; x: Live; y: Live; first: number }
+    | { is: "Locate"; x: string[]; y: string[]; hint: string; period: number }
+    | null;
+}
+
+interface TextBlock {
+  is: "Text";
+  parts: Live[];
+  style: string;
+  name: string;
+}
+interface SliderBlock {
+  is: "Slider";
+  control: Control;
+  label: string;
+  seconds: number[] | null;
+  places: number[] | null;
+  along: string;
+}
+interface ButtonBlock {
+  is: "Button";
+  control: Control;
+  label: string;
+  steps: number;
+  seconds: number;
+  multiple: number;
+  to: number | null;
+  toggles: boolean;
+}
+interface RowBlock {
+  is: "Row";
+  charts: Block[];
+  size: string;
+}
+interface BarBlock {
+  is: "Bar";
+  widgets: Block[];
+}
+interface PagerBlock {
+  is: "Pager";
+  reveal: string;
+  page: string;
+  parameters: Query;
+}
+interface ExportBlock {
+  is: "Export";
+  name: string;
+  csv: string;
+  python: string;
+}
+type Block =
+  Chart | TextBlock | SliderBlock | ButtonBlock | RowBlock | BarBlock | PagerBlock | ExportBlock;
+
+/** A part of a scene on screen. It takes a new description in `set`, and follows controls in `update`. */
+interface BlockView {
+  element: HTMLElement;
+  set(block: any): void;
+  update(changed: string[]): void;
+  children?: BlockView[];
+  remove?(): void;
+}
+
+interface FieldBase {
+  name: string;
+  label: string;
+  hint: string;
+  rare: boolean;
+}
+interface ChoiceField extends FieldBase {
+  is: "Choice";
+  options: [string, string][];
+}
+interface RangeField extends FieldBase {
+  is: "Range";
+  values: string[];
+  labels: string[];
+  places: number[];
+  seconds: number;
+  drafts: boolean;
+}
+interface SwitchField extends FieldBase {
+  is: "Switch";
+}
+interface SeedField extends FieldBase {
+  is: "Seed";
+  button: string;
+  last: number;
+}
+interface ActionsField extends FieldBase {
+  is: "Actions";
+  actions: [string, string][];
+}
+/** The control of a setting that refits. */
+type Field = ChoiceField | RangeField | SwitchField | SeedField | ActionsField;
+
+interface Packet {
+  title: string;
+  controls: Record<string, Control>;
+  blocks: Block[];
+  below: Block[];
+  colours: Record<string, [string, string]>;
+  /** The settings as they were understood, their controls, and a few words on them. */
+  link: Query;
+  fields: Field[];
+  caption: string;
+  /** What the picture lacks, if it is a preview. */
+  draft: string;
+  saves: boolean;
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
+interface ViewManifest {
+  key: string;
+  label: string;
+  settings: { name: string; family: string; default: string }[];
+}
+interface Manifest {
+  key: string;
+  selector: string;
+  views: ViewManifest[];
+}
+
+/** A picture to ask for. With `draft`, a preview will do. */
+interface Order {
+  path: string;
+  query: Query;
+  draft: boolean;
+}
+type Urgency = "needed" | "passing" | "spare";
+
+interface Look {
+  shades: Record<string, string>;
+  weight: number;
+  scale: number;
+}
+
+/** What a scene needs from the page around it. */
+interface Host {
+  /** The step that the visitor last asked of a control. */
+  recall(control: Control): number;
+  remember(control: Control, position: number): void;
+  /** Moves the nearest of the named settings to a place. */
+  locate?(names: string[], place: number): void;
+  pages?: { number(): number; count: number; turn(by: number): void; link(): Query };
+}
+
+interface PlotAxis {
+  _offset: number;
+  _length: number;
+  p2d(pixel: number): number;
+  d2p(value: number): number;
+}
+interface Plot extends HTMLDivElement {
+  data?: any[];
+  calcdata: any[];
+  _fullData: any[];
+  _fullLayout: { xaxis: PlotAxis; yaxis: PlotAxis; _basePlotModules: any[] };
+}
+
+declare var Plotly: {
+  react(plot: Plot, figure: object): Promise<unknown>;
+  relayout(plot: Plot, changes: object): Promise<unknown>;
+  purge(plot: Plot): void;
+  downloadImage(figure: object, options: object): Promise<unknown>;
+};

@@ -1,0 +1,16 @@
+"""One module or folder a screen: its settings, its scene and its words. None imports Streamlit."""
+
+from bvlab.views import (
+    classification,
+    darts,
+    double_descent,
+    one_point,
+    remedies,
+    tradeoff,
+    validation,
+)
+
+PAGES = {
+    module.PAGE.key: module.PAGE
+    for module in (tradeoff, darts, one_point, classification, validation, remedies, double_descent)
+}

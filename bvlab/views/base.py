@@ -1,0 +1,86 @@
+"""A view turns a link into a picture, and a page is a choice of views."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from bvlab.experiments.base import Run, run_afresh
+from bvlab.scene import wire
+from bvlab.scene.model import Scene
+from bvlab.views.settings import Setting, Settings
+from bvlab.views.shared import DATASETS, usual_seconds
+
+#: While a slider is held, a picture that would take longer than the first gets the second.
+_LIVE_SECONDS, _DRAFT_SECONDS = 0.055, 0.032
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    key: str
+    label: str
+    settings: Sequence[Setting[Any]]
+    #: A pure function: the same settings always give the same scene.
+    scene: Callable[[Settings, Run], Scene]
+    _: KW_ONLY
+    #: Roughly what each dataset takes to compute.
+    seconds_each: Callable[[Settings], float] = usual_seconds
+    #: Whether its frames are enough to be saved as one file.
+    saves: bool = False
+
+    def read(self, link: Mapping[str, str]) -> Settings:
+        return Settings(self.settings, link)
+
+    def show(self, link: Mapping[str, str], run: Run = run_afresh) -> Scene:
+        return self.scene(self.read(link), run)
+
+    def seconds(self, settings: Settings) -> float:
+        return self.seconds_each(settings) * settings[DATASETS]
+
+    def drafted(self, settings: Settings) -> Settings:
+        """The settings, with fewer datasets if that makes the picture much quicker."""
+        if self.seconds(settings) <= _LIVE_SECONDS:
+            return settings
+        fewer = int(float(f"{_DRAFT_SECONDS / self.seconds_each(settings):.1g}"))
+        return self.read(settings.link() | {DATASETS.name: str(fewer)})
+
+    def packet(self, settings: Settings, drawn: Settings, run: Run = run_afresh) -> bytes:
+        """The controls at `settings`, with the picture of `drawn`: the same, or their draft."""
+        shown, wanted = drawn[DATASETS], settings[DATASETS]
+        return wire.pack(
+            self.scene(drawn, run),
+            link=settings.link(),
+            fields=settings.fields(),
+            caption=drawn.caption(),
+            draft=f"Preview from {shown} of the {wanted} datasets" if shown < wanted else "",
+            saves=self.saves,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    #: The page's address, and the name of its file in `pages/`.
+    key: str
+    label: str
+    views: Sequence[View]
+    #: How to read it, in Markdown.
+    guide: str = ""
+    #: The link parameter that chooses among the views.
+    selector: str = "view"
+
+    def view(self, key: str) -> View:
+        return {view.key: view for view in self.views}[key]
+
+    def manifest(self) -> dict[str, Any]:
+        """What the browser needs to ask for a picture; see `Manifest` in `ui/static/types.d.ts`."""
+        views = [
+            {
+                "key": view.key,
+                "label": view.label,
+                "settings": [
+                    {"name": each.name, "family": each.family, "default": each.write(each.default)}
+                    for each in view.settings
+                ],
+            }
+            for view in self.views
+        ]
+        return {"key": self.key, "selector": self.selector, "views": views}

@@ -1,0 +1,169 @@
+"""Maps of a two-feature classification problem."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+
+from bvlab._core.arrays import Floats
+from bvlab.experiments.maps import SIDE, Votes
+from bvlab.figures.complexity import COMPLEXITY
+from bvlab.scene import prose
+from bvlab.scene.axes import Scale
+from bvlab.scene.frames import Coarse, Pick
+from bvlab.scene.marks import Area, Dots, Line, Mark, Words
+from bvlab.scene.model import Chart, Locate, Text
+from bvlab.scene.palette import BIAS, CLASSES, INK, NOISE, TRUTH, VARIANCE, Colour
+from bvlab.stats.zero_one import split_at_points
+
+GLYPHS, SYMBOLS = "●▲■", ("circle", "triangle-up", "square")
+_COLUMNS, _ROWS = 3, 2
+#: The small maps repeat at this distance, in the units of the inputs, which run from -1 to 1.
+_PERIOD = 2.1
+_TICKS = np.linspace(-1, 1, SIDE)
+
+
+class Maps:
+    def __init__(self, result: Votes, query: Mapping[str, float]) -> None:
+        """`query` holds the settings that place the ✖ across and up."""
+        self.result, self.n_classes = result, len(result.labels)
+        self.query = int(((result.grid - list(query.values())) ** 2).sum(axis=1).argmin())
+        self.across, self.up = ([name] for name in query)
+        self.leads = _leads(result.fits)
+        # The last class's border is made of the others'.
+        self.bayes_boundary = _outlines(_leads(result.truth)[:-1], closed=False)
+
+    def _query_mark(self, shifts: Floats) -> Dots:
+        x, y = (self.result.grid[self.query] + shifts).T
+        return Dots("query", x, y, INK, size=19, symbol="x")
+
+    def _map(self, name: str, title: str, marks: Sequence[Mark]) -> Chart:
+        (x, y), origin = self.bayes_boundary, np.zeros((1, 2))
+        bayes = Line("Bayes", x, y, TRUTH, width=3.5, dash="dash")
+        marks = [_frames(origin), *marks, bayes, self._query_mark(origin)]
+        axis, click = Scale(-1.02, 1.02).axis(visible=False), Locate(self.across, self.up)
+        return Chart(name, title, marks, axis, axis, square=True, click=click)
+
+    def small_multiples(self) -> Chart:
+        shifts = _PERIOD * np.array([(i, -j) for j in range(_ROWS) for i in range(_COLUMNS)])
+        X, classes = self.result.X_train[: len(shifts)], self.result.classes[: len(shifts)]
+        leads, on_map = self.leads[:, : len(shifts)], (np.abs(X) <= 1).all(axis=2)
+        regions, points = [], []
+        for index, (label, colour) in enumerate(zip(self.result.labels, CLASSES, strict=False)):
+            outlines = _live(_outlines(step[:, index], True, shifts) for step in leads)
+            regions.append(Area(f"region {label}", *outlines, colour, opacity=0.24))
+            x, y = (X + shifts[:, None])[on_map & (classes == index)].T
+            size = 6 if X.shape[1] <= 200 else 3.5
+            points.append(Dots(f"class {label}", x, y, colour, size=size, symbol=SYMBOLS[index]))
+        calls = [["✖ → " + (_glyph(fit) or "tie") for fit in s] for s in leads[..., self.query]]
+        x, y = (shifts + np.array([-0.97, -0.86])).T
+        labels = Words("calls", x, y, Pick(calls, COMPLEXITY), INK, side="middle right")
+        return Chart(
+            "regions",
+            "Six training sets, six answers",
+            [*regions, _frames(shifts), *points, self._query_mark(shifts), labels],
+            Scale(-1.02, shifts[-1, 0] + 1.02).axis(visible=False),
+            Scale(shifts[-1, 1] - 1.02, 1.02).axis(visible=False),
+            square=True,
+            click=Locate(self.across, self.up, hint="Click to move the ✖", period=_PERIOD),
+        )
+
+    def boundaries(self) -> Chart:
+        lines = _live(_outlines(step[:, :-1], closed=False) for step in self.leads)
+        title = (
+            f"{prose.coloured(f'{self.leads.shape[1]} boundaries', VARIANCE)} and the "
+            f"{prose.coloured('Bayes boundary', TRUTH)}"
+            "<small>Each comes from another training set</small>"
+        )
+        fits = Line("fits", *lines, VARIANCE, width=1.4, opacity=0.45)
+        return self._map("boundaries", title, [fits])
+
+    def bias_map(self) -> Chart:
+        _, effect, _ = split_at_points(self.result.shares, self.result.truth)
+        title = (
+            f"Where the {prose.coloured('bias', BIAS)} is"
+            "<small>Consensus adds over 0.02, 0.2, 0.5 of error</small>"
+        )
+        return self._map("bias-map", title, _shades(effect, (0.02, 0.2, 0.5), BIAS))
+
+    def disagreement_map(self) -> Chart:
+        title = (
+            f"Where the fits {prose.coloured('disagree', VARIANCE)}"
+            "<small>Over 5, 20, 35% differ from the consensus</small>"
+        )
+        shades = _shades(1 - self.result.shares.max(axis=1), (0.05, 0.2, 0.35), VARIANCE)
+        return self._map("disagreement-map", title, shades)
+
+    def votes(self) -> Text:
+        total = self.result.n_datasets
+        parts: list[Any] = [f'At the ✖, {total} fits vote <span class="bv-term">']
+        for index, colour in enumerate(CLASSES[: self.n_classes]):
+            shares = self.result.shares[:, index, self.query]
+            bars = [
+                f' <span class="bv-meter" style="width:{8 * share:.2f}em"></span> '
+                for share in shares
+            ]
+            votes = Pick([f"{round(total * share, 1):g}" for share in shares], COMPLEXITY)
+            parts += [
+                *prose.term(GLYPHS[index], votes, colour)[:-1],
+                "</b>",
+                Pick(bars, COMPLEXITY),
+                "</span> ",
+            ]
+        chances = zip(GLYPHS, self.result.truth[:, self.query], CLASSES, strict=False)
+        truth = ", ".join(
+            prose.coloured(f"{glyph}\u00a0{p:.0%}", colour) for glyph, p, colour in chances
+        )
+        parts.append(f'</span>&ensp;<span class="bv-term">True chances: {truth}</span>')
+        return Text(parts, "line", "votes")
+
+
+def _leads(probabilities: Floats) -> Floats:
+    """How far each class is ahead of the best other one. Classes are the last axis but one."""
+    others = [
+        np.delete(probabilities, index, axis=-2).max(axis=-2)
+        for index in range(probabilities.shape[-2])
+    ]
+    return probabilities - np.stack(others, axis=-2)
+
+
+def _outlines(fields: Floats, closed: bool, shifts: Floats | None = None) -> Floats:
+    """(2, points): where each of the (..., grid points) fields turns positive, moved by its shift.
+
+    A closed outline follows the edge. All are traced in one go, on a strip of maps that masked or
+    negative rows keep apart.
+    """
+    maps = fields.reshape(-1, SIDE, SIDE)
+    strip = np.full((len(maps), SIDE + 2, SIDE + 2), -1.0 if closed else np.nan)
+    strip[:, 1:-1, 1:-1] = maps
+    ticks = np.r_[_TICKS[0], _TICKS, _TICKS[-1]]
+    offsets = np.zeros((len(maps), 2)) if shifts is None else shifts
+    x = np.broadcast_to(ticks + offsets[:, :1, None], strip.shape)
+    y = np.broadcast_to(ticks[:, None] + offsets[:, 1:, None], strip.shape)
+    flat = (np.reshape(each, (-1, SIDE + 2)) for each in (x, y, strip))
+    lines: Any = contour_generator(*flat, line_type="ChunkCombinedNan").lines(1e-6)
+    return np.full((2, 1), np.nan) if lines[0][0] is None else lines[0][0].T
+
+
+def _live(outlines: Iterable[Floats]) -> tuple[Pick, Pick]:
+    x, y = zip(*((Coarse(across), Coarse(up)) for across, up in outlines), strict=True)
+    return Pick(x, COMPLEXITY), Pick(y, COMPLEXITY)
+
+
+def _shades(fields: Floats, levels: Iterable[float], colour: Colour) -> list[Area]:
+    return [
+        Area(
+            f"over {level}", *_live(_outlines(f - level, True) for f in fields), colour, opacity=0.3
+        )
+        for level in levels
+    ]
+
+
+def _glyph(leads: Floats) -> str:
+    return "".join(glyph for glyph, lead in zip(GLYPHS, leads, strict=False) if lead > 1e-9)
+
+
+def _frames(shifts: Floats) -> Line:
+    x = shifts[:, :1] + np.array([-1, 1, 1, -1, -1])
+    return Line("frames", x, shifts[:, 1:] + np.array([-1, -1, 1, 1, -1]), NOISE, width=1)

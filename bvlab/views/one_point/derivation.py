@@ -1,0 +1,146 @@
+"""Why the terms add up: the best constant guess, then the split a line at a time."""
+
+from typing import Any
+
+import numpy as np
+
+from bvlab.figures.complexity import COMPLEXITY
+from bvlab.scene import prose
+from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.frames import Coarse, Head, Pick, Share
+from bvlab.scene.marks import Area, Dots, EndLabels, Line, Words, there_and_back
+from bvlab.scene.model import Bar, Button, Chart, Click, Control, Row, Slider, Text
+from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
+from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
+from bvlab.views.one_point.draws import SCORED, Point, sum_parts
+
+GUESS, LINE = "guess", "line"
+
+
+def guess_blocks(point: Point) -> list[Bar | Row | Text]:
+    # Steps are counted from the truth, so that one of them is exactly on it.
+    steps = np.arange(-30, 31)
+    offsets = steps * max(point.noise**0.5, 0.25) / 15
+    guesses, losses = point.truth + offsets, offsets**2 + point.noise
+    control = Control(GUESS, steps.tolist(), prose.numbers(guesses, 2), start=8)
+    x, y = Scale.around(guesses, 0.02), Scale.up_to(losses.max())
+    column = Pick(guesses[:, None].repeat(2, axis=1), GUESS)
+    excess = Pick(np.column_stack([losses - offsets**2, losses]), GUESS)
+    marks = [
+        Line("floor", Share([0, 1]), [point.noise] * 2, NOISE, width=2, dash="dot"),
+        Line("truth", [point.truth] * 2, Share([0, 0.9]), TRUTH, dash="dash"),
+        Line("parabola", guesses, losses, INK, width=4).with_ghost(),
+        Line("noise", column, [0, point.noise], NOISE, width=9),
+        Line("excess", column, excess, BIAS, width=9),
+        Dots("guess", Pick(guesses[:, None], GUESS), Pick(losses[:, None], GUESS), INK, size=18),
+        Words("mean", [point.truth], Share([0.95]), ["E[t | x]"], TRUTH),
+        EndLabels.of([("Bayes error", NOISE, point.noise)]),
+    ]
+    chart = Chart(
+        "parabola",
+        "The cost of always giving one answer",
+        marks,
+        x.axis("your guess"),
+        y.axis("expected loss"),
+        right=room_for(["Bayes error"]),
+        click=Click(GUESS, guesses),
+    )
+    parts = prose.equation(
+        prose.term("(guess − E[t | x])²", prose.live(offsets**2, point.decimals, GUESS), BIAS),
+        prose.term("Bayes error", prose.number(point.noise, point.decimals), NOISE),
+        total=prose.term("loss of the guess", prose.live(losses, point.decimals, GUESS)),
+    )
+    return [
+        Row([chart], "lower"),
+        Bar([Slider(control, "Guess", places=guesses.tolist(), along=chart.name)]),
+        Text(parts, "equation", "guess sum"),
+    ]
+
+
+def derivation_blocks(point: Point) -> list[Bar | Row | Text]:
+    lines = _lines(point)
+    control = Control.counting(LINE, len(lines) - 1, start=0)
+    parts: list[Any] = []
+    for number, (reason, formula) in enumerate(lines):
+        shown = Pick(["bv-unseen" * (step < number) for step in range(len(lines))], LINE)
+        parts += ['<p class="', shown, f'"><small>{reason}</small>', *formula, "</p>"]
+    count = Text(
+        [Pick([f"{n} draw{'s' * (n != 1)}" for n in range(point.count + 1)], SCORED)], "line"
+    )
+    buttons = [
+        Button(control, "Next line", steps=1),
+        Button(control, "Back", steps=-1),
+        *point.draw_buttons(),
+    ]
+    return [
+        Bar([*buttons, count]),
+        Row([Text(parts, "proof", "proof"), _cross_term(point)], "lower"),
+    ]
+
+
+def _lines(point: Point) -> list[tuple[str, list[Any]]]:
+    def mean(formula: str, name: str, colour: Colour = INK) -> list[Any]:
+        return prose.term(formula, point.so_far[name], colour)
+
+    def split(total: list[Any], *terms: list[Any]) -> list[Any]:
+        return [*total, " <i>=</i> ", *prose.added(*terms)]
+
+    h, t = coloured("h", VARIANCE), coloured("t", NOISE)
+    f, m = coloured("f", TRUTH), coloured("m", MEAN)
+    loss, miss = mean("avg (h − t)²", "loss"), mean("avg (h − f)²", "miss")
+    bias2, variance = mean("(m − f)²", "bias2", BIAS), mean("avg (h − m)²", "variance", VARIANCE)
+    noise, cross = mean("avg (f − t)²", "noise", NOISE), mean("2 avg (h − f)(f − t)", "cross")
+    noise_free = mean("bias²", "bias2", BIAS), mean("variance", "variance", VARIANCE)
+    return [
+        (
+            f"Score the prediction {h} against the target {t}. “avg” is the mean over the draws.",
+            loss,
+        ),
+        (
+            f"Go from {h} to {t} by way of the truth {f}, and multiply out.",
+            split(loss, miss, noise, cross),
+        ),
+        (
+            f"The fit never saw this target’s {NOISE_WORD}, so the product averages towards 0.",
+            cross,
+        ),
+        (
+            f"Go from {h} to {f} by way of the mean prediction {m}. This cross term is exactly 0.",
+            split(miss, bias2, variance),
+        ),
+        (
+            f"Together: {BIAS2_WORD}, {VARIANCE_WORD}, {NOISE_WORD}, and a remainder that fades.",
+            sum_parts(point),
+        ),
+        (
+            f"With no noise, {t} is {f}, and two terms are left.",
+            split(mean("loss", "miss"), *noise_free),
+        ),
+        (
+            f"Measure bias against the noisy {t} in place of {f}, and it swallows the noise.",
+            [
+                *mean("avg (m − t)²", "noisy_bias2"),
+                " ≈ ",
+                *noise_free[0],
+                " + ",
+                *mean("noise", "noise", NOISE),
+            ],
+        ),
+    ]
+
+
+def _cross_term(point: Point) -> Chart:
+    counts = np.arange(1, point.count + 1)
+    # One draw's cross term has variance 4 × (bias² + variance) × noise.
+    reach = 4 * np.sqrt((point.bias2 + point.variance)[:, None] * point.noise / counts)
+    limit = float(np.median(reach[:, 0])) / 1.5 or 1.0
+    scale = Scale(-limit, limit)
+    funnel = Pick(Coarse(there_and_back(reach, -reach), scale), COMPLEXITY)
+    cross = Head(Pick(Coarse(point.running.cross, scale), COMPLEXITY), SCORED)
+    marks = [
+        Area("chance", there_and_back(counts, counts), funnel, NOISE),
+        Line("zero", [0, point.count], [0, 0], NOISE, width=1),
+        Line("cross term", counts, cross, INK),
+    ]
+    axes = Scale(0, point.count).axis("draws"), scale.axis()
+    return Chart("cross", "The cross term, inside the range of chance", marks, *axes)

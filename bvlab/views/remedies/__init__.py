@@ -1,0 +1,18 @@
+"""Remedies: what helps against bias and what against variance, each after a guess."""
+
+from bvlab.views.base import Page
+from bvlab.views.remedies import more_rows, treatments, useless
+
+GUIDE = """
+Before and after are fitted to the same datasets. Thin lines are single fits, the bold line is their
+mean, and the dashed line is the truth. A remedy "does not help" if it cuts the error by under 5%.
+
+- **More data** steadies the fits. It cannot give a model a shape that it lacks, though it does let
+  k-NN look nearer by. It also moves the best complexity to the right.
+- **Regularising** holds the coefficients back: less variance, at the price of bias.
+- **Bagging** averages trees grown on resamples. What the trees have in common does not average out.
+- **Boosting** fits what is still missed, so bias falls first; then it fits the noise.
+- **Useless features** count as much as the useful one in k-NN's distances. A tree can pass them by.
+"""
+
+PAGE = Page("remedies", "Remedies", [more_rows.VIEW, *treatments.VIEWS, useless.VIEW], GUIDE)

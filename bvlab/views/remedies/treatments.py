@@ -1,0 +1,101 @@
+"""Regularising, bagging and boosting."""
+
+from functools import partial
+
+import numpy as np
+
+from bvlab.experiments.base import Run
+from bvlab.experiments.remedies import Remedy
+from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
+from bvlab.figures.curves import error_chart
+from bvlab.figures.fits import FunctionPlot
+from bvlab.scene import prose
+from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.frames import Share
+from bvlab.scene.marks import Dots, EndLabels, Line
+from bvlab.scene.model import Chart, Scene
+from bvlab.scene.palette import INK, NOISE, VARIANCE
+from bvlab.simulation.results import Simulation
+from bvlab.views import shared
+from bvlab.views.base import View
+from bvlab.views.remedies.before_after import (
+    OUTCOMES,
+    START,
+    Models,
+    N,
+    before_and_after,
+    guess_bar,
+    question_scope,
+)
+from bvlab.views.settings import Settings
+from bvlab.views.shared import DATASETS, PROBLEM, SEED, scenario
+
+_QUESTIONS = {
+    "penalty": "With more penalty:",
+    "bagging": "With bagging:",
+    "boosting": "With more rounds:",
+}
+
+
+def scene(kind: str, settings: Settings, run: Run) -> Scene:
+    overfit, scope = settings[START] == "overfit", question_scope(kind, settings)
+    treatment = run(Remedy(scenario(settings), kind, overfit))
+    plot, bagging = FunctionPlot(treatment.after), kind == "bagging"
+    name = ("one full tree" if overfit else "one stump") if bagging else ""
+    before = Models.along(FunctionPlot(treatment.before), COMPLEXITY)
+    return before_and_after(
+        plot,
+        before.at(treatment.before_step, name),
+        Models.along(plot, COMPLEXITY),
+        [plot.axis.slider(treatment.after_step, scope=scope)],
+        guess_bar(_QUESTIONS[kind], OUTCOMES, scope),
+        [_floor_chart(treatment.after, plot.axis) if bagging else error_chart(treatment.after)],
+    )
+
+
+def _floor_chart(result: Simulation, axis: ComplexityAxis) -> Chart:
+    variance, counts = result.terms.variance.value, np.array(axis.values)
+    # Two trees share their covariance and halve the rest, so sizes 1 and 2 predict all the others.
+    floor = max(2 * variance[1] - variance[0], 0)
+    predicted = floor + (variance[0] - floor) / counts
+    scale = Scale.up_to(1.1 * variance.max())
+    correlation = floor / variance[0] if variance[0] else 0
+    labels = [
+        ("● measured", VARIANCE, variance[-1]),
+        ("predicted", INK, predicted[-1]),
+        ("floor ρσ²", NOISE, floor),
+    ]
+    marks = [
+        axis.cursor(),
+        Line("floor", Share([0, 1]), [floor] * 2, NOISE, dash="dot"),
+        Line("predicted", axis.places, predicted, INK).with_ghost(),
+        Dots("measured", axis.places, variance, VARIANCE, size=13),
+        EndLabels.of(labels),
+    ]
+    title = (
+        f"The trees’ correlation, ρ = {correlation:.2f}, sets a floor under the "
+        f"{prose.VARIANCE_WORD}"
+        "<small>Predicted from ensembles of one and two trees alone: ρσ² + (1 − ρ)σ² / trees, "
+        "where σ² is one tree’s variance</small>"
+    )
+    axes, right = (axis.axis(), scale.axis("variance")), room_for(label[0] for label in labels)
+    return Chart("floor", title, marks, *axes, right=right, click=axis.click())
+
+
+def _view(kind: str, label: str, start: str, cost: float) -> View:
+    """`cost` is in trees, as a learner's is."""
+    own_start = START.but(default=start, family=kind)
+    return View(
+        kind,
+        label,
+        (own_start, PROBLEM, shared.NOISE, N, DATASETS.up_to(300), SEED),
+        partial(scene, kind),
+        seconds_each=lambda settings: cost * shared.fitting_seconds(settings[N], "tree"),
+    )
+
+
+VIEWS = [
+    _view("penalty", "Regularise", "overfit", cost=2),
+    _view("bagging", "Bag", "overfit", cost=4),
+    _view("boosting", "Boost", "underfit", cost=8),
+]

@@ -1,0 +1,100 @@
+"""What features of pure noise do to k-NN and to a tree."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+
+from bvlab.experiments.base import Run
+from bvlab.experiments.remedies import USELESS, UselessFeatures
+from bvlab.figures.fits import FunctionPlot
+from bvlab.figures.stacked import layers_of
+from bvlab.scene import prose
+from bvlab.scene.frames import Coarse, Pick, padded
+from bvlab.scene.marks import Dots, note
+from bvlab.scene.model import Bar, Chart, Control, Row, Scene, Slider, Text
+from bvlab.scene.palette import VARIANCE
+from bvlab.simulation.results import Simulation
+from bvlab.views import shared
+from bvlab.views.base import View
+from bvlab.views.remedies.before_after import (
+    ANSWER,
+    TITLE,
+    N,
+    guess_bar,
+    hidden,
+    judged,
+    question_scope,
+    term_columns,
+)
+from bvlab.views.settings import Settings
+from bvlab.views.shared import DATASETS, PROBLEM, SEED, scenario
+
+EXTRA = "useless"
+
+
+def scene(settings: Settings, run: Run) -> Scene:
+    """Each learner is at its best complexity for each count of features."""
+    results = run(UselessFeatures(scenario(settings)))
+    plot = FunctionPlot(results[0][0])
+    names = [escape(series[0].learner.label) for series in results]
+    terms = np.array([[layers_of(r.terms)[r.choice.best] for r in series] for series in results])
+    errors = terms.sum(axis=-1)
+    columns = [(name, table, (EXTRA,)) for name, table in zip(names, terms, strict=True)]
+    charts = [
+        *(_cloud(plot, name, series) for name, series in zip(names, results, strict=True)),
+        term_columns(columns, errors.max()),
+    ]
+    decimals = prose.decimals_for(errors.min())
+    sentences = []
+    for step, count in enumerate(USELESS):
+        rises = errors[:, step] - errors[:, 0]
+        outcome = 2 if rises.max() < 0.05 * errors[:, 0].max() else int(rises.argmax())
+        moves = [
+            f"{name} goes from {prose.number(row[0], decimals)} to "
+            f"{prose.number(row[step], decimals)}"
+            for name, row in zip(names, errors, strict=True)
+        ]
+        sentences.append(judged(f"With {count} useless, {moves[0]}, and {moves[1]}.", outcome, 3))
+    control = Control(EXTRA, USELESS, [str(count) for count in USELESS], len(USELESS) - 1)
+    options = [*(f"{name} suffers more" for name in names), "Neither suffers"]
+    return Scene(
+        TITLE,
+        [
+            guess_bar("With features of pure noise:", options, question_scope(EXTRA, settings)),
+            Row([hidden(chart) for chart in charts]),
+            Bar([Slider(control, "Useless features", seconds=[0.9] * len(USELESS))]),
+            Text([Pick(sentences, EXTRA, ANSWER)]),
+        ],
+    )
+
+
+def _cloud(plot: FunctionPlot, name: str, series: Sequence[Simulation]) -> Chart:
+    """Predictions against the one feature that matters: a line at first, and then a cloud."""
+    sampled = [(r, slice(None, None, max(len(r.X_query) // 200, 1))) for r in series]
+    x = padded([np.tile(r.X_query[some, 0], 3) for r, some in sampled])
+    y = padded([r.predictions[r.choice.best, :3, some].ravel() for r, some in sampled])
+    settings = [[f"best {escape(r.learner.axis.name)} = {r.best}"] for r in series]
+    marks = [
+        Dots(
+            "predictions",
+            Pick(Coarse(x), EXTRA),
+            plot.heights(y, EXTRA),
+            VARIANCE,
+            size=5,
+            opacity=0.5,
+        ),
+        plot.truth_line(),
+        note("setting", Pick(settings, EXTRA), y=0.96),
+    ]
+    axes = plot.x_scale.axis("the feature that matters"), plot.y_scale.axis()
+    return Chart(series[0].learner.key, f"{name}: three fits’ predictions", marks, *axes, right=6)
+
+
+VIEW = View(
+    EXTRA,
+    "Useless features",
+    (PROBLEM, shared.NOISE, N, DATASETS.up_to(100), SEED),
+    scene,
+    seconds_each=lambda settings: 30 * shared.fitting_seconds(settings[N], "tree"),
+)

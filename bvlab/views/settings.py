@@ -1,0 +1,208 @@
+"""The kinds of setting. One declaration gives a setting's place in the link, and its control."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Generic, Self, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(ABC, Generic[T]):
+    """Something that refits. What only selects a frame is a scene's `Control` instead."""
+
+    name: str
+    label: str
+    default: T
+    _: KW_ONLY
+    hint: str = ""
+    #: Its control is one click away.
+    rare: bool = False
+    #: A value carries over to other views that have the same name in the same family.
+    family: str = ""
+    #: Whether it applies, and what the earlier settings leave of it.
+    when: Callable[["Settings"], bool] | None = None
+    narrow: Callable[[Any, "Settings"], "Setting[T]"] | None = None
+
+    @abstractmethod
+    def parse(self, text: str) -> T:
+        """From the link's text to the nearest allowed value. Raises ValueError if there is none."""
+
+    @abstractmethod
+    def control(self, value: T, settings: "Settings") -> dict[str, Any]:
+        """What is particular to its control; see `Field` in `ui/static/types.d.ts`."""
+
+    def write(self, value: T) -> str:
+        """The link's text. An empty one is left out."""
+        return str(value)
+
+    def phrase(self, value: T) -> str:
+        """A few words for a caption."""
+        return ""
+
+    def read(self, text: str | None) -> T:
+        with suppress(ValueError):
+            if text is not None:
+                return self.parse(text)
+        return self.default
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Setting[str]):
+    #: Labels and explanations, by key.
+    options: Mapping[str, str]
+    _: KW_ONLY
+    explanations: Mapping[str, str] = field(default_factory=dict)
+    wording: str = "{}"
+
+    def parse(self, text: str) -> str:
+        if (key := text.strip().lower()) not in self.options:
+            raise ValueError(text)
+        return key
+
+    def control(self, value: str, settings: "Settings") -> dict[str, Any]:
+        hint = self.explanations.get(value, self.hint)
+        return {"is": "Choice", "options": list(self.options.items()), "hint": hint}
+
+    def phrase(self, value: str) -> str:
+        return self.wording.format(self.options[value])
+
+    def among(self, keys: Iterable[str]) -> Self:
+        options = {key: self.options[key] for key in keys}
+        default = self.default if self.default in options else next(iter(options))
+        return replace(self, options=options, default=default)
+
+    def without(self, *keys: str) -> Self:
+        return self.among(key for key in self.options if key not in keys)
+
+
+N = TypeVar("N", int, float)
+
+
+@dataclass(frozen=True, eq=False)
+class Range(Setting[N]):
+    """A slider. A link may hold a value between its stops, in multiples of `precision`."""
+
+    stops: Sequence[N]
+    _: KW_ONLY
+    #: With 0, only the stops are allowed.
+    precision: float = 1
+    wording: str = ""
+    #: The seconds that Play takes. Without them there is no Play.
+    seconds: float = 0
+    #: Whether fewer datasets may stand in while it is held.
+    drafts: bool = True
+
+    def parse(self, text: str) -> N:
+        number = _clamped(text, self.stops[0], self.stops[-1])
+        if not self.precision:
+            return min(self.stops, key=lambda stop: abs(stop - number))
+        return type(self.default)(round(round(number / self.precision) * self.precision, 6))
+
+    def write(self, value: N) -> str:
+        return f"{value:zg}"
+
+    def control(self, value: N, settings: "Settings") -> dict[str, Any]:
+        values: list[N] = sorted(set(self.stops) | {value})
+        decimals = max(math.ceil(-math.log10(self.precision or 1)), 0)
+        return {
+            "is": "Range",
+            "values": [self.write(each) for each in values],
+            "labels": [
+                f"{each:z.{decimals}f}".replace("-", "−") if self.precision else self.write(each)
+                for each in values
+            ],
+            "places": np.interp(values, self.stops, range(len(self.stops))).tolist(),
+            "seconds": self.seconds,
+            "drafts": self.drafts,
+        }
+
+    def phrase(self, value: N) -> str:
+        return self.wording.format(self.write(value))
+
+    def up_to(self, limit: float) -> Self:
+        stops = [stop for stop in self.stops if stop <= limit] or self.stops[:1]
+        return replace(self, stops=stops, default=min(self.default, stops[-1]))
+
+
+@dataclass(frozen=True, eq=False)
+class Switch(Setting[bool]):
+    default: bool = False
+
+    def parse(self, text: str) -> bool:
+        return text.lower() in ("1", "true", "yes", "on")
+
+    def write(self, value: bool) -> str:
+        return "1" * value
+
+    def control(self, value: bool, settings: "Settings") -> dict[str, Any]:
+        return {"is": "Switch"}
+
+
+@dataclass(frozen=True, eq=False)
+class Seed(Setting[int]):
+    """A number that a button counts up. The number itself is always one click away."""
+
+    button: str
+    last: int = 999_999
+
+    def parse(self, text: str) -> int:
+        return round(_clamped(text, 0, self.last))
+
+    def control(self, value: int, settings: "Settings") -> dict[str, Any]:
+        return {"is": "Seed", "button": self.button, "last": self.last}
+
+    def phrase(self, value: int) -> str:
+        return f"{self.name} {value}"
+
+
+class Settings:
+    """What a link means to a view: `settings[NOISE]` is the noise."""
+
+    def __init__(self, declared: Iterable[Setting[Any]], link: Mapping[str, str]) -> None:
+        self._chosen: dict[str, tuple[Setting[Any], Any]] = {}
+        for setting in declared:
+            if setting.when is None or setting.when(self):
+                narrowed = setting.narrow(setting, self) if setting.narrow else setting
+                self._chosen[setting.name] = narrowed, narrowed.read(link.get(setting.name))
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        """A setting that does not apply has its default."""
+        return self._chosen.get(setting.name, (setting, setting.default))[1]
+
+    def __contains__(self, setting: Setting[Any]) -> bool:
+        return setting.name in self._chosen
+
+    def link(self) -> dict[str, str]:
+        return {name: setting.write(value) for name, (setting, value) in self._chosen.items()}
+
+    def caption(self) -> str:
+        phrases = (setting.phrase(value) for setting, value in self._chosen.values())
+        return ", ".join(filter(None, phrases))
+
+    def fields(self) -> list[dict[str, Any]]:
+        """The controls, for the browser to draw."""
+        shared = "name", "label", "hint", "rare"
+        return [
+            {name: getattr(setting, name) for name in shared} | setting.control(value, self)
+            for setting, value in self._chosen.values()
+        ]
+
+
+def evenly(low: float, high: float, step: float) -> list[float]:
+    return [round(low + index * step, 6) for index in range(round((high - low) / step) + 1)]
+
+
+def _clamped(text: str, low: float, high: float) -> float:
+    number = float(text)
+    if math.isnan(number):
+        raise ValueError(text)
+    return float(min(max(number, low), high))

@@ -1,0 +1,103 @@
+"""The settings that most views have."""
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from bvlab.experiments.scenario import Scenario, recipe
+from bvlab.learners import LEARNERS
+from bvlab.problems import REGRESSION_PROBLEMS
+from bvlab.scene.model import Export
+from bvlab.simulation.results import Simulation
+from bvlab.views.settings import Choice, Range, Seed, Settings, evenly
+
+_DEFAULT = Scenario()
+#: No slider reaches settings that would take longer than about this.
+MAX_SECONDS = 3
+
+PROBLEM = Choice(
+    "problem",
+    "Problem",
+    _DEFAULT.problem,
+    {key: preset.label for key, preset in REGRESSION_PROBLEMS.items()},
+    explanations={key: preset.lesson for key, preset in REGRESSION_PROBLEMS.items()},
+)
+LEARNER = Choice(
+    "learner",
+    "Learner",
+    _DEFAULT.learner,
+    {key: learner.label for key, learner in LEARNERS.items()},
+    explanations={key: learner.explanation for key, learner in LEARNERS.items()},
+)
+NOISE = Range(
+    "noise",
+    "Noise σ",
+    _DEFAULT.noise,
+    evenly(0, 1.5, 0.05),
+    precision=0.01,
+    wording="σ = {}",
+    seconds=5,
+    hint="The standard deviation of the targets around the truth.",
+)
+N = Range(
+    "n",
+    "Training-set size n",
+    _DEFAULT.n,
+    (10, 15, 20, 25, 30, 40, 50, 60, 70, 85, 100, 125, 150, 200, 300, 400, 500, 700, 1000),
+    wording="n = {}",
+    seconds=6,
+    hint="The number of points in each dataset.",
+)
+DATASETS = Range(
+    "datasets",
+    "Number of datasets",
+    _DEFAULT.datasets,
+    (10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500, 700, 1000),
+    wording="{} datasets",
+    drafts=False,
+    hint="More datasets measure the terms more exactly. They do not make any fit better.",
+)
+SEED = Seed("seed", "Seed", _DEFAULT.seed, button="New draw")
+
+
+def fitting_seconds(n_rows: int, *learners: str) -> float:
+    """Roughly what one dataset takes with the slowest of the learners."""
+    # Predicting at the queries costs about as much as fitting a hundred more rows.
+    return max(LEARNERS[key].cost for key in learners) * (n_rows + 100) / 1e6
+
+
+def usual_seconds(settings: Settings) -> float:
+    return fitting_seconds(settings[N], settings[LEARNER])
+
+
+def datasets_within(
+    seconds_each: Callable[[Settings], float] = usual_seconds, setting: Range[int] = DATASETS
+) -> Range[int]:
+    """The number of datasets, whose range ends where they would take too long."""
+
+    def narrow(own: Range[int], settings: Settings) -> Range[int]:
+        return own.up_to(max(MAX_SECONDS / seconds_each(settings) + 1e-6, own.stops[1]))
+
+    return setting.but(narrow=narrow)
+
+
+#: A regression problem, a learner, and how much data there is.
+SCENARIO = (PROBLEM, LEARNER, NOISE, N, datasets_within(), SEED)
+
+
+def scenario(settings: Settings, max_values: int = _DEFAULT.max_values) -> Scenario:
+    chosen = settings[PROBLEM], settings[LEARNER], settings[NOISE]
+    return Scenario(*chosen, settings[N], settings[DATASETS], settings[SEED], max_values)
+
+
+def export(name: str, scenarios: Sequence[Scenario], results: Sequence[Simulation]) -> Export:
+    """Several results are told apart by a first column that names their learner."""
+    rows: list[Sequence[Any]] = []
+    for each, result in zip(scenarios, results, strict=True):
+        columns = {"learner": [each.learner] * len(result.values)} if len(results) > 1 else {}
+        columns |= result.columns()
+        rows += sorted(zip(*columns.values(), strict=True))
+    table = io.StringIO()
+    csv.writer(table, lineterminator="\n").writerows([list(columns), *rows])
+    return Export(name, table.getvalue(), recipe(scenarios))

@@ -1,0 +1,91 @@
+"""Two learners on the same folds, each with the complexity that validation chose for it."""
+
+from dataclasses import replace
+from html import escape
+
+import numpy as np
+
+from bvlab.experiments.base import Run
+from bvlab.experiments.folds import GRID
+from bvlab.figures.complexity import ComplexityAxis
+from bvlab.scene import prose
+from bvlab.scene.frames import Pick
+from bvlab.scene.marks import Line
+from bvlab.scene.model import Bar, Row, Scene, Text
+from bvlab.scene.palette import INK, TRUTH, VARIANCE
+from bvlab.scene.prose import coloured
+from bvlab.views.base import View
+from bvlab.views.settings import Settings
+from bvlab.views.shared import LEARNER, PROBLEM
+from bvlab.views.validation import schemes
+from bvlab.views.validation.diagram import FOLD
+from bvlab.views.validation.folds import REVEAL, TITLE, FoldPlot, diagram_of, reveal_button
+from bvlab.views.validation.schemes import RIVAL
+
+_COLOURS = (VARIANCE, INK)
+
+
+def scene(settings: Settings, run: Run) -> Scene:
+    experiment = schemes.experiment(settings)
+    sides = [run(experiment.with_learner(settings[each])) for each in (LEARNER, RIVAL)]
+    decimals = prose.decimals_for(sides[0].validation.loss.min())
+    diagram, plot = diagram_of(sides[0], experiment.repeats), FoldPlot(sides[0])
+    played = np.arange(1, diagram.n_folds + 1)
+    names, entrants, columns, fits, losses, risks, everywhere = [], [], [], [], [], [], []
+    for number, (folds, colour) in enumerate(zip(sides, _COLOURS, strict=True)):
+        result, picks = folds.validation, folds.picks(schemes.rule(settings))
+        own, texts = result.losses[picks[0]], prose.numbers(result.losses[picks[0]], decimals)
+        so_far = [
+            texts[count - 1 : count]
+            if diagram.crowded
+            else texts[:count] + [""] * (len(own) - count)
+            for count in played
+        ]
+        means = prose.live((own.cumsum() / played)[:, None], decimals, FOLD)
+        columns.append(diagram.column(number, "AB"[number], Pick(so_far, FOLD), means, colour))
+        curve = plot.heights(folds.fits[picks[0]], FOLD)
+        fit = Line(f"fit {number}", GRID, curve, colour, width=4).with_ghost()
+        fits.append(replace(fit, width=3, dash="dot") if number else fit)
+        setting = ComplexityAxis(result.learner, result.values).labels[picks[0]]
+        names.append(coloured(result.learner.label, colour))
+        entrants.append(f"{names[-1]} ({escape(setting)}, {('solid', 'dotted')[number]})")
+        losses.append(own)
+        risks.append(folds.risk[picks[0]])
+        everywhere.append(np.take_along_axis(folds.scores, picks[None], axis=0)[0])
+
+    scores = np.mean(losses, axis=1)
+    winner = int(scores.argmin())
+    wins = np.array([losses[0] < losses[1], losses[1] < losses[0]]).cumsum(axis=1)
+    standings = [f"Turns won so far: {names[0]} {a}, {names[1]} {b}." for a, b in wins.T]
+    lower, higher = prose.numbers(np.sort(scores), decimals)
+    standings[-1] += f" {names[winner]} has the lower mean, {lower} against {higher}."
+    verdict = "right" if risks[winner] <= risks[1 - winner] else "wrong"
+    shown_risks = prose.numbers(risks, decimals)
+    truth = (
+        f"{coloured('True risks', TRUTH)}: {names[0]} {shown_risks[0]}, {names[1]} "
+        f"{shown_risks[1]}. Validation chose {names[winner]}, and was <b>{verdict}</b>."
+    )
+    elsewhere = (
+        f"Repeated on {prose.counted(len(everywhere[0]), 'dataset')}, the duel goes to {names[0]} "
+        f"on {(everywhere[0] < everywhere[1]).sum()} and to {names[1]} on "
+        f"{(everywhere[1] < everywhere[0]).sum()}."
+    )
+    table = diagram.chart("folds", f"The same folds for A, {names[0]}, and B, {names[1]}", columns)
+    return Scene(
+        TITLE,
+        [
+            Bar([diagram.slider(), reveal_button("duel", settings)]),
+            Row([replace(table, grow=1.1), plot.chart(" against ".join(entrants), fits)]),
+            Text([Pick(standings, FOLD), "<br>", Pick(["", truth], REVEAL)], name="standings"),
+            Text([elsewhere], "line", "elsewhere"),
+        ],
+    )
+
+
+VIEW = View(
+    "duel",
+    "Duel",
+    (PROBLEM, LEARNER, RIVAL, *schemes.SPLITTING),
+    scene,
+    seconds_each=schemes.seconds_each,
+)

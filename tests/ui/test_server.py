@@ -1,0 +1,83 @@
+"""The scene route, on a real server."""
+
+import http.client
+import json
+import zlib
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+
+from bvlab.ui.assets import FOLDER
+from tools.harness import serving
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving() as started:
+        yield started
+        assert "Traceback" not in started.log.read_text()
+
+
+def get(server, path, folder=FOLDER, **headers):
+    connection = http.client.HTTPConnection(urlsplit(server.url).netloc, timeout=60)
+    connection.request("GET", f"/{folder}{path}", headers=headers)
+    response = connection.getresponse()
+    return response, response.read()
+
+
+def header_of(packet):
+    return json.loads(zlib.decompress(packet[4 : 4 + int.from_bytes(packet[:4], "little")]))
+
+
+def test_a_packet_needs_no_session_and_may_be_cached(server):
+    response, packet = get(server, "scene/darts/darts?noise=0.3", **{"Accept-Encoding": "gzip"})
+    assert header_of(packet)["link"]["noise"] == "0.3"
+    assert "immutable" in response.getheader("Cache-Control")
+    assert response.getheader("Set-Cookie") is None
+    older, same = get(server, "scene/darts/darts?noise=0.3", "bvlab-assets/older/")
+    assert (older.getheader("Cache-Control"), same) == ("no-store", packet)
+
+
+def test_the_route_bounds_its_work_as_the_sliders_do(server):
+    packet = get(server, "scene/tradeoff/tradeoff?learner=forest&n=1e12&datasets=1e12&draft=1")[1]
+    link = header_of(packet)["link"]
+    assert (link["n"], link["datasets"]) == ("1000", "100")
+    assert header_of(packet)["draft"] == "Preview from 10 of the 100 datasets"
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "status", "message"),
+    [
+        ("scene/your_data/verdict", {}, 404, "must be one of tradeoff/tradeoff"),
+        ("scene/darts/darts?sigma=1", {}, 400, "settings are problem, learner"),
+        ("scene/darts/darts?n=" + "9" * 5000, {}, 414, "at most 4,000"),
+        ("scene/darts/darts", {"Bvlab-Urgency": "now"}, 400, "needed, passing, spare"),
+        ("types.d.ts", {}, 404, "no such file"),
+    ],
+    ids=["view", "name", "length", "urgency", "file"],
+)
+def test_a_bad_request_is_told_why(server, path, headers, status, message):
+    response, body = get(server, path, **headers)
+    assert response.status == status
+    assert message in body.decode()
+
+
+def test_slow_work_is_not_done_on_spec(server):
+    response, _ = get(server, "scene/validation/replay", **{"Bvlab-Urgency": "spare"})
+    assert (response.status, response.getheader("Cache-Control")) == (204, "no-store")
+
+
+def test_work_stops_when_its_visitor_leaves(server):
+    process = psutil.Process(server.process.pid)
+    before = process.cpu_times().user
+    connection = http.client.HTTPConnection(urlsplit(server.url).netloc)
+    connection.request("GET", f"/{FOLDER}scene/validation/replay?datasets=500&n=200&seed=1")
+    connection.close()
+    # Both go to one worker, so this one is answered only once the first has ended.
+    get(server, "scene/validation/replay?datasets=200&n=200&seed=2")
+    both = process.cpu_times().user - before
+    get(server, "scene/validation/replay?datasets=200&n=200&seed=3")
+    assert both < 2 * (process.cpu_times().user - before - both)
