@@ -1,6 +1,7 @@
-"""A class of visitors on one server process, over real websocket sessions on 127.0.0.1.
+"""A class of visitors on one server process, on 127.0.0.1.
 
-Run with `python -m benchmarks.load [MINUTES]`; the last part lasts that long, 10 by default.
+Run with `python -m benchmarks.load [MINUTES]`; each of the last two parts lasts that long, 5 by
+default. A visitor holds a real Streamlit session, and asks the scene route as the browser does.
 """
 
 import asyncio
@@ -10,59 +11,94 @@ import random
 import statistics
 import sys
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from multiprocessing.synchronize import Event
+from urllib.parse import urlencode
 
+import numpy as np
+from aiohttp import ClientSession
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.engine import table
 from benchmarks.timing import header, memory_samples, row
+from bvlab.ui.assets import FOLDER
+from bvlab.ui.scenes import PAGES
+from bvlab.views.settings import Range
 from tools.harness import chromium, new_scene, serving, wait_for_scene
 
 _AS_IN_THE_IMAGE = {"MALLOC_ARENA_MAX": "2"}
+_DRAGGED = ("tradeoff", "darts", "one_point", "validation")
+_SLIDERS = ("noise", "overlap", "n", "datasets")
+_SECONDS_A_DRAG = 2
 _unused_seeds = itertools.count(1)
 
 
 class Visitor:
-    def __init__(self, socket: ClientConnection, link: str) -> None:
-        self.socket, self.link = socket, link
-        self.seed_widget = ""
+    def __init__(self, http: ClientSession, page: str, link: dict[str, str]) -> None:
+        self.http, self.view, self.link = http, PAGES[page].views[0], link
+        self.path = f"/{FOLDER}scene/{page}/{self.view.key}"
 
-    async def ask(self, seed: int | None = None) -> float:
-        """The seconds until the page has finished. Raises unless it held a scene and no error."""
-        request, started, scenes = BackMsg(), time.perf_counter(), 0
-        request.rerun_script.query_string = self.link
-        if seed is not None:
-            request.rerun_script.widget_states.widgets.add(id=self.seed_widget, double_value=seed)
-        await self.socket.send(request.SerializeToString())
+    async def ask(self, urgency: str = "needed", **changes: str) -> bool:
+        """Whether the picture came. Raises on any error."""
+        url = f"{self.path}?{urlencode(self.link | changes)}"
+        async with self.http.get(url, headers={"Bvlab-Urgency": urgency}) as response:
+            await response.read()
+            assert response.status in (200, 204, 503), response.status
+            return response.status == 200
+
+    async def wait_for(self, **changes: str) -> float:
+        started = time.perf_counter()
         async with asyncio.timeout(120):
+            while not await self.ask(**changes):
+                await asyncio.sleep(1)
+        return time.perf_counter() - started
+
+    async def drag(self) -> float:
+        """Drags a slider from one random stop to another. Gives the wait after its release."""
+        sliders = [s for s in self.view.settings if isinstance(s, Range) and s.name in _SLIDERS]
+        slider, started = random.choice(sliders), time.perf_counter()
+        first, last = random.sample(range(len(slider.stops)), 2)
+        draft = {"draft": "1"} if slider.drafts else {}
+
+        async def follow() -> None:
+            asked = None
             while True:
-                message = ForwardMsg.FromString(await self.socket.recv(decode=False))
-                element = message.delta.new_element
-                self.seed_widget = element.number_input.id or self.seed_widget
-                if element.HasField("number_input") and seed is not None:
-                    assert not element.number_input.set_value, "the server overrode the new seed"
-                assert not element.HasField("exception"), "the page failed"
-                scenes += element.HasField("bidi_component")
-                if message.HasField("script_finished"):
-                    assert scenes == 1, "the page had no scene"
-                    return time.perf_counter() - started
+                share = (time.perf_counter() - started) / _SECONDS_A_DRAG
+                stop = slider.write(slider.stops[round(first + min(share, 1) * (last - first))])
+                if stop == asked:
+                    await asyncio.sleep(0.016)
+                elif await self.ask("passing", **{slider.name: stop}, **draft):
+                    asked = stop
+                else:
+                    await asyncio.sleep(0.12)
+
+        with suppress(TimeoutError):
+            await asyncio.wait_for(follow(), _SECONDS_A_DRAG)
+        return await self.wait_for(**{slider.name: slider.write(slider.stops[last])})
 
 
-def session(url: str) -> connect:
-    return connect(
-        f"{url.replace('http', 'ws')}/_stcore/stream", max_size=None, proxy=None, compression=None
-    )
+@asynccontextmanager
+async def visitor(url: str, page: str, **link: str) -> AsyncIterator[Visitor]:
+    async with ClientSession(url) as http, http.ws_connect("/_stcore/stream") as socket:
+        request = BackMsg()
+        request.rerun_script.page_name = page
+        await socket.send_bytes(request.SerializeToString())
+        while not (
+            message := ForwardMsg.FromString(await socket.receive_bytes(timeout=120))
+        ).HasField("script_finished"):
+            assert not message.delta.new_element.HasField("exception"), "the page failed"
+        yield Visitor(http, page, link)
 
 
 async def arrivals(url: str, count: int = 300, seconds: float = 20) -> list[float]:
     async def arrive(delay: float) -> float:
         await asyncio.sleep(delay)
         started = time.perf_counter()
-        async with session(url) as socket:
-            await Visitor(socket, "learner=knn&seed=999999").ask()
+        async with visitor(url, "tradeoff", seed="999999") as guest:
+            await guest.wait_for()
             waited = time.perf_counter() - started
             await asyncio.sleep(seconds - delay)
         return waited
@@ -70,27 +106,33 @@ async def arrivals(url: str, count: int = 300, seconds: float = 20) -> list[floa
     return await asyncio.gather(*(arrive(random.uniform(0, seconds)) for _ in range(count)))
 
 
-async def changes(url: str, seconds: float, count: int = 60, pause: float = 10) -> list[float]:
-    async def change(learner: str) -> list[float]:
+async def drags(
+    url: str, seconds: float, pages: Sequence[str] = _DRAGGED, count: int = 60, pause: float = 10
+) -> list[float]:
+    """Every drag has a seed of its own, so nothing is in any cache."""
+
+    async def keep_dragging(page: str, learner: str) -> list[float]:
         await asyncio.sleep(random.uniform(0, pause))
-        async with session(url) as socket:
-            visitor, waits = Visitor(socket, f"learner={learner}&seed={next(_unused_seeds)}"), []
-            for turn in range(round(seconds / pause)):
-                waits.append(await visitor.ask(next(_unused_seeds) if turn else None))
-                await asyncio.sleep(pause - waits[-1])
+        offered = any(setting.name == "learner" for setting in PAGES[page].views[0].settings)
+        async with visitor(url, page, **({"learner": learner} if offered else {})) as guest:
+            waits: list[float] = []
+            while time.monotonic() < end:
+                guest.link["seed"] = str(next(_unused_seeds))
+                waits.append(await guest.drag())
+                await asyncio.sleep(pause - _SECONDS_A_DRAG - waits[-1])
         return waits
 
-    learners = itertools.islice(itertools.cycle(["knn", "tree", "polynomial"]), count)
-    return [wait for waits in await asyncio.gather(*map(change, learners)) for wait in waits]
+    end = time.monotonic() + seconds
+    kinds = itertools.cycle(itertools.product(pages, ("knn", "tree", "polynomial")))
+    guests = itertools.starmap(keep_dragging, itertools.islice(kinds, count))
+    return [wait for waits in await asyncio.gather(*guests) for wait in waits]
 
 
 async def beside_the_largest_settings(url: str) -> list[float]:
-    async with session(url) as socket:
-        hog = Visitor(socket, "n=1000&datasets=1000&noise=1.5&compare=1")
-        await hog.ask()
-        others = asyncio.create_task(changes(url, 40))
+    async with visitor(url, "tradeoff", n="1000", datasets="1000", compare="1") as hog:
+        others = asyncio.create_task(drags(url, 40))
         while not others.done():
-            await hog.ask(next(_unused_seeds))
+            await hog.wait_for(seed=str(next(_unused_seeds)))
         return await others
 
 
@@ -117,7 +159,7 @@ async def beside_a_large_upload(url: str) -> list[float]:
     uploader.start()
     try:
         assert uploading.wait(90), "the uploader did not start"
-        return await changes(url, 40)
+        return await drags(url, 40)
     finally:
         done.set()
         uploader.join(120)
@@ -140,26 +182,24 @@ def report(name: str, load: Callable[[], Awaitable[list[float]]]) -> None:
 
 def main(minutes: float) -> None:
     random.seed(0)
-    header("Load", "Scenes", "Median", "p95", "Slowest")
     with (
         serving(env=_AS_IN_THE_IMAGE) as server,
         memory_samples(server.process.pid, every=1) as memory,
     ):
-        url = server.url
+        url, levels = server.url, {}
+        header("Load", "Pictures", "Median", "p95", "Slowest")
         report("300 visitors open one link in 20 s", lambda: arrivals(url))
         report(
-            "60 change scene, beside every slider at its maximum",
-            lambda: beside_the_largest_settings(url),
+            "60 drag, beside every slider at its maximum", lambda: beside_the_largest_settings(url)
         )
-        report("60 change scene, beside a 100,000 × 20 upload", lambda: beside_a_large_upload(url))
-        before = len(memory)
-        report(
-            f"60 change scene every 10 s for {minutes:g} min", lambda: changes(url, 60 * minutes)
-        )
-    during = memory[before:]
-    fifths = [max(during[len(during) * i // 5 : len(during) * (i + 1) // 5]) for i in range(5)]
-    print(f"\nPeak memory {max(memory):.0f} MB; by fifths of the last part:", *map(round, fifths))
+        report("60 drag, beside a 100,000 × 20 upload", lambda: beside_a_large_upload(url))
+        for name, pages in (("the four pages", _DRAGGED), ("Classification", ["classification"])):
+            before = len(memory)
+            title = f"60 drag every 10 s for {minutes:g} min, on {name}"
+            report(title, partial(drags, url, 60 * minutes, pages))
+            levels[name] = [round(part.max()) for part in np.array_split(memory[before:], 5)]
+    print(f"\nPeak memory {max(memory):.0f} MB; by fifths of the time: {levels}")
 
 
 if __name__ == "__main__":
-    main(min(float(sys.argv[1]), 60) if sys.argv[1:] else 10)
+    main(min(float(sys.argv[1]), 30) if sys.argv[1:] else 5)

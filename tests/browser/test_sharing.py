@@ -1,14 +1,10 @@
 """Links, saved figures and saved copies."""
 
 import io
-import json
-from pathlib import Path
 from urllib.parse import urlencode
 
-import numpy as np
 import pytest
 import zxingcpp
-from numpy.testing import assert_allclose
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -20,6 +16,7 @@ from tests.browser.reading import (
     term,
     trace,
 )
+from tests.views.test_released_links import RELEASED, check_points
 from tools.harness import serving
 
 
@@ -114,16 +111,8 @@ def test_copying_where_the_clipboard_is_refused_selects_the_link(visit, server):
     assert field.evaluate("(f) => f.selectionEnd - f.selectionStart") == len(field.input_value())
 
 
-RELEASED = json.loads(Path(__file__).with_name("released_links.json").read_text())
-
-
-@pytest.mark.parametrize("case", RELEASED, ids=lambda case: case["link"])
-def test_a_link_from_the_first_release_opens_whole(visit, case):
-    """The file holds the settings that 0.1.0 wrote back, and the first points of one mark."""
-    written = case["settings"]
-    page = visit(f"/{case['link'].split('?')[0]}?{urlencode(written)}")
-    points = trace(page, case["chart"], case["mark"])["xy".index(case["axis"])]
-    assert_allclose(points[np.isfinite(points)][:8], case["first"], rtol=1e-3, atol=0.004)
-    # That release left n in the link as it came, while it drew with the page's largest.
-    drawn = written | ({"n": "200"} if written.get("n") == "900" else {})
-    assert link(page).items() >= drawn.items()
+@pytest.mark.parametrize("case", RELEASED[1::5], ids=lambda case: case["link"])
+def test_a_link_from_the_first_release_keeps_all_its_settings(visit, case):
+    page = visit(f"/{case['link'].split('?')[0]}?{urlencode(case['settings'])}")
+    check_points(trace(page, case["chart"], case["mark"])["xy".index(case["axis"])], case)
+    assert link(page).items() >= case["settings"].items()

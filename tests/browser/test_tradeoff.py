@@ -130,9 +130,13 @@ def test_the_range_of_complexity_follows_n(visit):
     expect(slider(page)).to_have_attribute("aria-valuetext", "k = 49")
 
 
-@pytest.mark.parametrize("complexity", ["abc", "", "NaN", "Infinity", "__proto__"])
-def test_a_bad_complexity_falls_back_to_the_best(visit, complexity):
-    assert link(visit(f"/?complexity={complexity}"))["complexity"] == str(Scenario().run().best)
+def test_a_bad_complexity_falls_back_to_the_best(visit):
+    page = visit()
+    for complexity in ("abc", "", "NaN", "Infinity", "__proto__"):
+        slider(page).press("End")
+        page.evaluate("(to) => history.pushState({}, '', to)", f"?complexity={complexity}")
+        page.evaluate("dispatchEvent(new PopStateEvent('popstate'))")
+        assert link(page)["complexity"] == str(Scenario().run().best)
 
 
 def test_a_pinned_curve_stays_while_the_setting_changes(visit):

@@ -20,11 +20,12 @@ from tests.browser.reading import (
     reading,
     slider,
 )
-from tests.views.reading import run
+from tests.views.reading import opened
 from tools.harness import wait_for_scene
 
-CONTROLS = """() => Object.fromEntries([...document.querySelectorAll(".bv-form [name]")].map(
-    (e) => [e.name, e.ariaValueText ?? (e.type !== "checkbox" ? e.value : e.checked ? "1" : "")]))"""
+CONTROLS = """() => Object.fromEntries(
+    [...document.querySelectorAll(".bv-form [name]")].map((e) =>
+    [e.name, e.ariaValueText ?? (e.type !== "checkbox" ? e.value : e.checked ? "1" : "")]))"""
 TEXTS = "[...document.querySelectorAll('.bv-text')].map((text) => text.textContent)"
 TITLES = [page.label for page in PAGES.values()]
 
@@ -33,14 +34,9 @@ def check(page):
     """The picture is compared with what Python makes of the link, without the browser."""
     wait_for_scene(page)
     address = link(page)
-    shown = PAGES[urlsplit(page.url).path.strip("/") or "tradeoff"]
-    view = shown.view(address.get(shown.selector, shown.views[0].key))
-    settings = view.read(address)
-    scene = view.scene(settings, run)
-    steps = {
-        name: [float(value) for value in control.values].index(float(address[name]))
-        for name, control in scene.controls().items()
-    }
+    shown, settings, scene, positions = opened(urlsplit(page.url).path, address)
+    steps = scene.controls()
+    assert set(steps) <= set(address)
     written = {name: text for name, text in settings.link().items() if text}
     assert picture(page) == written
     assert {
@@ -50,12 +46,11 @@ def check(page):
         wanted = address.get(name, "")
         assert value == wanted or float(value.replace("−", "-")) == float(wanted), name
     if slider(page).count():
-        assert reading(page) == scene.controls()["complexity"].labels[steps["complexity"]]
+        assert reading(page) == scene.controls()["complexity"].labels[positions["complexity"]]
     projecting = page.get_by_role("button", name="Leave projector").is_visible()
     assert projecting == ("projector" in address) != page.get_by_test_id("stHeader").is_visible()
     expect(page.get_by_role("heading", level=1)).to_have_text(scene.title)
 
-    positions = scene.positions(**steps)
     for chart in [part for part in scene.parts().values() if isinstance(part, Chart)][:3]:
         drawn = plot(page, chart.name).evaluate(
             "(p) => p.data.map(({ name, y }) => [name, [...y]])"

@@ -198,6 +198,6 @@ def test_the_recipe_repeats_a_sampled_analysis_whatever_the_names(monkeypatch):
     assert "5 row(s) with no" in analysis.remarks[0]
     assert "sample of 100 of the 145 rows" in analysis.remarks[1]
     assert_same(
-        [names["result"].to_frame(), names["folds"].to_frame()],
+        [names[name].ordered().to_frame() for name in ("result", "folds")],
         [analysis.estimation.to_frame(), analysis.validations[0].to_frame()],
     )

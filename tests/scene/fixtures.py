@@ -33,7 +33,9 @@ CASES = [
     (Line("hidden", [1], [2], INK, only_with="off"), {"x": [1], "y": [NAN]}),
     (Words("listed", [1], [2], Pick([["p"], ["q"]], "a"), INK), {"text": ["q"]}),
     (
-        Words("phrases", [1], [2], Pick(Phrases("pqr", np.array([[0], [1], [2]])), "b"), INK),
+        Words(
+            "phrases", [1], [2], Pick(Phrases(["p", "q", "r"], np.array([[0], [1], [2]])), "b"), INK
+        ),
         {"text": ["r"]},
     ),
     (

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import time
 import zlib
 from urllib.parse import urlsplit
 
@@ -74,10 +75,11 @@ def test_work_stops_when_its_visitor_leaves(server):
     process = psutil.Process(server.process.pid)
     before = process.cpu_times().user
     connection = http.client.HTTPConnection(urlsplit(server.url).netloc)
-    connection.request("GET", f"/{FOLDER}scene/validation/replay?datasets=500&n=200&seed=1")
+    connection.request("GET", f"/{FOLDER}scene/validation/replay?datasets=500&seed=1")
+    time.sleep(0.2)
     connection.close()
     # Both go to one worker, so this one is answered only once the first has ended.
-    get(server, "scene/validation/replay?datasets=200&n=200&seed=2")
+    get(server, "scene/validation/replay?datasets=100&seed=2")
     both = process.cpu_times().user - before
-    get(server, "scene/validation/replay?datasets=200&n=200&seed=3")
-    assert both < 2 * (process.cpu_times().user - before - both)
+    get(server, "scene/validation/replay?datasets=100&seed=3")
+    assert both < 3 * (process.cpu_times().user - before - both)

@@ -36,7 +36,7 @@ def started(monkeypatch):
 
 def test_a_foreign_origin_sets_off_no_request_to_an_outside_service(started, monkeypatch):
     monkeypatch.setattr(net_util, "get_internal_ip", lambda: None)
-    monkeypatch.setattr(net_util, "_external_ip", None)
+    monkeypatch.setattr(net_util, "get_external_ip", net_util.get_external_ip.__wrapped__)
 
     async def requests_made():
         monkeypatch.setattr(requests, "get", get := Mock(side_effect=OSError))

@@ -24,7 +24,7 @@ def exported(link):
         -1
     ]
     exec(export.python, names := {})
-    return pd.read_csv(io.StringIO(export.csv), float_precision="round_trip"), names
+    return pd.read_csv(io.StringIO(export.csv)), names
 
 
 @pytest.mark.parametrize(("problem", "learner"), list(zip(cycle(REGRESSION_PROBLEMS), LEARNERS)))
