@@ -61,5 +61,8 @@ def visit(context, request):
     yield open_page
     for page in pages:
         faults += page.get_by_test_id("stException").all_inner_texts()
+        # Streamlit remembers there whether its sidebar was closed.
+        if page.url.startswith("http"):
+            page.evaluate("localStorage.clear()")
         page.close()
     assert faults == []

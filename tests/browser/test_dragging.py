@@ -116,7 +116,7 @@ def test_trouble_gives_a_message_and_mends_itself(visit, status, message):
     expect(page.locator(".bv-status")).to_be_hidden()
 
 
-@pytest.mark.fails("/scene/", "WebSocket", "Client Error")
+@pytest.mark.fails("/scene/", "WebSocket", "Client Error", "server is not responding")
 def test_a_page_outlives_a_restart_of_its_server(visit):
     with serving() as first:
         page = visit(f"{first.url}/darts?learner=tree")

@@ -144,4 +144,4 @@ def test_nothing_covers_the_navigation(visit):
     phone = visit("/", (390, 800))
     phone.get_by_test_id("stExpandSidebarButton").click()
     phone.get_by_test_id("stSidebarCollapseButton").get_by_role("button").click()
-    expect(phone.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(phone.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")

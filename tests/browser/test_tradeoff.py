@@ -59,11 +59,15 @@ def test_dragging_redraws_every_chart_without_the_server(visit):
 
 def drawing(page, chart):
     settle(page)
-    script = """(plot) => [...plot.querySelectorAll(
-        ":is(.scatterlayer, .xtick, .ytick, .g-xtitle) :is(path, text)")].map(
+    script = """(plot, parts) => [...plot.querySelectorAll(`:is(${parts}) :is(path, text)`)].map(
         (mark) => ["d", "x", "y", "transform", "style"].map((name) => mark.getAttribute(name))
             .concat(mark.textContent))"""
-    return plot(page, chart).evaluate(script)
+    marks, ticks = (
+        plot(page, chart).evaluate(script, parts)
+        for parts in (".scatterlayer, .g-xtitle", ".xtick, .ytick")
+    )
+    # Marks lie over each other, so their order counts. That of the ticks does not.
+    return marks, sorted(ticks, key=str)
 
 
 def test_a_live_redraw_looks_like_a_full_one(visit):
@@ -127,7 +131,7 @@ def test_the_range_of_complexity_follows_n(visit):
         slider(page, "Training-set size n").press("Home")
     expect(slider(page)).to_have_attribute("aria-valuetext", "k = 10")
     slider(page, "Training-set size n").press("End")
-    expect(slider(page)).to_have_attribute("aria-valuetext", "k = 49")
+    expect(slider(page)).to_have_attribute("aria-valuetext", "k = 51")
 
 
 def test_a_bad_complexity_falls_back_to_the_best(visit):

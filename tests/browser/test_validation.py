@@ -41,7 +41,7 @@ def test_the_duel_the_replay_and_the_leak(visit):
     with new_scene(page):
         page.get_by_text("Replay", exact=True).first.click()
     assert len(labels(page, "right", "values")) == 4
-    expect(page.get_by_text("Over 30 datasets")).to_be_visible()
+    expect(page.get_by_text("Over 200 datasets")).to_be_visible()
     with new_scene(page):
         page.get_by_text("Leak", exact=True).first.click()
     assert term(page, "selected before") < 5

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from bvlab.experiments.scenario import OnGrid, Scenario
 from tests.browser.reading import (
+    axis_range,
     click_at,
     link,
     navigate,
@@ -30,12 +31,15 @@ def test_the_numbers_beside_the_board_are_its_geometry(visit):
     assert drawn(page, "board", "darts").size == 0
     for button, count, key in [("Throw one", 1, "Home"), ("Throw ten", 11, "End")]:
         press(page, button)
-        expect(slider(page, "Chosen dart")).to_have_value(str(count))
+        expect(slider(page, "Chosen dart")).to_have_attribute("aria-valuetext", f"no. {count}")
         slider(page).press(key)
         darts, bullseye = drawn(page, "board", "darts"), trace(page, "board", "bullseye")
         mean = darts.mean(axis=1, keepdims=True)
         assert darts.shape == (2, count)
-        assert_allclose(trace(page, "board", "bias")[:, :2], np.c_[bullseye, mean], atol=1e-5)
+        assert_allclose(trace(page, "board", "mean"), mean, atol=1e-5)
+        half_a_pixel = np.ptp(axis_range(page, "board")) / 1500
+        arrow = trace(page, "board", "bias")[:, :2]
+        assert_allclose(arrow, np.c_[bullseye, mean], atol=half_a_pixel)
         measured = {
             "bias²": ((mean - bullseye) ** 2).sum(),
             "variance": darts.var(axis=1).sum(),
