@@ -4,22 +4,28 @@ import streamlit as st
 
 from bvlab.ui import scenes, shell
 
-# The file in pages/, which is also the page's address, and its title. The first is the home page.
-PAGES = {
-    "tradeoff": "Tradeoff",
-    "darts": "Darts",
-    "one_point": "One point",
-    "classification": "Classification",
-    "validation": "Validation",
-    "your_data": "Your data",
-    "remedies": "Remedies",
-    "double_descent": "Double descent",
-    "lecture": "Lecture",
+# By what people come for: the file in pages/, which is also the page's address, and its title.
+# The first is the home page.
+SECTIONS = {
+    "": {"tradeoff": "Tradeoff"},
+    "Understand it": {
+        "darts": "Darts",
+        "one_point": "One point",
+        "model_space": "Model space",
+        "classification": "Classification",
+        "double_descent": "Double descent",
+    },
+    "Improve a model": {
+        "remedies": "Remedies",
+        "validation": "Validation",
+        "your_data": "Your data",
+    },
+    "Learn and teach": {"lecture": "Lecture"},
 }
 
 
 def main() -> None:
-    shell.run(PAGES)
+    shell.run(SECTIONS)
 
 
 # `streamlit run` finds the app by this very form of assignment.

@@ -19,7 +19,7 @@ LAYERS = [
     "lecture",
     "views",
     "figures",
-    "scene experiments",
+    "scene findings experiments",
     "tables",
     "simulation resampling",
     "learners problems",
@@ -76,8 +76,9 @@ print(*sorted(name for name in loaded - sys.stdlib_module_names if "cython" not 
 
 
 def test_every_teaching_page_is_served():
-    assert set(app.PAGES) == {*PAGES, "your_data"}
-    assert {path.stem for path in (ROOT / "pages").glob("*.py")} == set(app.PAGES)
+    offered = {name for pages in app.SECTIONS.values() for name in pages}
+    assert offered == {*PAGES, "your_data"}
+    assert {path.stem for path in (ROOT / "pages").glob("*.py")} == offered
 
 
 @pytest.mark.parametrize("name", ["requirements.txt", "requirements-dev.txt"])

@@ -19,3 +19,7 @@ def label_array(labels: tuple[Any, ...]) -> NDArray[Any]:
     if {type(label) for label in labels} in ({str}, {int}, {bool}):
         return np.array(labels)
     return np.fromiter(labels, object)
+
+
+#: A squared error below this is only the rounding of the arithmetic.
+NEGLIGIBLE = 1e-20

@@ -41,8 +41,7 @@ class MapsRun:
 
     def run(self, progress: Progress | None = None) -> Votes:
         settings, (problem, learner) = self.scenario, self.scenario.parts()
-        values, grid = learner.values_for(settings.n, 2), problem.distribution.grid(SIDE**2)
-        values = tuple(values[i] for i in learner.axis.simple_to_flexible(values, np.zeros(0)))
+        values, grid = learner.ordered_values(settings.n, 2), problem.distribution.grid(SIDE**2)
         datasets, truth = range(settings.datasets), problem.truth(grid).mean
         X, _, y = problem.sample(settings.seed, datasets, settings.n)
         seeds = learner_seeds(settings.seed, datasets)

@@ -70,9 +70,9 @@ class Remedy:
         best, last = path.choice.best, len(path.values) - 1
         # A remedy for the other ailment is applied all the same, to show that it does harm.
         if self.kind == "penalty":
-            before, after = (last, best) if self.overfit else (3, 0)
+            before, after = (last, min(best, last - 3)) if self.overfit else (3, 0)
         else:
-            before, after = (last - 5, last) if self.overfit else (0, best)
+            before, after = (last - 5, last) if self.overfit else (0, max(best, 2))
         return Treatment(path, before, path, after)
 
 

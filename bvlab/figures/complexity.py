@@ -40,16 +40,13 @@ class ComplexityAxis:
         numbers = np.log10(values) if self.log else np.array(values, float)
         return -numbers if self.values[0] > self.values[-1] else numbers
 
-    def where(self, flags: Bools, text: str) -> Pick:
-        return Pick([text * bool(flag) for flag in flags], COMPLEXITY)
-
     def slider(self, start: int, *, along: str = "", scope: str = "") -> Slider:
         """`along` names a chart that has this axis."""
         start, scope = min(start, len(self.values) - 1), self.learner.key + scope
         control = Control(COMPLEXITY, self.values, self.labels, start, scope=scope)
         widths = np.gradient(self.scale.share(self.places)) if len(self.places) > 1 else np.ones(1)
         seconds, places = (_SECONDS_TO_PLAY * widths).tolist(), self.places.tolist()
-        return Slider(control, "Complexity", seconds=seconds, places=places, along=along)
+        return Slider(control, self.learner.axis.label, seconds=seconds, places=places, along=along)
 
     def click(self) -> Click:
         return Click(COMPLEXITY, self.places)
@@ -80,6 +77,11 @@ class ComplexityAxis:
         ]
         inside = [tick for tick in ticks if 0.999 * low <= tick <= 1.001 * high]
         return inside if len(inside) > 1 else [low, high]
+
+
+def where(flags: Bools, text: str) -> Pick:
+    """A text that shows at the flagged steps."""
+    return Pick([text * bool(flag) for flag in flags], COMPLEXITY)
 
 
 def short(value: Any) -> str:

@@ -10,18 +10,20 @@ from numpy.typing import ArrayLike
 
 from bvlab._core.arrays import Bools, Floats
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis, short
+from bvlab.figures.sums import printed_terms
 from bvlab.scene.axes import Scale, room_for
-from bvlab.scene.frames import Pick, Share
+from bvlab.scene.frames import Pick, Share, every_frame
 from bvlab.scene.marks import Area, Dots, EndLabels, Line, Mark, Words, note, there_and_back
 from bvlab.scene.model import Chart
-from bvlab.scene.palette import BIAS, INK, NOISE, TRAINING, VARIANCE, Colour
-from bvlab.scene.prose import rough
+from bvlab.scene.palette import BIAS, INK, NOISE, PAPER, TRAINING, VARIANCE, Colour
+from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, decimals_for, numbers, rough
 from bvlab.simulation.results import Choice, Simulation
 from bvlab.stats.decomposition import Estimate
 
 _LOG_RANGE = 1e4
 #: In lengths of the axis. Held axes can be those of a picture with a hundred times the error.
 _FAR = 200
+_TOP = 0.91
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ class Curve:
     places: Floats | None = None
     #: It is one of the checks, which the U-curve may keep a click away.
     check: bool = False
+    #: Its heights as a sum prints them, and the steps at which they are mostly chance.
+    printed: Pick | None = None
+    doubtful: Bools | None = None
 
 
 class UCurve:
@@ -53,10 +58,11 @@ class UCurve:
         name: str = "error",
         *,
         checks: str = "",
+        printed: Pick | None = None,
     ) -> None:
         """With a control in `checks`, the band, the ties and the checks wait for it."""
         self.axis, self.checks = axis, checks
-        self.total = Curve(name, total.value, INK, width=4.5)
+        self.total = Curve(name, total.value, INK, width=4.5, printed=printed)
         self.height, self.se = total.value, total.se
         self.best, self.tied = choice.best, choice.tied
         self.unsettled = np.zeros_like(self.tied) if unsettled is None else unsettled
@@ -79,7 +85,13 @@ class UCurve:
         marks = [
             *(replace(band, only_with=self.checks) for band in self._bands(scale)),
             self.axis.cursor(),
-            *(replace(self._mark(c, scale), only_with=self.checks * c.check) for c in curves),
+            *(
+                replace(mark, only_with=self.checks * curve.check)
+                for curve in curves
+                for mark in self._marks(curve, scale)
+            ),
+            # Curves stop short of the top, which leaves a line free for a label.
+            Area("headroom", Share([0, 0, 1, 1]), Share([_TOP, 1, 1, _TOP]), PAPER, opacity=1),
             *self._warnings(scale),
             *(
                 Dots(
@@ -115,14 +127,29 @@ class UCurve:
             labels.append((escape(curve.name), curve.colour, heights))
         return EndLabels.of(labels, by=[self.checks] * bool(self.checks))
 
-    def _mark(self, curve: Curve, scale: Scale) -> Mark:
+    def _marks(self, curve: Curve, scale: Scale) -> list[Mark]:
         name, x, y = escape(curve.name), self._places(curve), _far(scale, curve.heights)
+        readings = (
+            every_frame(curve.printed)
+            if curve.printed
+            else numbers(curve.heights, decimals_for(self.height[self.best]))
+        )
+        if curve.places is None:
+            readings = [f"{a} at {b}" for a, b in zip(readings, self.axis.labels, strict=True)]
         if curve.measured:
             # Dots that touch would hide the line that they are there to check.
             apart = np.unique(np.floor(self.axis.scale.share(x) * 20), return_index=True)[1]
-            return Dots(name, x[apart], y[apart], curve.colour, size=11, symbol="circle-open")
+            dots = Dots(name, x[apart], y[apart], curve.colour, size=11, symbol="circle-open")
+            return [dots.reads(curve.name, curve.colour, [readings[step] for step in apart])]
         line = Line(name, x, y, curve.colour, width=curve.width, dash=curve.dash)
-        return line.with_ghost() if curve.dash == "solid" and curve.colour != BIAS else line
+        line = line.reads(curve.name, curve.colour, readings)
+        if curve.doubtful is None:
+            return [line.with_ghost() if curve.dash == "solid" else line]
+        guesses = np.where(np.convolve(curve.doubtful, [1, 1, 1])[1:-1], y, np.nan)
+        return [
+            replace(line, name=f"unsettled {name}", y=guesses, width=1.5, dash="dot"),
+            replace(line, y=np.where(curve.doubtful, np.nan, y)),
+        ]
 
     def _bands(self, scale: Scale) -> list[Mark]:
         places, ends = self.axis.places, self.axis.scale
@@ -156,11 +183,12 @@ class UCurve:
         ]
 
     def _warnings(self, scale: Scale) -> list[Mark]:
-        places, over = self.axis.places, self.height > scale.high
+        places, over = self.axis.places, self.height > scale.at(_TOP)
         doubtful = self.unsettled & ~over
         notes = [f"▲ up to {rough(self.height.max())}"] * bool(over.any())
         notes += ["◆ unsettled"] * bool(self.unsettled.any())
-        first = self.axis.scale.share(places[over | self.unsettled]).min(initial=1)
+        # The notes go beside the place where the curve leaves the frame, on the wider side.
+        first = float(self.axis.scale.share(places[over]).min(initial=1))
         return [
             Dots(
                 "unsettled",
@@ -173,7 +201,7 @@ class UCurve:
             Dots(
                 "clipped",
                 places[over],
-                Share([0.98] * over.sum()),
+                Share([_TOP - 0.01] * over.sum()),
                 INK,
                 size=13,
                 symbol="triangle-up",
@@ -182,10 +210,10 @@ class UCurve:
             note(
                 "warning",
                 "<br>".join(notes),
-                x=max(float(first) - 0.04, 0.5),
-                y=0.85,
+                x=first - 0.05 if first > 0.5 else first + 0.03,
+                y=0.86,
                 colour=NOISE,
-                side="bottom left",
+                side="bottom left" if first > 0.5 else "bottom right",
                 while_held="hidden",
             ),
         ]
@@ -204,14 +232,17 @@ def calm_top(total: Floats, slack: float) -> float:
 
 def u_curve(result: Simulation, checks: str = "") -> UCurve:
     axis = ComplexityAxis(result.learner, result.values)
-    return UCurve(axis, result.terms.error, result.choice, result.unsettled, checks=checks)
+    error, printed = result.terms.error, printed_terms(result).total
+    return UCurve(axis, error, result.choice, result.unsettled, checks=checks, printed=printed)
 
 
 def term_curves(result: Simulation) -> list[Curve]:
+    terms, (bias2, variance, noise) = result.terms, printed_terms(result).terms
+    chance = terms.bias2.se > np.maximum(terms.bias2.value / 4, terms.error.value.min() / 20)
     return [
-        Curve("noise", result.terms.noise, NOISE),
-        Curve("bias²", result.terms.bias2.value, BIAS),
-        Curve("variance", result.terms.variance.value, VARIANCE),
+        Curve("noise", terms.noise, NOISE, printed=noise),
+        Curve("bias²", terms.bias2.value, BIAS, printed=bias2, doubtful=result.unsettled & chance),
+        Curve("variance", terms.variance.value, VARIANCE, printed=variance),
     ]
 
 
@@ -234,5 +265,5 @@ def error_chart(
     ]
     if pinned is not None:
         curves.append(_pinned_curve(u.axis, pinned))
-    title = "Error = bias² + variance + noise"
+    title = f"Error = {BIAS2_WORD} + {VARIANCE_WORD} + {NOISE_WORD}"
     return u.chart("error", title, "squared error", curves, u.scale(curves, log))

@@ -1,22 +1,24 @@
 """Pictures along the input axis: the fits, and where their error lies."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bvlab._core.arrays import Floats, Ints
+from bvlab.experiments.refit import Refit
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.stacked import Stack, layers_of
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import Coarse, Pick, Share, Values, after_blank
 from bvlab.scene.marks import Area, Dots, EndLabels, Line, Mark, Words, note, there_and_back
-from bvlab.scene.model import Chart, Locate
-from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
-from bvlab.scene.prose import rough
+from bvlab.scene.model import Chart, Handle, Locate
+from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, PAPER, TRUTH, VARIANCE
+from bvlab.scene.prose import decimals_for, numbers, rough
 from bvlab.simulation.results import Simulation
 
 FITS_SHOWN = 20
-_LABEL_ROOM = room_for(["mean fit"])
+_LABEL_ROOM = room_for(["● dataset"])
 
 
 class FunctionPlot:
@@ -49,11 +51,13 @@ class FunctionPlot:
         return Pick(Coarse(table, self.y_scale), *by)
 
     def truth_line(self) -> Line:
-        return Line("truth", self.x, self.truth, TRUTH, width=3.5, dash="dash")
+        return Line("truth", self.x, self.truth, TRUTH, width=3.5, dash="dash").reads(
+            "truth", TRUTH
+        )
 
     def points(self, x: Values, y: Values) -> Dots:
         size = 6 if self.result.X_train.shape[1] <= 200 else 3.5
-        return Dots("dataset", x, y, INK, size=size, opacity=0.5)
+        return Dots("dataset", x, y, INK, size=size, opacity=0.5).reads("noisy target", NOISE)
 
     def nearest_query(self, x: float) -> int:
         return int(np.abs(self.result.X_query[:, 0] - x).argmin())
@@ -66,7 +70,9 @@ class FunctionPlot:
         return [
             self.points(Pick(Coarse(x), data), self.heights(y, data)),
             self.truth_line(),
-            Line("fit", self.x, self.heights(fits, COMPLEXITY, fit), VARIANCE),
+            Line("fit", self.x, self.heights(fits, COMPLEXITY, fit), VARIANCE).reads(
+                "fit", VARIANCE
+            ),
         ]
 
     def query_marks(self, names: dict[str, float]) -> list[Mark]:
@@ -96,32 +102,94 @@ class FunctionPlot:
         return Chart(name, title, marks, *axes, right=right, click=click)
 
 
-def fits_chart(result: Simulation) -> Chart:
-    plot = FunctionPlot(result)
+@dataclass(frozen=True)
+class Dragging:
+    """The first dataset's points can be dragged, which changes `setting`."""
+
+    setting: str
+    refit: Refit | None
+
+
+def fits_chart(result: Simulation, dragging: Dragging | None = None) -> Chart:
+    plot, refit = FunctionPlot(result), dragging and dragging.refit
     scale, shown = plot.y_scale, plot.along_x(result.predictions[:, :FITS_SHOWN])
     n_shown, mean = shown.shape[1], plot.along_x(result.mean_prediction)
-    escaped = ((shown.min(axis=2) < scale.low) | (shown.max(axis=2) > scale.high)).sum(axis=1)
-    notes = [[f"↕ {n} of {n_shown} fits run off the chart" if n else ""] for n in escaped]
-    x, y = result.X_train[0, :, 0], result.y_train[0]
+    x, y = (refit.x, refit.y) if refit else (result.X_train[0, :, 0], result.y_train[0])
     inside = scale.at([0.01, 0.99])
     labels = [
         ("truth", TRUTH, plot.truth[-1]),
         ("mean fit", MEAN, mean[:, -1]),
-        (f"{n_shown} fits", VARIANCE, np.median(shown[..., -1], axis=1).clip(*inside)),
-        ("dataset 1", INK, y[x.argmax()].clip(*inside)),
+        ("fits", VARIANCE, np.median(shown[..., -1], axis=1).clip(*inside)),
+        ("● dataset", NOISE, y[x.argmax()].clip(*inside)),
     ]
     miss = plot.heights(there_and_back(mean, plot.truth), COMPLEXITY)
+    fits = Line("fits", plot.x, plot.heights(shown, COMPLEXITY), VARIANCE, width=1.3, opacity=0.36)
+    mean_fit = Line("mean fit", plot.x, Pick(scale.clip(mean), COMPLEXITY), MEAN, width=5)
     marks = [
-        Area("bias", there_and_back(plot.x, plot.x), miss, BIAS),
-        Line("fits", plot.x, plot.heights(shown, COMPLEXITY), VARIANCE, width=1.3, opacity=0.36),
+        Area("bias", there_and_back(plot.x, plot.x), miss, BIAS).reads("size of the bias", BIAS),
+        fits.reads("one fit", VARIANCE),
         plot.points(x, y),
-        Line("mean fit", plot.x, Pick(scale.clip(mean), COMPLEXITY), MEAN, width=5),
+        mean_fit.reads("mean fit", BIAS),
         plot.truth_line(),
-        EndLabels.of(labels, by=[COMPLEXITY]),
-        note("clipping", Pick(notes, COMPLEXITY), colour=NOISE, while_held="hidden"),
+        *_remarks(plot, shown, mean),
     ]
-    title = f"One fit for each of {result.n_datasets} datasets"
-    return plot.chart("fits", title, marks, right=_LABEL_ROOM)
+    if refit:
+        marks += _refit_marks(plot, refit)
+        labels.append(("its fit", INK, refit.after[:, -1]))
+    title = f"{n_shown} fits, each to another dataset"
+    if n_shown < result.n_datasets:
+        title = f"{n_shown} of {result.n_datasets} fits, each to another dataset"
+    chart = plot.chart(
+        "fits", title, [*marks, EndLabels.of(labels, [COMPLEXITY])], right=_LABEL_ROOM
+    )
+    if not dragging:
+        return chart
+    # At first the handle is on a point that stands clear of the curves, near the middle.
+    clear = y - np.interp(x, plot.x, plot.truth) - 10 * np.abs(x).clip(0.5) * np.ptp(y)
+    row = refit.row if refit else int(np.where(y < scale.at(0.9), clear, -np.inf).argmax())
+    return replace(chart, handle=Handle(dragging.setting, "Drag a point", x, y, row))
+
+
+def _remarks(plot: FunctionPlot, shown: Floats, mean: Floats) -> list[Mark]:
+    scale = plot.y_scale
+    escaped = ((shown.min(axis=2) < scale.low) | (shown.max(axis=2) > scale.high)).sum(axis=1)
+    # The estimate of bias² takes out what chance adds to the mean's distance from the truth.
+    chance = ((mean - plot.truth) ** 2).mean(axis=1) - plot.result.terms.bias2.value
+    remarks = [
+        [f"↕ {count} of {shown.shape[1]} {'runs' if count == 1 else 'run'} off the chart"]
+        * bool(count)
+        + ["bias² leaves out the mean fit’s chance swings"] * bool(swings)
+        for count, swings in zip(
+            escaped, chance > (0.03 * (scale.high - scale.low)) ** 2, strict=True
+        )
+    ]
+    texts = Pick([["<br>".join(lines)] for lines in remarks], COMPLEXITY)
+    bottoms = np.array([1 - 0.075 * len(lines) for lines in remarks])[:, None]
+    paper = Share(Pick(np.where([1, 0, 0, 1], bottoms, 1), COMPLEXITY))
+    return [
+        Area("headroom", Share([0, 0, 1, 1]), paper, PAPER, opacity=1, while_held="hidden"),
+        note("clipping", texts, y=0.999, colour=NOISE, side="bottom center", while_held="hidden"),
+    ]
+
+
+def _refit_marks(plot: FunctionPlot, refit: Refit) -> list[Mark]:
+    before, after = (plot.heights(fits, COMPLEXITY) for fits in (refit.before, refit.after))
+    x, y = refit.x[[refit.row]], refit.y[[refit.row]]
+    old_x, old_y = plot.result.X_train[0, refit.row, 0], plot.result.y_train[0, refit.row]
+    shifts = np.abs(refit.after - refit.before)[:, np.searchsorted(refit.grid, x[0])]
+    decimals = decimals_for(plot.y_scale.high - plot.y_scale.low) - 1
+    texts = [
+        [f"at that point, its fit moved by {text}"] for text in numbers(shifts, max(decimals, 0))
+    ]
+    return [
+        Line("fit before", refit.grid, before, INK, width=1.5, dash="dot").reads(
+            "its fit before", INK
+        ),
+        Line("refit", refit.grid, after, INK, width=3.5).reads("its fit", INK),
+        Line("trail", [old_x, x[0]], [old_y, y[0]], NOISE, width=1.5, dash="dot"),
+        Dots("moved", x, y, INK, size=13),
+        note("shift", Pick(texts, COMPLEXITY), y=0.04),
+    ]
 
 
 def terms_along_x_chart(result: Simulation) -> Chart:

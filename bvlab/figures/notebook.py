@@ -1,10 +1,12 @@
 """The app's figures, as still Plotly figures."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from html import escape
 from typing import TYPE_CHECKING, Any
 
-from bvlab.figures.complexity import COMPLEXITY
+from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import fits_chart, terms_along_x_chart
 from bvlab.scene.drawing import figure
@@ -54,4 +56,8 @@ def plot(
         raise ValueError(f"complexity must be one of {list(result.values)}; got {complexity!r}.")
     result = result.ordered()
     step = result.choice.best if complexity is None else result.values.index(complexity)
-    return figure(charts[kind](result), {COMPLEXITY: step})
+    chart = charts[kind](result)
+    if kind != "error":
+        label = ComplexityAxis(result.learner, result.values).labels[step]
+        chart = replace(chart, title=f"{chart.title}, at {escape(label)}")
+    return figure(chart, {COMPLEXITY: step})

@@ -42,7 +42,9 @@ def against_size(
     for label, colour, table in curves:
         heights = Pick(scale.clip(table), COMPLEXITY)
         marks += [
-            Line(label, places, heights, colour, width=4.5 if colour == INK else 3),
+            Line(label, places, heights, colour, width=4.5 if colour == INK else 3).reads(
+                label, colour
+            ),
             Dots(f"{label} points", places, heights, colour, size=9),
         ]
     marks.append(EndLabels.of(ends, by=[COMPLEXITY]))

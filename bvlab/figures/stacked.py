@@ -38,7 +38,7 @@ class Stack:
                 live(there_and_back(self.tops[..., layer], self.bottoms[..., layer])),
                 colour,
                 opacity=opacity,
-            )
+            ).reads(name, colour)
             for layer, (name, colour) in enumerate(LAYERS)
         ]
 

@@ -43,9 +43,13 @@ class ValidationCurve:
         chosen = [self.chosen]
         marks = [
             Line("folds", x, folds, HELD_OUT, width=1, opacity=0.35),
-            Line("training", x, scale.clip(self.train), TRAINING, dash="dot"),
+            Line("training", x, scale.clip(self.train), TRAINING, dash="dot").reads(
+                "training loss", TRAINING
+            ),
             *more,
-            Line("validation", x, scale.clip(loss), HELD_OUT, width=5).with_ghost(),
+            Line("validation", x, scale.clip(loss), HELD_OUT, width=5)
+            .reads("validation loss", HELD_OUT)
+            .with_ghost(),
             Dots("chosen", x[chosen], loss[chosen], INK, size=19, symbol="star").with_ghost(),
             labels or EndLabels.of(self.labels),
             note("warning", peak, x=0.99, side="middle left", while_held="hidden"),

@@ -35,9 +35,10 @@ class BaggedTrees(Learner):
     key = "bagged_trees"
     label = "Bagged trees"
     explanation = "Averages full trees, each grown on a resample. More trees only steady the fit."
-    axis = Axis("trees", "number of trees", log=True, overfits=False)
+    axis = Axis("trees", "number of trees", log=True, overfits=False, label="Ensemble size")
     classifies = True
     cost = 25
+    extrapolates = False
     vectorised = False
 
     def __init__(self, values: Iterable[int] | None = None, depth: int | None = None) -> None:

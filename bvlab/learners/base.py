@@ -26,6 +26,8 @@ class Axis:
     falling: bool | None = False
     #: Whether its ends are underfitting and overfitting.
     overfits: bool = True
+    #: The name of its slider.
+    label: str = "Complexity"
 
     def simple_to_flexible(self, values: tuple[Any, ...], train_error: Floats) -> Ints:
         """Indices of the values in the order in which they are drawn."""
@@ -77,6 +79,8 @@ class Learner(ABC):
     linear: ClassVar[bool] = False
     #: Fitted to one-hot targets, it gives class probabilities.
     classifies: ClassVar[bool] = False
+    #: Past the last row, its fits can run far outside the range of the targets.
+    extrapolates: ClassVar[bool] = True
     #: It prepares a table's columns itself.
     takes_tables: ClassVar[bool] = False
     #: It fits the datasets of a batch together, and so gains from large batches.
@@ -101,6 +105,10 @@ class Learner(ABC):
             return tuple(self.default_values(n_rows, n_features))
         self.check_fits(self.values, n_rows, n_features)
         return self.values
+
+    def ordered_values(self, n_rows: int, n_features: int) -> tuple[Any, ...]:
+        """The same from simple to flexible, for a learner whose axis knows its direction."""
+        return tuple(sorted(self.values_for(n_rows, n_features), reverse=bool(self.axis.falling)))
 
     @abstractmethod
     def default_values(self, n_rows: int, n_features: int) -> Iterable[Any]:

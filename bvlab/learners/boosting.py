@@ -37,6 +37,7 @@ class Boosting(Learner):
     explanation = "Adds small trees, each fitted to what the others missed. More rounds bend more."
     axis = Axis("rounds", "boosting rounds", log=True)
     cost = 25
+    extrapolates = False
 
     def __init__(
         self, values: Iterable[int] | None = None, rate: float = 0.3, depth: int = 2

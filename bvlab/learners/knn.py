@@ -31,6 +31,7 @@ class KNN(Learner):
     explanation = "Averages the k nearest training points. A smaller k bends more."
     axis = Axis("k", "neighbours k", log=True, falling=True)
     linear = True
+    extrapolates = False
     classifies = True
     leaves_out_quickly = True
 

@@ -44,6 +44,7 @@ class RandomFeatures(Learner):
     axis = Axis("features", "number of features", log=True, overfits=False)
     linear = True
     cost = 100
+    extrapolates = False
     vectorised = False
 
     def __init__(self, values: Iterable[int] | None = None, penalty: float = 0.0) -> None:

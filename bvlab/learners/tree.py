@@ -27,6 +27,7 @@ class Tree(Learner):
     label = "Tree"
     explanation = "Splits the inputs into boxes and averages in each. A deeper tree has more boxes."
     axis = Axis("depth", "tree depth")
+    extrapolates = False
     classifies = True
     smallest_value = 0
 

@@ -28,7 +28,7 @@ from bvlab.views.shared import LEARNER, PROBLEM
 from bvlab.views.validation.folds import REVEAL
 
 #: These would replace or clutter the charts that a step names.
-_NOT_OFFERED = ("compare", "against", "and", "pin")
+_NOT_OFFERED = ("compare", "against", "and", "pin", "point", "extremes")
 
 
 @dataclass(frozen=True)
@@ -109,4 +109,10 @@ class Step:
             return part
         marks = [mark for mark in part.marks if mark.name not in self.without]
         click = part.click if isinstance(part.click, Click) else None
-        return replace(part, marks=marks, click=click, hidden_until=REVEAL * (self.hidden and asks))
+        return replace(
+            part,
+            marks=marks,
+            handle=None,
+            click=click,
+            hidden_until=REVEAL * (self.hidden and asks),
+        )

@@ -46,11 +46,17 @@ class Inputs:
         """(datasets, rows, features). A further feature leaves the earlier ones as they were."""
         if self.kind == "grid":
             return np.tile(self.grid(n_rows), (len(datasets), 1, 1))
-        columns = [
-            draw(np.random.Generator.random, seed, Stream.INPUTS, datasets, n_rows, column)
-            for column in range(self.n_features)
-        ]
-        return self._at_quantiles(np.stack(columns, axis=-1))
+        return self._at_quantiles(self._quantiles(seed, datasets, n_rows))
+
+    def short_of_an_edge(self, seed: int, empty: Floats, n_rows: int) -> Floats:
+        """A dataset for each of `empty`: the share of the first feature's range that has no rows.
+
+        A positive share lies at the low end, and a negative one at the high end.
+        """
+        quantiles = self._quantiles(seed, range(len(empty)), n_rows)
+        shares = empty[:, None]
+        quantiles[..., 0] = shares.clip(min=0) + (1 - np.abs(shares)) * quantiles[..., 0]
+        return self._at_quantiles(quantiles)
 
     def grid(self, n_rows: int) -> Floats:
         side = round(n_rows ** (1 / self.n_features))
@@ -82,6 +88,13 @@ class Inputs:
                 f"with at least one row; got {X.shape}."
             )
         return Queries(X, None)
+
+    def _quantiles(self, seed: int, datasets: range, n_rows: int) -> Floats:
+        columns = [
+            draw(np.random.Generator.random, seed, Stream.INPUTS, datasets, n_rows, column)
+            for column in range(self.n_features)
+        ]
+        return np.stack(columns, axis=-1)
 
     def _at_quantiles(self, quantiles: Floats) -> Floats:
         if callable(self.kind):

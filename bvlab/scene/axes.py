@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bvlab._core.arrays import Floats
+from bvlab._core.arrays import NEGLIGIBLE, Floats
 
 _ROUND_HEIGHTS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 10)
 
@@ -30,7 +30,7 @@ class Scale:
     @classmethod
     def up_to(cls, height: float, depth: float = 0) -> "Scale":
         """From zero, or from a negative `depth`, to a round height."""
-        top = round_up(height, _ROUND_HEIGHTS) if height > 1e-20 else 1.0
+        top = round_up(height, _ROUND_HEIGHTS) if height > NEGLIGIBLE else 1.0
         return cls(-round_up(max(-depth, 0.012 * top)), top)
 
     def share(self, values: ArrayLike) -> Floats:

@@ -88,7 +88,8 @@ def figure(chart: Chart, positions: Mapping[str, int]) -> "Figure":
     from plotly.graph_objects import Figure
 
     traces = [trace(chart, mark, positions) for mark in chart.marks]
-    frame: dict[str, Any] = layout(chart) | {"title": {"text": chart.title}, "template": "none"}
+    title = re.sub("<[^>]*>", "", chart.title)
+    frame: dict[str, Any] = layout(chart) | {"title": {"text": title}, "template": "none"}
     frame["margin"]["t"] += 40
     return Figure(_css_colours(traces), _css_colours(frame))
 

@@ -96,6 +96,10 @@ def resolve(value: Any, positions: Mapping[str, int], scale: Scale | None = None
     return value
 
 
+def every_frame(value: Pick) -> Any:
+    return resolve(value.table, {})
+
+
 def joined(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """Coordinates with a row for each line, as one line with breaks."""
     across, up = np.asarray(x, float), np.asarray(y, float)

@@ -20,6 +20,16 @@ FONT = {"family": "'Source Sans', 'Source Sans Pro', sans-serif", "size": 16, "c
 
 
 @dataclass(frozen=True)
+class Pointing:
+    """What pointing at a mark says. Marks and printed terms of the same `term` light up with it."""
+
+    label: str
+    term: Colour
+    #: The value at each point. By default a line gives its height, and a band its thickness.
+    readings: Sequence[str] | None = None
+
+
+@dataclass(frozen=True)
 class Mark(ABC):
     name: str
     x: Values
@@ -30,12 +40,16 @@ class Mark(ABC):
     while_held: Literal["moves", "ghost", "hidden"] = "moves"
     #: A control that hides it while at its first step.
     only_with: str = ""
+    pointing: Pointing | None = None
 
     @abstractmethod
     def style(self) -> dict[str, Any]: ...
 
     def with_ghost(self) -> Self:
         return replace(self, while_held="ghost")
+
+    def reads(self, label: str, term: Colour, readings: Sequence[str] | None = None) -> Self:
+        return replace(self, pointing=Pointing(label, term, readings))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from bvlab._core.arrays import Floats
 from bvlab.scene.axes import Axis
 from bvlab.scene.frames import Pick, Values, demands
 from bvlab.scene.marks import Mark, Words
@@ -103,6 +104,18 @@ class Locate:
 
 
 @dataclass(frozen=True)
+class Handle:
+    """Points of which one can be dragged. That sets `setting` to its row, x and y, joined by ~."""
+
+    setting: str
+    label: str
+    x: Floats
+    y: Floats
+    #: The point that has the handle.
+    row: int
+
+
+@dataclass(frozen=True)
 class Chart:
     name: str
     #: HTML.
@@ -116,6 +129,7 @@ class Chart:
     #: A unit is as long on one axis as on the other.
     square: bool = False
     click: Click | Locate | None = None
+    handle: Handle | None = None
     #: Its share of a row's width.
     grow: float = 1
     #: A question mark stands in its place while this control is at its first step.

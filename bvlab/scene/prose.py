@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bvlab._core.arrays import NEGLIGIBLE
 from bvlab.scene.frames import Phrases, Pick
 from bvlab.scene.palette import BIAS, INK, NOISE, VARIANCE, Colour
 
@@ -17,14 +18,17 @@ def coloured(text: str, colour: Colour) -> str:
 
 
 MISSING = "–"
+#: From here on, a number is given to three digits.
+HUGE = 1e7
 BIAS2_WORD = coloured("bias²", BIAS)
 VARIANCE_WORD = coloured("variance", VARIANCE)
 NOISE_WORD = coloured("noise", NOISE)
+UNSETTLED = " The variance is unsettled: rare, extreme fits likely make it higher still."
 
 
 def decimals_for(typical: float) -> int:
     """Decimal places that show about three digits of a typical value."""
-    if typical < 1e-24:
+    if typical < NEGLIGIBLE:
         return 3
     return int(np.clip(2 - math.floor(math.log10(typical * 1.5)), 0, 26)) + (0.6 < typical < 7)
 
@@ -33,8 +37,9 @@ def decimals_for(typical: float) -> int:
 def number(value: float, decimals: int = 3) -> str:
     if math.isnan(value):
         return MISSING
-    text = f"{value:z.3g}" if abs(value) >= 1e7 or decimals > 6 else f"{value:z,.{decimals}f}"
-    return text.replace("-", "−")
+    if abs(value) >= HUGE:
+        return f"{value:.3g}".replace("-", "−")
+    return (f"{value:z.4g}" if decimals > 6 else f"{value:z,.{decimals}f}").replace("-", "−")
 
 
 def rough(value: float) -> str:
@@ -65,16 +70,14 @@ def added(*terms: list[Any]) -> list[Any]:
     return [part for each in terms for part in (" <i>+</i> ", *each)][1:]
 
 
-def equation(*terms: list[Any], total: list[Any]) -> list[Any]:
-    return [*added(*terms), " <i>=</i> ", *total]
-
-
 def aside(*parts: Any) -> list[Any]:
     return [" <small>", *parts, "</small>"]
 
 
 def percent(share: float) -> str:
-    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+    if 0.995 <= share < 1:
+        return "over 99%"
+    return "under 1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from bvlab._core.arrays import Floats, label_array
 from bvlab.simulation.fitting import Fits, Plan
 from bvlab.simulation.results import Choice, ClassSimulation, Simulation, Terms
+from bvlab.simulation.tail import MAX_MISSED, missed_variance
 from bvlab.stats.decomposition import Groups, Moments, Strata, best_and_tied, mean_squared_error
 from bvlab.stats.zero_one import Votes, hit_rate, winners
 
@@ -56,7 +57,11 @@ class Accumulator:
         train_error = self.train_error / self.n_datasets
         order = plan.learner.axis.simple_to_flexible(plan.values, train_error)
         rounding = 1e-24 * float(np.mean(truth.mean**2))
-        unsettled = self.noisy.dominated(terms.error.value) & (terms.variance.value > rounding)
+        mean = (self.noise_free or self.noisy).mean()
+        missed = missed_variance(plan, self.n_datasets, mean)
+        unsettled = missed.mean(axis=1) > MAX_MISSED * terms.variance.value
+        unsettled |= self.noisy.dominated(terms.error.value)
+        unsettled &= terms.variance.value > rounding
         # The floor under bias² counts in the choice, as it does in the table.
         floored = averages[2].moved_to(terms.error.value)
         choice = Choice(*best_and_tied(floored, order, unsettled, rounding))
@@ -72,9 +77,10 @@ class Accumulator:
             train_error=train_error,
             choice=choice,
             unsettled=unsettled,
+            missed_variance=missed,
             X_query=plan.X_query,
             truth=self._outputs(truth.mean),
-            mean_prediction=self._outputs((self.noise_free or self.noisy).mean()),
+            mean_prediction=self._outputs(mean),
             predictions=self._outputs(self.predictions),
             X_train=self.X,
             y_train=self._targets(self.y),

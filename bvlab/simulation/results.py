@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from bvlab._core.arrays import Bools, Floats
 from bvlab.learners import Learner
 from bvlab.problems import Problem
+from bvlab.simulation.tail import MAX_MISSED
 from bvlab.stats.decomposition import Estimate
 from bvlab.stats.paths import PathResult
 from bvlab.stats.zero_one import ZeroOne
@@ -67,7 +68,8 @@ class Simulation(PathResult):
     values : tuple of length n_values
         The complexities that were fitted. `best` is the one with the lowest error.
     choice.tied, unsettled : ndarray of shape (n_values,)
-        Whether a value is tied with the best, and whether its variance may be far off.
+        Whether a value is tied with the best, and whether rare datasets carry its variance. An
+        unsettled variance likely reads too low, and its standard error does not hold.
     X_query : ndarray of shape (n_queries, n_features)
     truth : ndarray of shape (n_queries,)
     mean_prediction : ndarray of shape (n_values, n_queries)
@@ -94,8 +96,10 @@ class Simulation(PathResult):
     test_error: Floats
     train_error: Floats
     choice: Choice
-    #: Values at which a few datasets carry the variance, so that it may be far off.
+    #: Values at which rare datasets carry the variance, so that it likely reads too low.
     unsettled: Bools
+    #: (values, queries): roughly what datasets too rare to be met would add to the variance.
+    missed_variance: Floats
     X_query: Floats
     #: (queries,)
     truth: Floats
@@ -117,6 +121,15 @@ class Simulation(PathResult):
     def best(self) -> Any:
         """The complexity with the lowest error."""
         return self.values[self.choice.best]
+
+    def unsettled_at(self, queries: list[int]) -> Bools:
+        """As `unsettled`, at some queries. Most extreme fits are so at the edges alone."""
+        variance = self.pointwise.variance
+        here = variance.value[:, queries]
+        missed = self.missed_variance[:, queries] > MAX_MISSED * here
+        # Twice the standard error that Gaussian predictions would have.
+        erratic = variance.se[:, queries] > 2 * (2 / self.n_datasets) ** 0.5 * here
+        return self.unsettled & (missed | erratic).any(axis=1)
 
     def columns(self) -> dict[str, Any]:
         """The columns of `to_frame`, by name."""

@@ -17,16 +17,17 @@ _STYLE = f"<style>{assets.static('page.css', 'scene.css', 'controls.css')}</styl
 _ICON = assets.static("icon.svg")
 
 
-def run(pages: Mapping[str, str]) -> None:
-    """Shows the page that the visitor asked for. `pages` maps file names to titles."""
+def run(sections: Mapping[str, Mapping[str, str]]) -> None:
+    """Shows the page that the visitor asked for. Each section maps file names to titles."""
     st.set_page_config(page_icon=_ICON, layout="wide")
-    page = st.navigation(
-        [
-            st.Page(f"pages/{name}.py", title=title, url_path=name, default=index == 0)
-            for index, (name, title) in enumerate(pages.items())
-        ],
-        position="top",
-    )
+    menus = {
+        section: [
+            st.Page(f"pages/{name}.py", title=title, url_path=name, default=not section)
+            for name, title in pages.items()
+        ]
+        for section, pages in sections.items()
+    }
+    page = st.navigation(menus, position="top")
     st.set_page_config(page_title=f"{page.title} · bvlab")
     st.html(_STYLE)
     page.run()

@@ -4,6 +4,7 @@ from bvlab.views import (
     classification,
     darts,
     double_descent,
+    model_space,
     one_point,
     remedies,
     tradeoff,
@@ -12,5 +13,14 @@ from bvlab.views import (
 
 PAGES = {
     module.PAGE.key: module.PAGE
-    for module in (tradeoff, darts, one_point, classification, validation, remedies, double_descent)
+    for module in (
+        tradeoff,
+        darts,
+        one_point,
+        model_space,
+        classification,
+        validation,
+        remedies,
+        double_descent,
+    )
 }

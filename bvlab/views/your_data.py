@@ -16,10 +16,10 @@ from bvlab.figures.validation_curve import ValidationCurve
 from bvlab.resampling.cross_validation import Validation
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
-from bvlab.scene.frames import Pick
 from bvlab.scene.model import Bar, Chart, Export, Row, Scene, Text
 from bvlab.scene.palette import BIAS, HELD_OUT, INK, NOISE, TRUTH, VARIANCE
 from bvlab.scene.prose import VARIANCE_WORD, coloured
+from bvlab.scene.sums import Sum
 from bvlab.simulation.results import Choice
 
 TITLE = "Bias or variance? Ask your own table"
@@ -32,6 +32,7 @@ K-fold validation trains on most of the table, so it is what chooses the complex
 looks at variance's share of the error near that choice. Each learner's lowest loss is slightly
 optimistic, because it is the best of many.
 """
+_TERMS = (("bias² + noise", BIAS), ("variance", VARIANCE))
 
 
 def analysis_scene(analysis: Analysis, python: str) -> Scene:
@@ -39,15 +40,9 @@ def analysis_scene(analysis: Analysis, python: str) -> Scene:
     axis = ComplexityAxis(terms.learner, terms.values)
     decimals = prose.decimals_for(terms.error.value.min())
 
-    def live(column: np.ndarray) -> Pick:
-        return prose.live(column, decimals, COMPLEXITY)
-
-    parts = prose.equation(
-        prose.term("bias² + noise", live(terms.bias2_noise.value), BIAS),
-        prose.term("variance", live(terms.variance.value), VARIANCE),
-        total=prose.term("Brier score" if terms.error_rate else "error", live(terms.error.value)),
-    )
-    notes = ["± ", live(2 * terms.error.se)]
+    printed = Sum([terms.bias2_noise.value, terms.variance.value], decimals, COMPLEXITY)
+    parts = printed.equation(*_TERMS, total="Brier score" if terms.error_rate else "error")
+    notes = ["± ", prose.live(2 * terms.error.se, decimals, COMPLEXITY)]
     if terms.error_rate:
         rates = prose.live(terms.error_rate.value, 3, COMPLEXITY)
         notes += [" · ", *prose.term("error rate", rates)]
@@ -59,7 +54,7 @@ def analysis_scene(analysis: Analysis, python: str) -> Scene:
     return Scene(
         TITLE,
         [
-            Row([_terms_chart(analysis, axis), _size_chart(analysis, axis, verdict)]),
+            Row([_terms_chart(analysis, axis, printed), _size_chart(analysis, axis, verdict)]),
             Bar([slider]),
             Text(parts + prose.aside(*notes), "equation"),
             Text([_in_words(analysis, verdict, decimals)]),
@@ -72,13 +67,15 @@ def analysis_scene(analysis: Analysis, python: str) -> Scene:
     )
 
 
-def _terms_chart(analysis: Analysis, axis: ComplexityAxis) -> Chart:
+def _terms_chart(analysis: Analysis, axis: ComplexityAxis, printed: Sum) -> Chart:
     terms = analysis.estimation
     best = int(terms.error.value.argmin())
-    u = UCurve(axis, terms.error, Choice(best, np.arange(len(terms.values)) == best))
+    u = UCurve(
+        axis, terms.error, Choice(best, np.arange(len(terms.values)) == best), printed=printed.total
+    )
     curves = [
-        Curve("bias² + noise", terms.bias2_noise.value, BIAS),
-        Curve("variance", terms.variance.value, VARIANCE),
+        Curve("bias² + noise", terms.bias2_noise.value, BIAS, printed=printed.terms[0]),
+        Curve("variance", terms.variance.value, VARIANCE, printed=printed.terms[1]),
     ]
     title = f"The split, for training sets of {terms.n_train:,} rows"
     return u.chart("terms", title, "", curves, u.scale(curves))
@@ -165,7 +162,7 @@ def methods_scene(methods: bootstrap.Methods) -> Scene:
     names = ["Truth", "Disjoint sets", "Bootstrap"]
     means = [mean_over_datasets(table) for table in (methods.disjoint, methods.bootstrap)]
     charts = []
-    for term, (name, colour) in enumerate((("bias² + noise", BIAS), ("variance", VARIANCE))):
+    for term, (name, colour) in enumerate(_TERMS):
         lengths = np.array([methods.truth[term], *(mean.value[term] for mean in means)])
         margins = np.array([0, *(2 * mean.se[term] for mean in means)])
         texts, colours = prose.numbers(lengths, 3), [TRUTH, colour, NOISE]

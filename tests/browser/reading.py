@@ -4,6 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 
+from app import SECTIONS
 from tools.harness import wait_for_scene
 
 
@@ -36,11 +37,18 @@ def trace(page, chart, name):
     return np.array(plot(page, chart).evaluate(script, name), float)
 
 
+def pixel(page, chart, x, y):
+    """Where the point (x, y) of a chart's own axes is in the window."""
+    plot(page, chart).scroll_into_view_if_needed()
+    script = """(plot, [x, y]) => {
+        const [{ left, top }, { xaxis, yaxis }] = [plot.getBoundingClientRect(), plot._fullLayout];
+        return [left + xaxis._offset + xaxis.d2p(x), top + yaxis._offset + yaxis.d2p(y)];
+    }"""
+    return plot(page, chart).evaluate(script, [float(x), float(y)])
+
+
 def click_at(page, chart, x, y):
-    """Clicks the point (x, y) of a chart's own axes."""
-    script = """({ _fullLayout: { xaxis, yaxis } }, [x, y]) =>
-        ({ x: xaxis._offset + xaxis.d2p(x), y: yaxis._offset + yaxis.d2p(y) })"""
-    plot(page, chart).click(position=plot(page, chart).evaluate(script, [float(x), float(y)]))
+    page.mouse.click(*pixel(page, chart, x, y))
 
 
 def link(page):
@@ -82,7 +90,10 @@ def axis_range(page, chart, axis="yaxis"):
 def navigate(page, title):
     """Goes to a page as a visitor does."""
     page.evaluate("document.querySelector('.bv-scene').classList.add('left')")
-    page.get_by_role("link", name=title, exact=True).first.click()
+    (section,) = [name for name, pages in SECTIONS.items() if title in pages.values()]
+    if section:
+        page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).first.click()
+    page.get_by_role("menuitem" if section else "link", name=title, exact=True).first.click()
     page.wait_for_selector(".bv-scene:not(.left)")
     wait_for_scene(page)
 

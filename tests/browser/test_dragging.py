@@ -48,6 +48,17 @@ def test_noise_redraws_while_held_on_still_axes_over_a_ghost(visit):
     assert np.isnan(trace(page, "error", "error before")).all()
 
 
+def test_a_handle_that_rests_with_the_curves_out_of_sight_gets_room_for_the_rest(visit):
+    page = visit()
+    move = grab(page, "Noise")
+    move(0.7)
+    page.wait_for_function("document.querySelectorAll('.bv-plot')[1].layout.yaxis.range[1] > 2.5")
+    axes = axis_range(page, "error")
+    move(1)
+    wait_for_picture(page, "noise", 1.5)
+    assert axis_range(page, "error") == axes
+
+
 def test_a_preview_says_so_and_gives_way_to_the_exact_picture(visit):
     page, exact = visit(), []
     page.route(lambda url: "/scene/" in url and "draft" not in url, exact.append)

@@ -1,5 +1,7 @@
 """Projectors, laptops, tablets and phones."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -16,6 +18,7 @@ SCENES = [
     "/?",
     "/darts?",
     "/one_point?",
+    "/model_space?",
     "/classification?",
     "/validation?",
     "/validation?view=replay&datasets=20&",
@@ -133,8 +136,8 @@ def test_the_handle_stands_under_its_marker(visit, path, size):
 
 def test_nothing_covers_the_navigation(visit):
     for path, width in (("/", 1024), ("/?embed=true", 900)):
-        links = visit(path, (width, 768)).get_by_test_id("stTopNavLink").filter(visible=True)
-        assert links.count() >= 9
+        links = visit(path, (width, 768)).get_by_test_id(re.compile("stTopNav(Link|Section)$"))
+        assert links.count() >= 4
         assert (
             links.evaluate_all(
                 f"(all) => ({COVERED})(all.filter((a) => !a.closest('[aria-hidden=true]')))"

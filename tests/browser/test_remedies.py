@@ -14,6 +14,7 @@ def test_a_guess_comes_before_the_result(visit):
     assert sentence(page).startswith("Right.")
     slider(page, "Training-set size").press("Home")
     assert labels(page, "terms", "after error") == labels(page, "terms", "before error")
+    assert sentence(page).startswith("Right.")
     slider(page, "Training-set size").press("End")
     choose(page, "Start from", "An underfit model")
     expect(after).to_be_hidden()

@@ -86,6 +86,7 @@ def test_the_loop_steps_through_one_draw_and_then_a_hundred(visit):
         assert drawn(page, "function", mark).size > 0
     press(page, "Draw a hundred")
     expect(page.get_by_text("These 101 draws")).to_be_visible(timeout=10_000)
+    assert drawn(page, "function", "fit").size > 0
     h, t = (drawn(page, "distributions", name)[1] for name in ("predictions", "targets"))
     assert term(page, "mean loss") == pytest.approx(np.mean((h - t) ** 2), abs=6e-4)
     assert term(page, "variance") == pytest.approx(h.var(), abs=6e-4)
@@ -110,7 +111,7 @@ def test_classification_adds_up_and_follows_the_query(visit):
     row = Scenario("moons", n=50, datasets=40).run().to_frame().iloc[-1]
     assert term(page, "error rate") == pytest.approx(row.error_rate, abs=6e-4)
     parts = sum(term(page, name) for name in ("noise", "bias effect", "variance effect"))
-    assert parts == pytest.approx(row.error_rate, abs=0.0016)
+    assert parts == pytest.approx(term(page, "error rate"), abs=1e-9)
     with new_scene(page):
         click_at(page, "regions", 2.1 - 0.3, -2.1 + 0.6)
     assert (link(page)["qx"], link(page)["qy"]) == ("-0.3", "0.6")

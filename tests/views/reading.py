@@ -2,9 +2,13 @@
 
 import html
 import re
+from decimal import Decimal
 from functools import lru_cache
 
+import numpy as np
+
 from bvlab.experiments.base import Run
+from bvlab.scene.drawing import trace
 from bvlab.scene.frames import resolve
 from bvlab.ui.scenes import PAGES
 
@@ -36,3 +40,34 @@ def opened(path, link):
         if name in link
     }
     return page, settings, scene, scene.positions(**steps)
+
+
+def value(text):
+    return Decimal(text.replace(",", "").replace("−", "-"))
+
+
+def printed(scene, name, **positions):
+    """The numbers in a text, by the names of their terms."""
+    found = re.findall(r'data-term="([^"]*)">[^<]*<b>([^<]*)', markup(scene, name, **positions))
+    return {html.unescape(term): value(text) for term, text in found if text != "–"}
+
+
+def _trace(scene, chart, mark, positions):
+    chart = scene.parts()[chart]
+    found = next(each for each in chart.marks if each.name == mark)
+    return trace(chart, found, scene.positions(**positions))
+
+
+def drawn(scene, chart, mark, **positions):
+    """The (x, y) arrays of one mark, without its breaks."""
+    found = _trace(scene, chart, mark, positions)
+    points = np.array([found["x"], found["y"]])
+    return points[:, np.isfinite(points).all(axis=0)]
+
+
+def texts(scene, chart, mark, **positions):
+    return _trace(scene, chart, mark, positions)["text"]
+
+
+def steps(scene, control="complexity"):
+    return range(len(scene.controls()[control].values))

@@ -34,6 +34,8 @@ PARAMETERS = {
     "columns": st.sampled_from(["3~1~~~6", "10~0~1~2~0", "0~1~0~0~1", "99~0~~~1"]),
     "rivals": st.sampled_from(["tree~knn", "ridge"]),
     "log": SWITCH,
+    "extremes": SWITCH,
+    "point": st.sampled_from(["3~0.5~1", "1e9~-7~1e300", "-1~nan~0"]),
     "compare": SWITCH,
     "pin": st.sampled_from(["step~tree~0~10~10~1", "wave~knn~9~31~11~0"]),
 }

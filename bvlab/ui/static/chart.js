@@ -2,6 +2,7 @@
 
 import { make, nearest, setHtml } from "./dom.js";
 import { controlsOf, flat, frame, resolve } from "./frames.js";
+import { HandleView } from "./handle.js";
 import { styled, thinned } from "./look.js";
 
 /** @import { LiveScene } from "./scene.js" */
@@ -32,6 +33,7 @@ export class ChartView {
     /** @type {Record<string, unknown>} */
     this.drawnAxes = {};
     this.size = [0, 0];
+    this.handle = new HandleView(this);
     this.plot.addEventListener("click", (event) => this.point(event));
     this.plot.addEventListener("pointermove", (event) => {
       if (event.buttons && event.pointerType === "mouse") this.point(event);
@@ -48,6 +50,7 @@ export class ChartView {
     this.chart = chart;
     this.stale = null;
     this.element.dataset.chart = chart.name;
+    this.element.classList.toggle("bv-square", chart.square);
     this.element.style.flexGrow = String(chart.grow);
     const locates = chart.click?.is === "Locate" && this.scene.host.locate ? chart.click : null;
     setHtml(this.caption, chart.title + (locates?.hint ? ` <i>${locates.hint}</i>` : ""));
@@ -202,14 +205,19 @@ export class ChartView {
     if (draws) _fullLayout._basePlotModules[0].plot(this.plot, [index], { duration: 0 });
   }
 
+  /** Where an event is, from the top left corner of the axes. @param {MouseEvent} event */
+  pixel({ clientX, clientY }) {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    const { left, top } = this.plot.getBoundingClientRect();
+    return [clientX - left - xaxis._offset, clientY - top - yaxis._offset];
+  }
+
   /** @param {MouseEvent} event */
   point(event) {
     const { click } = this.chart;
     if (!click || !this.plot.data) return;
     const { xaxis, yaxis } = this.plot._fullLayout;
-    const box = this.plot.getBoundingClientRect();
-    const left = event.clientX - box.left - xaxis._offset;
-    const top = event.clientY - box.top - yaxis._offset;
+    const [left, top] = this.pixel(event);
     if (click.is === "Locate") {
       /** @param {number} place */
       const folded = (place) =>

@@ -9,6 +9,10 @@ const KEYS_PAUSE = 700;
 const GHOST_STAYS = 8000;
 /** A handle that rests this long gets the exact picture, which it is likely to be let go at. */
 const AT_REST = 200;
+/** A picture whose own axes are this many times as long has all but left the held ones. */
+const OUT_OF_SIGHT = 1.7;
+/** The axes never move under a moving handle. They make room once it has rested this long. */
+const LONG_REST = 1000;
 
 export class Drag {
   /** @param {Stage} stage @param {AbortSignal} signal */
@@ -24,6 +28,9 @@ export class Drag {
     /** Counts plays, so that one can tell when it has been stopped. */
     this.plays = 0;
     this.timer = 0;
+    /** The picture at the end of the track that the handle is heading for. @type {Order | null} */
+    this.end = null;
+    this.resting = 0;
     for (const type of ["pointerup", "pointercancel", "blur"]) {
       addEventListener(type, () => this.byPointer && this.release(), { signal });
     }
@@ -45,6 +52,8 @@ export class Drag {
     this.grab(field);
     [this.byPointer, this.paused] = [byPointer, ""];
     this.goTo(field, index, byPointer);
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.keepInSight(), LONG_REST);
     this.timer = byPointer
       ? setTimeout(() => this.stage.request(false, this.stage.source.spares, true), AT_REST)
       : setTimeout(() => this.release(), KEYS_PAUSE);
@@ -58,12 +67,24 @@ export class Drag {
     const ahead = direction > 0 ? values.slice(index + 1) : values.slice(0, index).reverse();
     /** @param {string} value */
     const stop = (value, isDraft = draft) => stage.order({ [name]: value }, isDraft);
+    this.end = stop(ahead.at(-1) ?? values[index]);
     // A drag often ends at the end of the track.
     const spares = passing
       ? [...ahead.map((value) => stop(value)), stop(ahead.at(-1) ?? values[index], false)]
       : ahead.slice(0, 2).map((value) => stop(value));
     stage.ask(name, values[index]);
     stage.request(draft, spares, passing);
+  }
+
+  /** If the curves have left the axes, makes room for them and for all that is to come. */
+  async keepInSight() {
+    const { scene, source } = this.stage;
+    const { packet } = scene;
+    if (!this.byPointer || !this.end || !packet) return;
+    if (!scene.outgrown({ ...packet, below: [] }, OUT_OF_SIGHT).length) return;
+    const end = await source.peek(this.end);
+    [packet, end].forEach((each) => each && scene.makeRoomFor(each));
+    scene.restyle();
   }
 
   /** Asks for the exact picture, which gets axes of its own. */

@@ -33,7 +33,7 @@ export async function unpack(bytes) {
     for (const key in value) if (typeof value[key] === "object") value[key] = revive(value[key]);
     return value;
   };
-  return { ...revive(packet), bytes };
+  return { ...revive(packet), bytes, weight: 2 * (header.byteLength + arrays.byteLength) };
 }
 
 /**

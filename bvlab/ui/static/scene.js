@@ -3,6 +3,7 @@
 import { Group, SliderView } from "./blocks.js";
 import { ChartView } from "./chart.js";
 import { readLook } from "./look.js";
+import { Pointer } from "./pointer.js";
 
 /** What is out of sight is drawn once nothing has changed for this many milliseconds. */
 const QUIET = 150;
@@ -35,6 +36,7 @@ export class LiveScene {
     this.animation = 0;
     this.quiet = 0;
     this.work = Promise.resolve();
+    this.pointer = new Pointer(this);
     this.resizes = new ResizeObserver(() => this.fit());
   }
 
@@ -112,6 +114,8 @@ export class LiveScene {
         const due = everything ? stale.slice(0, 1) : stale.filter((chart) => chart.inView());
         const before = due.map((chart) => chart.drawnAs);
         for (const chart of due) await chart.draw();
+        due.forEach((chart) => chart.handle.show());
+        this.pointer.show();
         if (due.some((chart, index) => chart.drawnAs !== before[index])) {
           for (const view of descendants(this.root)) if (view instanceof SliderView) view.align();
         }
@@ -133,20 +137,29 @@ export class LiveScene {
     this.ghosts = new Map(charts.map((view) => [view.chart.name, view.ghosts()]));
   }
 
-  /** Widens the held axes to those of another picture. @param {Packet} packet */
-  makeRoomFor({ blocks, below }) {
+  /** The held axes that another picture's are over `factor` times as long as. @param {Packet} packet */
+  outgrown({ blocks, below }, factor = 1) {
     /** @param {Axis} axis */
     const length = ({ range }) => Math.abs(range[1] - range[0]);
-    for (const chart of [...blocks, ...below].flatMap((block) =>
+    const parts = [...blocks, ...below].flatMap((block) =>
       block.is === "Row" ? block.charts : [],
-    )) {
+    );
+    return parts.flatMap((chart) => {
       const held = chart.is === "Chart" && this.heldAxes?.get(chart.name);
-      if (!held) continue;
-      const [xaxis, yaxis] = /** @type {const} */ (["xaxis", "yaxis"]).map((name) =>
-        length(chart.layout[name]) > length(held[name]) ? chart.layout[name] : held[name],
-      );
-      this.heldAxes?.set(chart.name, { ...held, xaxis, yaxis });
-    }
+      if (!held) return [];
+      return /** @type {const} */ (["xaxis", "yaxis"])
+        .filter((axis) => length(chart.layout[axis]) > factor * length(held[axis]))
+        .map((axis) => ({ chart, held, axis }));
+    });
+  }
+
+  /** Widens the held axes to those of another picture. @param {Packet} packet */
+  makeRoomFor(packet) {
+    for (const { chart, held, axis } of this.outgrown(packet))
+      this.heldAxes?.set(chart.name, {
+        ...(this.heldAxes.get(chart.name) ?? held),
+        [axis]: chart.layout[axis],
+      });
   }
 
   /** The visitor takes over from any animation. @param {string} name @param {number} position */

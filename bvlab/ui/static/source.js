@@ -2,7 +2,7 @@
 
 import { unpack } from "./packet.js";
 
-const KEPT = 80;
+const KEPT_BYTES = 100e6;
 const LONGEST_WAIT = 60_000;
 
 /** Packets by picture, with the last used at the end. They outlive a page. @type {Map<string, Packet>} */
@@ -23,7 +23,12 @@ function cached(order) {
 function keep(picture, packet) {
   cache.delete(picture);
   cache.set(picture, packet);
-  for (const oldest of cache.keys()) if (cache.size > KEPT) cache.delete(oldest);
+  let weight = [...cache.values()].reduce((sum, each) => sum + each.weight, 0);
+  for (const [oldest, each] of cache) {
+    if (weight <= KEPT_BYTES || oldest === picture) return;
+    weight -= each.weight;
+    cache.delete(oldest);
+  }
 }
 
 export class Trouble extends Error {
@@ -142,6 +147,8 @@ export class Source {
         abort.signal,
       );
       if (packet) {
+        // Or it would be fetched for ever, if it does not fit in the cache beside the others.
+        this.spares = this.spares.filter((each) => each !== order);
         this.deliver(pictureOf(order), packet);
         this.report(null);
       } else if (spare) this.spares = [];

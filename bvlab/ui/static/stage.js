@@ -83,6 +83,12 @@ export class Stage {
         field.values[nearest(field.values.map((each) => Math.abs(Number(each) - place)))];
       if (value !== this.values[name]) this.choose(name, value);
     };
+    host.drag = (name, value, passing) => {
+      this.drag.forget();
+      this.ask(name, value);
+      this.request(false, [], passing);
+    };
+    host.arrived = () => this.arrived;
     host.pages = {
       count: views.length,
       number: () => indexOf(this.link.view()) + 1,

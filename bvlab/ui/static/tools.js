@@ -22,12 +22,19 @@ export class Tools {
     const bar = make("div", "bv-bar bv-tools", parent);
     // A saved file has no server to draw a QR code, and no link that anyone could follow.
     if (import.meta.url.startsWith("http")) button(bar, "Share", () => this.share());
+    const { classList } = document.documentElement;
+    classList.remove("bv-navigating");
+    if (document.querySelector("[data-testid=stHeader]"))
+      button(bar, "Pages", () => classList.toggle("bv-navigating"), "bv-pages");
     this.projector = button(bar, "", () => this.toggle(!stage.link.projecting()));
     this.dialog = make("dialog", "bv-share", stage.element, { ariaLabel: "Share or save" });
     addEventListener(
       "keydown",
-      ({ key }) =>
-        key === "Escape" && !this.dialog.open && stage.link.projecting() && this.toggle(false),
+      ({ key }) => {
+        if (key !== "Escape" || this.dialog.open) return;
+        if (stage.form.more.ariaExpanded === "true") stage.form.open(false);
+        else if (stage.link.projecting()) this.toggle(false);
+      },
       { signal },
     );
     this.project(stage.link.projecting());
@@ -51,6 +58,7 @@ export class Tools {
     const { scene, link, drag } = this.stage;
     scene.stop();
     drag.release();
+    drag.forget(true);
     link.flush();
     // Those who follow the link are mostly on phones.
     const url = new URL(location.href);

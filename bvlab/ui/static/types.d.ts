@@ -24,6 +24,7 @@ interface Mark {
   spreads: boolean;
   while_held: "moves" | "ghost" | "hidden";
   only_with: string;
+  pointing: { label: string; term: { name: string }; readings: string[] | null } | null;
   style: Record<string, any>;
 }
 
@@ -49,7 +50,9 @@ interface Chart {
   marks: Mark[];
   layout: Layout;
   grow: number;
+  square: boolean;
   hidden_until: string;
+  handle: { setting: string; label: string; x: Live; y: Live; row: number } | null;
   click:
     | { is: "Click"; control: string; x: Live; y: Live; first: number }
     | { is: "Locate"; x: string[]; y: string[]; hint: string; period: number }
@@ -160,6 +163,8 @@ interface Packet {
   draft: string;
   saves: boolean;
   bytes: Uint8Array<ArrayBuffer>;
+  /** Roughly the bytes that it keeps alive. */
+  weight: number;
 }
 
 interface ViewManifest {
@@ -194,6 +199,10 @@ interface Host {
   remember(control: Control, position: number): void;
   /** Moves the nearest of the named settings to a place. */
   locate?(names: string[], place: number): void;
+  /** Changes a setting from inside a chart; `passing` while the hand is still on it. */
+  drag?(name: string, value: string, passing: boolean): void;
+  /** Whether the picture is that of the settings. */
+  arrived?(): boolean;
   pages?: { number(): number; count: number; turn(by: number): void; link(): Query };
 }
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from html import escape
 
-from bvlab._core.arrays import Floats
 from bvlab.experiments.base import Run
 from bvlab.experiments.maps import MapsRun
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
@@ -12,15 +11,15 @@ from bvlab.figures.sums import sum_of_terms
 from bvlab.learners import LEARNERS
 from bvlab.problems import CLASSIFICATION_PROBLEMS
 from bvlab.scene import prose
-from bvlab.scene.frames import Pick
 from bvlab.scene.model import Bar, Chart, Row, Scene, Text
 from bvlab.scene.palette import BIAS, NOISE, TRAINING, VARIANCE
-from bvlab.scene.prose import VARIANCE_WORD, coloured
+from bvlab.scene.sums import Sum
 from bvlab.simulation.results import ClassSimulation
 from bvlab.views import shared
 from bvlab.views.base import Page, View
 from bvlab.views.classification.maps import Maps
-from bvlab.views.settings import Range, Settings, evenly
+from bvlab.views.classification.words import verdict
+from bvlab.views.settings import Range, Settings, Switch, evenly
 from bvlab.views.shared import DATASETS, SEED, N, datasets_within, export, scenario, usual_seconds
 
 MAX_ROWS = MAX_DATASETS = 500
@@ -54,6 +53,12 @@ OVERLAP = shared.NOISE.but(
 )
 ACROSS = Range("qx", "✖ across", -0.1, evenly(-1, 1, 0.05), precision=0.05, rare=True)
 UP = ACROSS.but(name="qy", label="✖ up", default=0.1)
+EXTREMES = Switch(
+    "extremes",
+    "Stiff beside flexible",
+    when=lambda settings: LEARNERS[settings[LEARNER]].axis.overfits,
+)
+_EFFECTS = (("noise", NOISE), ("bias effect", BIAS), ("variance effect", VARIANCE))
 
 
 def _seconds_each(settings: Settings) -> float:
@@ -68,70 +73,66 @@ def scene(settings: Settings, run: Run) -> Scene:
     maps = Maps(run(on_grid), {each.name: settings[each] for each in (ACROSS, UP)})
     result = run(chosen)
     assert isinstance(result, ClassSimulation)
-    brier, curves = u_curve(result), term_curves(result)
-    axis, errors = brier.axis, _error_rate_chart(result, brier.axis)
-    verdicts = [_verdict(result, axis, step) for step in range(len(axis.values))]
+    brier, curves, split = u_curve(result), term_curves(result), result.zero_one
+    effects = Sum(
+        [split.bayes_error, split.bias_effect.value, split.variance_effect.value], 3, COMPLEXITY
+    )
+    axis, errors = brier.axis, _error_rate_chart(result, brier.axis, effects)
     title = "Brier score: squared loss on the probabilities splits as in regression"
+    losses = [brier.chart("brier", title, "Brier score", curves, brier.scale(curves))]
+    main, along = [maps.small_multiples(), errors], errors.name
+    if settings[EXTREMES]:
+        main, along, losses = _extremes(maps, result, axis), "", [errors, *losses]
+    margin = prose.aside("±\u00a0", prose.live(2 * split.error_rate.se, 3, COMPLEXITY))
     return Scene(
         "Bias and variance when the answer is a label",
         [
-            Row([maps.small_multiples(), errors]),
-            Bar([axis.slider(result.zero_one_choice.best, along=errors.name)]),
+            Row(main),
+            Bar([axis.slider(result.zero_one_choice.best, along=along)]),
             maps.votes(),
-            _sum_of_effects(result),
-            Text([Pick(verdicts, COMPLEXITY)]),
+            Text(effects.equation(*_EFFECTS, total="error rate") + margin, "equation", "effects"),
+            verdict(result, axis),
         ],
         [
             Row([maps.boundaries(), maps.bias_map(), maps.disagreement_map()], "lower"),
-            Row([brier.chart("brier", title, "Brier score", curves, brier.scale(curves))], "lower"),
-            sum_of_terms(result),
+            Row(losses, "lower"),
+            sum_of_terms(result, total="Brier score"),
             export("classification", [chosen], [result]),
         ],
     )
 
 
-def _error_rate_chart(result: ClassSimulation, axis: ComplexityAxis) -> Chart:
+def _extremes(maps: Maps, result: ClassSimulation, axis: ComplexityAxis) -> list[Chart]:
+    """The stiffest model that has a boundary, the slider's, and the most flexible."""
     split = result.zero_one
-    u = UCurve(axis, split.error_rate, result.zero_one_choice, name="error rate")
-    curves = [
-        Curve("training", result.train_error_rate, TRAINING, dash="dot"),
-        Curve("noise", split.bayes_error, NOISE),
-        Curve("bias effect", split.bias_effect.value, BIAS),
-        Curve("variance effect", split.variance_effect.value, VARIANCE),
+    captions = [
+        f"{escape(label)}: error rate {rate}<br>{prose.percent(share)} differ from the consensus"
+        for label, rate, share in zip(
+            axis.labels,
+            prose.numbers(split.error_rate.value, 3),
+            split.disagreement.value,
+            strict=True,
+        )
+    ]
+    panels = {
+        "stiff": ("Very stiff", int(axis.values[0] == 0)),
+        "chosen": ("Your choice", None),
+        "flexible": ("Very flexible", len(captions) - 1),
+    }
+    return [maps.one_model(name, title, step, captions) for name, (title, step) in panels.items()]
+
+
+def _error_rate_chart(result: ClassSimulation, axis: ComplexityAxis, printed: Sum) -> Chart:
+    split = result.zero_one
+    u = UCurve(
+        axis, split.error_rate, result.zero_one_choice, name="error rate", printed=printed.total
+    )
+    heights = split.bayes_error, split.bias_effect.value, split.variance_effect.value
+    curves = [Curve("training", result.train_error_rate, TRAINING, dash="dot")] + [
+        Curve(name, height, colour, printed=texts)
+        for (name, colour), height, texts in zip(_EFFECTS, heights, printed.terms, strict=True)
     ]
     return u.chart("zero-one", "0-1 loss: the share of wrong labels", "", curves, u.scale(curves))
-
-
-def _sum_of_effects(result: ClassSimulation) -> Text:
-    def live(column: Floats) -> Pick:
-        return prose.live(column, 3, COMPLEXITY)
-
-    split = result.zero_one
-    parts = prose.equation(
-        prose.term("noise", live(split.bayes_error), NOISE),
-        prose.term("bias effect", live(split.bias_effect.value), BIAS),
-        prose.term("variance effect", live(split.variance_effect.value), VARIANCE),
-        total=prose.term("error rate", live(split.error_rate.value)),
-    )
-    return Text(parts + prose.aside("±\u00a0", live(2 * split.error_rate.se)), "equation")
-
-
-def _verdict(result: ClassSimulation, axis: ComplexityAxis, index: int) -> str:
-    split, here = result.zero_one, escape(axis.labels[index])
-    bias, variance = split.bias_effect.value[index], split.variance_effect.value[index]
-    share = prose.percent(split.disagreement.value[index])
-    strays = f"at {here}, {share} of the predictions differ from the consensus"
-    if variance < -2 * split.variance_effect.se[index]:
-        return f"<b>Variance helps:</b> {strays}, and mostly where the consensus is wrong."
-    if result.zero_one_choice.tied[index]:
-        return f"<b>Balanced:</b> {strays}, and no other value does clearly better."
-    if bias > variance:
-        return (
-            f"<b>Underfitting:</b> at {here} the consensus is often wrong "
-            f"({coloured('bias', BIAS)}); "
-            f"on {prose.percent(split.helped[index])} of the inputs, {VARIANCE_WORD} even helps."
-        )
-    return f"<b>Unsteady:</b> {strays}, which is usually right ({VARIANCE_WORD})."
 
 
 VIEW = View(
@@ -139,7 +140,7 @@ VIEW = View(
     "Classification",
     (
         *(PROBLEM, LEARNER, OVERLAP, N.up_to(MAX_ROWS)),
-        *(datasets_within(_seconds_each, DATASETS.up_to(MAX_DATASETS)), SEED, ACROSS, UP),
+        *(datasets_within(_seconds_each, DATASETS.up_to(MAX_DATASETS)), EXTREMES, SEED, ACROSS, UP),
     ),
     scene,
     seconds_each=_seconds_each,

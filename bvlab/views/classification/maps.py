@@ -1,6 +1,7 @@
 """Maps of a two-feature classification problem."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,11 @@ from bvlab.experiments.maps import SIDE, Votes
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
-from bvlab.scene.frames import Coarse, Pick
+from bvlab.scene.frames import Coarse, Pick, Values
 from bvlab.scene.marks import Area, Dots, Line, Mark, Words
 from bvlab.scene.model import Chart, Locate, Text
 from bvlab.scene.palette import BIAS, CLASSES, INK, NOISE, TRUTH, VARIANCE, Colour
+from bvlab.scene.sums import apportioned
 from bvlab.stats.zero_one import split_at_points
 
 GLYPHS, SYMBOLS = "●▲■", ("circle", "triangle-up", "square")
@@ -22,6 +24,8 @@ _COLUMNS, _ROWS = 3, 2
 #: The small maps repeat at this distance, in the units of the inputs, which run from -1 to 1.
 _PERIOD = 2.1
 _TICKS = np.linspace(-1, 1, SIDE)
+_ORIGIN = np.zeros((1, 2))
+_BAYES = prose.coloured("Bayes boundary", TRUTH)
 
 
 class Maps:
@@ -38,46 +42,69 @@ class Maps:
         x, y = (self.result.grid[self.query] + shifts).T
         return Dots("query", x, y, INK, size=19, symbol="x")
 
+    def _bayes(self, shifts: Floats) -> Line:
+        x, y = self.bayes_boundary[:, None] + shifts.T[..., None]
+        return Line("Bayes", x, y, TRUTH, width=3.5 if len(shifts) == 1 else 2.5, dash="dash")
+
     def _map(self, name: str, title: str, marks: Sequence[Mark]) -> Chart:
-        (x, y), origin = self.bayes_boundary, np.zeros((1, 2))
-        bayes = Line("Bayes", x, y, TRUTH, width=3.5, dash="dash")
-        marks = [_frames(origin), *marks, bayes, self._query_mark(origin)]
+        marks = [_frames(_ORIGIN), *marks, self._bayes(_ORIGIN), self._query_mark(_ORIGIN)]
         axis, click = Scale(-1.02, 1.02).axis(visible=False), Locate(self.across, self.up)
         return Chart(name, title, marks, axis, axis, square=True, click=click)
 
-    def small_multiples(self) -> Chart:
-        shifts = _PERIOD * np.array([(i, -j) for j in range(_ROWS) for i in range(_COLUMNS)])
+    def _datasets(self, shifts: Floats, step: int | None = None) -> list[Mark]:
+        """The first datasets over their fits' regions, at one step or at the slider's."""
         X, classes = self.result.X_train[: len(shifts)], self.result.classes[: len(shifts)]
         leads, on_map = self.leads[:, : len(shifts)], (np.abs(X) <= 1).all(axis=2)
         regions, points = [], []
         for index, (label, colour) in enumerate(zip(self.result.labels, CLASSES, strict=False)):
-            outlines = _live(_outlines(step[:, index], True, shifts) for step in leads)
+            outlines = _traced(leads[:, :, index], step, closed=True, shifts=shifts)
             regions.append(Area(f"region {label}", *outlines, colour, opacity=0.24))
             x, y = (X + shifts[:, None])[on_map & (classes == index)].T
             size = 6 if X.shape[1] <= 200 else 3.5
             points.append(Dots(f"class {label}", x, y, colour, size=size, symbol=SYMBOLS[index]))
-        calls = [["✖ → " + (_glyph(fit) or "tie") for fit in s] for s in leads[..., self.query]]
+        return [*regions, *points]
+
+    def _boundaries(self, step: int | None = None) -> Line:
+        lines = _traced(self.leads[:, :, :-1], step, closed=False)
+        return Line("fits", *lines, VARIANCE, width=1.4, opacity=0.45)
+
+    def small_multiples(self) -> Chart:
+        shifts = _PERIOD * np.array([(i, -j) for j in range(_ROWS) for i in range(_COLUMNS)])
+        at_query = self.leads[:, : len(shifts), :, self.query]
+        calls = [["✖ → " + (_glyph(fit) or "tie") for fit in step] for step in at_query]
         x, y = (shifts + np.array([-0.97, -0.86])).T
         labels = Words("calls", x, y, Pick(calls, COMPLEXITY), INK, side="middle right")
+        marks = [*self._datasets(shifts), _frames(shifts), self._bayes(shifts)]
         return Chart(
             "regions",
-            "Six training sets, six answers",
-            [*regions, _frames(shifts), *points, self._query_mark(shifts), labels],
+            f"Six training sets, and the {_BAYES}",
+            [*marks, self._query_mark(shifts), labels],
             Scale(-1.02, shifts[-1, 0] + 1.02).axis(visible=False),
             Scale(shifts[-1, 1] - 1.02, 1.02).axis(visible=False),
             square=True,
             click=Locate(self.across, self.up, hint="Click to move the ✖", period=_PERIOD),
         )
 
+    def one_model(self, name: str, title: str, step: int | None, captions: list[str]) -> Chart:
+        """One dataset's regions under several datasets' boundaries, with a caption beneath."""
+        texts = (
+            Pick([[each] for each in captions], COMPLEXITY) if step is None else [captions[step]]
+        )
+        marks = [
+            *self._datasets(_ORIGIN, step),
+            self._boundaries(step),
+            Words("caption", [0], [-1.2], texts, INK),
+        ]
+        boundaries = prose.coloured(f"{self.leads.shape[1]} boundaries", VARIANCE)
+        key = f"<small>{boundaries}, {_BAYES}</small>"
+        return replace(self._map(name, title + key, marks), y=Scale(-1.4, 1.02).axis(visible=False))
+
     def boundaries(self) -> Chart:
-        lines = _live(_outlines(step[:, :-1], closed=False) for step in self.leads)
         title = (
-            f"{prose.coloured(f'{self.leads.shape[1]} boundaries', VARIANCE)} and the "
-            f"{prose.coloured('Bayes boundary', TRUTH)}"
+            f"{prose.coloured(f'{self.leads.shape[1]} boundaries', VARIANCE)} and the {_BAYES}"
             "<small>Each comes from another training set</small>"
         )
-        fits = Line("fits", *lines, VARIANCE, width=1.4, opacity=0.45)
-        return self._map("boundaries", title, [fits])
+        return self._map("boundaries", title, [self._boundaries()])
 
     def bias_map(self) -> Chart:
         _, effect, _ = split_at_points(self.result.shares, self.result.truth)
@@ -98,22 +125,27 @@ class Maps:
     def votes(self) -> Text:
         total = self.result.n_datasets
         parts: list[Any] = [f'At the ✖, {total} fits vote <span class="bv-term">']
+        # A fit that ties shares its vote.
+        tenths = apportioned(
+            10 * total * self.result.shares[..., self.query].T, np.array([10 * total])
+        )
         for index, colour in enumerate(CLASSES[: self.n_classes]):
             shares = self.result.shares[:, index, self.query]
             bars = [
                 f' <span class="bv-meter" style="width:{8 * share:.2f}em"></span> '
                 for share in shares
             ]
-            votes = Pick([f"{round(total * share, 1):g}" for share in shares], COMPLEXITY)
+            votes = Pick([f"{count / 10:g}" for count in tenths[index]], COMPLEXITY)
             parts += [
                 *prose.term(GLYPHS[index], votes, colour)[:-1],
                 "</b>",
                 Pick(bars, COMPLEXITY),
                 "</span> ",
             ]
-        chances = zip(GLYPHS, self.result.truth[:, self.query], CLASSES, strict=False)
+        percents = apportioned(100 * self.result.truth[:, self.query], np.array(100))
+        chances = zip(GLYPHS, percents, CLASSES, strict=False)
         truth = ", ".join(
-            prose.coloured(f"{glyph}\u00a0{p:.0%}", colour) for glyph, p, colour in chances
+            prose.coloured(f"{glyph}\u00a0{p:.0f}%", colour) for glyph, p, colour in chances
         )
         parts.append(f'</span>&ensp;<span class="bv-term">True chances: {truth}</span>')
         return Text(parts, "line", "votes")
@@ -146,16 +178,20 @@ def _outlines(fields: Floats, closed: bool, shifts: Floats | None = None) -> Flo
     return np.full((2, 1), np.nan) if lines[0][0] is None else lines[0][0].T
 
 
-def _live(outlines: Iterable[Floats]) -> tuple[Pick, Pick]:
-    x, y = zip(*((Coarse(across), Coarse(up)) for across, up in outlines), strict=True)
-    return Pick(x, COMPLEXITY), Pick(y, COMPLEXITY)
+def _traced(
+    fields: Floats, step: int | None, closed: bool, shifts: Floats | None = None
+) -> tuple[Values, Values]:
+    """The outlines of `fields[step]`, or with no step, of whichever the slider chooses."""
+    if step is not None:
+        x, y = _outlines(fields[step], closed, shifts)
+        return x, y
+    across, up = zip(*(_outlines(each, closed, shifts) for each in fields), strict=True)
+    return Pick([*map(Coarse, across)], COMPLEXITY), Pick([*map(Coarse, up)], COMPLEXITY)
 
 
 def _shades(fields: Floats, levels: Iterable[float], colour: Colour) -> list[Area]:
     return [
-        Area(
-            f"over {level}", *_live(_outlines(f - level, True) for f in fields), colour, opacity=0.3
-        )
+        Area(f"over {level}", *_traced(fields - level, None, closed=True), colour, opacity=0.3)
         for level in levels
     ]
 

@@ -7,14 +7,18 @@ import numpy as np
 
 from bvlab.experiments.base import Run
 from bvlab.experiments.scenario import FourBoards, OnGrid
-from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
+from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis, where
 from bvlab.figures.fits import FunctionPlot
+from bvlab.figures.sums import TERMS
+from bvlab.findings import darts as findings
+from bvlab.findings.darts import Throw
 from bvlab.scene import prose
 from bvlab.scene.frames import Phrases, Pick, after_blank
 from bvlab.scene.marks import Dots
 from bvlab.scene.model import Bar, Button, Chart, Control, Locate, Row, Scene, Slider, Text
-from bvlab.scene.palette import BIAS, INK, NOISE, VARIANCE
+from bvlab.scene.palette import INK, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
+from bvlab.scene.sums import Sum
 from bvlab.views.base import Page, View
 from bvlab.views.darts.board import CHOSEN, MAX_DARTS, THROWN, Throws, board, four_boards
 from bvlab.views.settings import Range, Settings, evenly
@@ -39,6 +43,16 @@ X1 = Range(
     "x1", "Test input x₁", -0.5, evenly(-1, 1, 0.02), precision=0.02, wording="x₁ = {}", rare=True
 )
 X2 = X1.but(name="x2", label="Test input x₂", default=0.2, wording="x₂ = {}")
+_SENTENCES = {
+    Throw.TOO_FEW: "Each dart is the pair of predictions from one training set. Throw a few.",
+    Throw.ON_TARGET: "<b>On target:</b> at {} the darts land on the bullseye, at this scale.",
+    Throw.OFF_THE_MARK: "<b>Off the mark:</b> at {} the darts land together, beside the bullseye: "
+    f"more {BIAS2_WORD} than {VARIANCE_WORD}.",
+    Throw.SCATTERED: "<b>Scattered:</b> at {} the darts spread around the bullseye: "
+    f"more {VARIANCE_WORD} than {BIAS2_WORD}.",
+    Throw.BOTH: f"<b>Both:</b> at {{}} the darts miss through "
+    f"{BIAS2_WORD} and {VARIANCE_WORD} alike.",
+}
 
 
 def scene(settings: Settings, run: Run) -> Scene:
@@ -63,7 +77,7 @@ def scene(settings: Settings, run: Run) -> Scene:
         "Every dart is a real fit",
         [
             Bar([*buttons, Slider(chosen, "Chosen dart")]),
-            Row([_chosen_fit(plot, throws), board(throws), _readings(plot.axis, throws)]),
+            Row([_chosen_fit(plot, throws), board(throws), _readings(throws)]),
             Bar([plot.axis.slider(start=2)]),
             _verdict(plot.axis, throws),
         ],
@@ -83,52 +97,42 @@ def _chosen_fit(plot: FunctionPlot, throws: Throws) -> Chart:
     return plot.chart("function", f"One {prose.coloured('fit', VARIANCE)}", marks, click=click)
 
 
-def _readings(axis: ComplexityAxis, throws: Throws) -> Text:
+def _readings(throws: Throws) -> Text:
     terms = throws.result.pointwise
     limits = [
         term[:, throws.queries].sum(axis=1)
         for term in (terms.bias2.value, terms.variance.value, terms.noise)
     ]
-    noise = np.full_like(throws.bias2, throws.noise)
-    rows = [
-        ("bias²", "arrow length²", BIAS, throws.bias2, limits[0]),
-        ("variance", "circle radius²", VARIANCE, throws.variance, limits[1]),
-        ("noise", "labels’ spread²", NOISE, noise, limits[2]),
-        ("error", "their sum", INK, throws.bias2 + throws.variance + noise, sum(limits)),
-    ]
     decimals = prose.decimals_for(float(np.min(sum(limits))))
+    so_far = throws.bias2, throws.variance, np.full_like(throws.bias2, throws.noise)
+    now = Sum([after_blank(term, axis=1) for term in so_far], decimals, COMPLEXITY, THROWN)
+    long_run = Sum(limits, decimals, COMPLEXITY)
+    rows = zip(
+        (*TERMS, ("error", INK)),
+        ("arrow length²", "circle radius²", "labels’ spread²", "their sum"),
+        (*now.terms, now.total),
+        (*long_run.terms, long_run.total),
+        strict=True,
+    )
     parts: list[Any] = [
-        "<table><thead><tr><th>term</th><th>on the board:<br>",
-        Pick([f"{n} dart{'s' * (n != 1)}" for n in range(throws.count + 1)], THROWN),
+        "<table><thead><tr><th>summed over<br>x₁ and x₂</th><th>",
+        Pick([prose.counted(n, "<br>dart") for n in range(throws.count + 1)], THROWN),
         "</th><th>long<br>run</th></tr></thead><tbody>",
     ]
-    for name, meaning, colour, now, limit in rows:
+    for (name, colour), meaning, on_board, limit in rows:
         parts += [
             f'<tr class="bv-{colour.name}"><th>{name}<small>{meaning}</small></th>',
-            f'<td data-term="{name}"><b>',
-            prose.live(after_blank(now, axis=1), decimals, COMPLEXITY, THROWN),
-            "</b></td><td>",
-            prose.live(limit, decimals, COMPLEXITY),
-            "</td></tr>",
+            *(f'<td data-term="{name}"><b>', on_board, "</b></td><td>", limit, "</td></tr>"),
         ]
-    doubt = axis.where(throws.result.unsettled, "<small>The long run is unsettled here.</small>")
+    unsettled = throws.result.unsettled_at(throws.queries)
+    doubt = where(unsettled, "<small>The long run is unsettled here, and likely higher.</small>")
     return Text([*parts, "</tbody></table>", doubt], "panel", "readings")
 
 
 def _verdict(axis: ComplexityAxis, throws: Throws) -> Text:
-    sentences = [
-        "Each dart is the pair of predictions from one training set. Throw a few.",
-        "At {} every dart hits the bullseye.",
-        f"At {{}} the darts land together but off the mark: "
-        f"more {BIAS2_WORD} than {VARIANCE_WORD}.",
-        f"At {{}} the darts scatter around the bullseye: more {VARIANCE_WORD} than {BIAS2_WORD}.",
-        f"At {{}} the darts miss through {BIAS2_WORD} and {VARIANCE_WORD} alike.",
-    ]
-    bias2, variance = (after_blank(table, axis=1) for table in (throws.bias2, throws.variance))
-    too_few = np.arange(throws.count + 1) < 2
-    rules = [too_few, bias2 + variance < 1e-20, bias2 > 2 * variance, variance > 2 * bias2]
-    which = np.select(rules, [0, 1, 2, 3], 4) + len(sentences) * np.arange(len(bias2))[:, None]
-    texts = [sentence.format(escape(label)) for label in axis.labels for sentence in sentences]
+    found = findings.throws(throws.bias2, throws.variance, throws.reach())
+    which = np.pad(found, ((0, 0), (1, 0))) + len(Throw) * np.arange(len(found))[:, None]
+    texts = [_SENTENCES[each].format(escape(label)) for label in axis.labels for each in Throw]
     return Text([Pick(Phrases(texts, which), COMPLEXITY, THROWN)], name="verdict")
 
 

@@ -12,6 +12,7 @@ from bvlab.scene.marks import Area, Dots, EndLabels, Line, Words, there_and_back
 from bvlab.scene.model import Bar, Button, Chart, Click, Control, Row, Slider, Text
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
 from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
+from bvlab.scene.sums import Sum
 from bvlab.views.one_point.draws import SCORED, Point, sum_parts
 
 GUESS, LINE = "guess", "line"
@@ -29,7 +30,7 @@ def guess_blocks(point: Point) -> list[Bar | Row | Text]:
     marks = [
         Line("floor", Share([0, 1]), [point.noise] * 2, NOISE, width=2, dash="dot"),
         Line("truth", [point.truth] * 2, Share([0, 0.9]), TRUTH, dash="dash"),
-        Line("parabola", guesses, losses, INK, width=4).with_ghost(),
+        Line("parabola", guesses, losses, INK, width=4).reads("expected loss", INK).with_ghost(),
         Line("noise", column, [0, point.noise], NOISE, width=9),
         Line("excess", column, excess, BIAS, width=9),
         Dots("guess", Pick(guesses[:, None], GUESS), Pick(losses[:, None], GUESS), INK, size=18),
@@ -45,10 +46,8 @@ def guess_blocks(point: Point) -> list[Bar | Row | Text]:
         right=room_for(["Bayes error"]),
         click=Click(GUESS, guesses),
     )
-    parts = prose.equation(
-        prose.term("(guess − E[t | x])²", prose.live(offsets**2, point.decimals, GUESS), BIAS),
-        prose.term("Bayes error", prose.number(point.noise, point.decimals), NOISE),
-        total=prose.term("loss of the guess", prose.live(losses, point.decimals, GUESS)),
+    parts = Sum([offsets**2, point.noise], point.decimals, GUESS).equation(
+        ("(guess − E[t | x])²", BIAS), ("Bayes error", NOISE), total="loss of the guess"
     )
     return [
         Row([chart], "lower"),
@@ -64,9 +63,7 @@ def derivation_blocks(point: Point) -> list[Bar | Row | Text]:
     for number, (reason, formula) in enumerate(lines):
         shown = Pick(["bv-unseen" * (step < number) for step in range(len(lines))], LINE)
         parts += ['<p class="', shown, f'"><small>{reason}</small>', *formula, "</p>"]
-    count = Text(
-        [Pick([f"{n} draw{'s' * (n != 1)}" for n in range(point.count + 1)], SCORED)], "line"
-    )
+    count = Text([Pick([prose.counted(n, "draw") for n in range(point.count + 1)], SCORED)], "line")
     buttons = [
         Button(control, "Next line", steps=1),
         Button(control, "Back", steps=-1),
@@ -83,7 +80,7 @@ def _lines(point: Point) -> list[tuple[str, list[Any]]]:
         return prose.term(formula, point.so_far[name], colour)
 
     def split(total: list[Any], *terms: list[Any]) -> list[Any]:
-        return [*total, " <i>=</i> ", *prose.added(*terms)]
+        return [*total, point.so_far["sign"], *prose.added(*terms)]
 
     h, t = coloured("h", VARIANCE), coloured("t", NOISE)
     f, m = coloured("f", TRUTH), coloured("m", MEAN)

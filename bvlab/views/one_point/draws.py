@@ -6,22 +6,22 @@ from typing import Any
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.figures.complexity import COMPLEXITY
+from bvlab.figures.complexity import COMPLEXITY, where
 from bvlab.figures.curves import calm_top
 from bvlab.figures.fits import FunctionPlot
 from bvlab.figures.stacked import Stack
+from bvlab.figures.sums import TERMS
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import Coarse, Head, Pick, Share, after_blank
 from bvlab.scene.marks import Area, Dots, Line, Words, note
 from bvlab.scene.model import Bar, Button, Chart, Control, Locate, Row, Text
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
+from bvlab.scene.sums import Sum
 from bvlab.simulation.results import Simulation
 from bvlab.stats.running import Running
 
 STAGES = ("Training set", "Fit", "Predict", "Target", "Score")
-#: Later draws are scored but not pictured: their curves would be too much to send.
-PICTURED = 100
 PREDICTED, TARGETED, SCORED = "predicted", "targeted", "scored"
 _BINS = 45
 
@@ -43,23 +43,32 @@ class Point:
             term.value[:, query] for term in (terms.bias2, terms.variance, terms.error)
         )
         self.decimals = prose.decimals_for(self.error.min())
-        self.so_far = {
-            name: prose.live(after_blank(table, axis=1), self.decimals, COMPLEXITY, SCORED)
-            for name, table in vars(self.running).items()
-            if name != "mean"
-        }
+        self.unsettled = result.unsettled_at([query])
+        self.so_far = self._printed()
         self.clock = self._clock()
+
+    def _printed(self) -> dict[str, Any]:
+        """The running moments, rounded so that each line of the derivation adds up."""
+        now = {name: after_blank(table, axis=1) for name, table in vars(self.running).items()}
+        style = self.decimals, COMPLEXITY, SCORED
+        outer, inner = ("miss", "noise", "cross"), ("bias2", "variance")
+        loss = Sum([now[name] for name in outer], *style)
+        miss = Sum([now[name] for name in inner], *style, total=loss)
+        return {
+            **dict(zip((*outer, *inner), (*loss.terms, *miss.terms), strict=True)),
+            "loss": loss.total,
+            "sign": loss.sign,
+            "noisy_bias2": prose.live(now["noisy_bias2"], *style),
+        }
 
     def _clock(self) -> Control:
         """Five ticks for each draw, and all that follows from the tick."""
         ticks = np.arange(len(STAGES) * self.count + 1)
         draw, stage = np.divmod(ticks + len(STAGES) - 1, len(STAGES))
-        pictured = np.where(draw <= PICTURED, draw, 0)
         derived = {
             "stage": np.where(ticks, stage + 1, 0),
             "draw": draw,
-            "data shown": pictured,
-            "fit shown": pictured * (stage >= 1),
+            "fit shown": draw * (stage >= 1),
             "prediction shown": draw * (stage >= 2),
             "target shown": draw * (stage >= 3),
             "score shown": draw * (stage >= 4),
@@ -105,14 +114,11 @@ def _this_draw(point: Point, click: Locate) -> Chart:
     targets = after_blank(point.targets)[:, None]
     misses = np.concatenate(np.broadcast_arrays(predictions, targets), axis=-1)
     scores = prose.live((predictions - targets) ** 2, 2, COMPLEXITY, "score shown", before="loss ")
-    names = [
-        [f"draw {n}" + ", not pictured" * (n > PICTURED) if n else ""]
-        for n in range(point.count + 1)
-    ]
+    names = [[f"draw {n}" if n else ""] for n in range(point.count + 1)]
     predicted = plot.heights(predictions, COMPLEXITY, "prediction shown")
     marks = [
         *plot.query_marks({f"x = {prose.number(point.x, 2)}": point.x}),
-        *plot.one_dataset(PICTURED, "data shown", "fit shown"),
+        *plot.one_dataset(point.count, "draw", "fit shown"),
         Line("miss", x * 2, plot.heights(misses, COMPLEXITY, "score shown"), INK, width=5),
         Dots("prediction", x, predicted, VARIANCE, size=17),
         Dots("target", x, Pick(targets, "target shown"), NOISE, size=17, symbol="x"),
@@ -183,7 +189,9 @@ def _running_loss(point: Point) -> Chart:
     loss = Head(Pick(scale.clip(point.running.loss, beyond=200), COMPLEXITY), SCORED)
     marks = [
         *stack.areas(lambda table: Pick(scale.clip(table, beyond=200), COMPLEXITY), opacity=0.35),
-        Line("mean loss", np.arange(1, point.count + 1), loss, INK, width=3.5).with_ghost(),
+        Line("mean loss", np.arange(1, point.count + 1), loss, INK, width=3.5)
+        .reads("mean loss", INK)
+        .with_ghost(),
         stack.labels([COMPLEXITY]),
     ]
     axes = Scale(0, point.count).axis("draws", max_ticks=4), scale.axis()
@@ -193,13 +201,13 @@ def _running_loss(point: Point) -> Chart:
 
 def sum_parts(point: Point) -> list[Any]:
     now = point.so_far
-    return prose.equation(
+    terms = prose.added(
         prose.term("bias²", now["bias2"], BIAS),
         prose.term("variance", now["variance"], VARIANCE),
         prose.term("noise", now["noise"], NOISE),
         prose.term("cross term", now["cross"]),
-        total=prose.term("mean loss", now["loss"]),
     )
+    return [*terms, now["sign"], *prose.term("mean loss", now["loss"])]
 
 
 def _sum_so_far(point: Point) -> Text:
@@ -210,16 +218,8 @@ def _sum_so_far(point: Point) -> Text:
 
 
 def _long_run(point: Point) -> Text:
-    def live(table: Floats | float) -> Any:
-        return prose.live(np.broadcast_to(table, point.error.shape), point.decimals, COMPLEXITY)
-
-    parts = prose.equation(
-        prose.term("bias²", live(point.bias2), BIAS),
-        prose.term("variance", live(point.variance), VARIANCE),
-        prose.term("noise", live(point.noise), NOISE),
-        total=prose.term("expected loss", live(point.error)),
-    )
-    doubt = point.plot.axis.where(point.plot.result.unsettled, " (unsettled)")
+    terms = Sum([point.bias2, point.variance, point.noise], point.decimals, COMPLEXITY)
+    parts = *terms.equation(*TERMS, total="expected loss"), where(point.unsettled, " (unsettled)")
     return Text(
-        ["In the long run the cross term vanishes, and they approach ", *parts, doubt], "line"
+        ["In the long run the cross term vanishes, and they approach ", *parts], "line", "long run"
     )

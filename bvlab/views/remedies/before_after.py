@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from bvlab._core.arrays import Floats
+from bvlab._core.arrays import NEGLIGIBLE, Floats
 from bvlab.figures.fits import FunctionPlot
 from bvlab.figures.stacked import Stack, layers_of
+from bvlab.findings import remedies as findings
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import Coarse, Pick, padded
 from bvlab.scene.marks import Dots, Line, Mark, Words, note
 from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Slider, Text
-from bvlab.scene.palette import INK, MEAN, TRUTH, VARIANCE
+from bvlab.scene.palette import BIAS, INK, MEAN, TRUTH, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.views import shared
 from bvlab.views.settings import Choice, Settings
@@ -31,7 +32,6 @@ START = Choice(
 )
 ANSWER = "answer"
 OUTCOMES = ("Mostly bias² falls", "Mostly variance falls", "It does not help")
-_WORTHWHILE = 0.05
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Models:
         return cls(
             (control,),
             np.array(
-                ["unsettled: " * bool(doubt) + escape(label) for label, doubt in doubts], object
+                [escape(label) + " (unsettled)" * bool(doubt) for label, doubt in doubts], object
             ),
             plot.along_x(result.predictions),
             plot.along_x(result.mean_prediction),
@@ -83,6 +83,7 @@ def before_and_after(
     after: Models,
     sliders: Sequence[Slider],
     question: Bar,
+    asked: int,
     more: Sequence[Chart],
 ) -> Scene:
     totals = [models.terms.sum(axis=-1) for models in (before, after)]
@@ -95,7 +96,7 @@ def before_and_after(
     ]
     return Scene(
         TITLE,
-        [question, Row(charts), Bar(sliders), outcome_text(before, after)],
+        [question, Row(charts), Bar(sliders), outcome_text(before, after, asked)],
         [Row([hidden(chart) for chart in more], "lower")],
     )
 
@@ -104,8 +105,8 @@ def _fits_panel(name: str, plot: FunctionPlot, models: Models) -> Chart:
     fits, mean = (plot.heights(table, *models.by) for table in (models.fits, models.mean))
     marks = [
         Dots("dataset", *models.points, INK, size=4.5, opacity=0.4),
-        Line("fits", plot.x, fits, VARIANCE, width=1.3, opacity=0.45),
-        Line("mean fit", plot.x, mean, MEAN, width=5),
+        Line("fits", plot.x, fits, VARIANCE, width=1.3, opacity=0.45).reads("one fit", VARIANCE),
+        Line("mean fit", plot.x, mean, MEAN, width=5).reads("mean fit", BIAS),
         plot.truth_line(),
         note("setting", Pick(models.labels[..., None].tolist(), *models.by), y=0.96),
     ]
@@ -118,6 +119,7 @@ def term_columns(columns: Sequence[tuple[str, Floats, tuple[str, ...]]], top: fl
     """A column is a name, (..., 3) terms, and the controls that they follow."""
     scale = Scale.up_to(1.15 * top)
     marks: list[Mark] = []
+    decimals = prose.decimals_for(max(terms.sum(axis=-1).min() for _, terms, _ in columns))
 
     def live(by: tuple[str, ...], table: Floats) -> Pick:
         return Pick(scale.clip(table, beyond=200), *by)
@@ -125,7 +127,7 @@ def term_columns(columns: Sequence[tuple[str, Floats, tuple[str, ...]]], top: fl
     for place, (name, terms, by) in enumerate(columns):
         stack = Stack(place + np.array([-0.36, 0.36]), terms[..., None, :])
         total = terms.sum(axis=-1, keepdims=True)
-        texts = prose.live(total, prose.decimals_for(top), *by)
+        texts = prose.live(total, decimals, *by)
         above = Pick(np.minimum(total, scale.at(0.93)), *by)
         outline = live(by, total.repeat(2, axis=-1))
         marks += [
@@ -153,39 +155,61 @@ def guess_bar(question: str, options: Sequence[str], scope: str) -> Bar:
     return Bar([Text([f"<b>{question}</b>"], "line"), *buttons])
 
 
-def judged(sentence: str, outcome: int, n_options: int) -> list[str]:
+def judged(options: Sequence[str], right: int, reason: str) -> list[str]:
     """The sentence for each position of the answer."""
-    marked = [
-        "<b>Right.</b> " if option == outcome else "<b>Not quite.</b> "
-        for option in range(n_options)
-    ]
-    return ["Make a guess to see the result.", *(mark + sentence for mark in marked), sentence]
+    answer = f"The answer is “{options[right]}”: {reason}"
+    marks = ["Right." if option == right else "Not quite." for option in range(len(options))]
+    return ["Make a guess to see the result.", *(f"<b>{m}</b> {answer}" for m in marks), answer]
 
 
 def hidden(chart: Chart) -> Chart:
     return replace(chart, hidden_until=ANSWER)
 
 
-def outcome_text(before: Models, after: Models) -> Text:
-    old, new = np.broadcast_arrays(before.terms, after.terms)
-    decimals = prose.decimals_for(new.sum(axis=-1).min())
+def once_answered(remark: str, n_options: int) -> list[str]:
+    return ["", *[f"<br><small>{remark}</small>" * bool(remark)] * (n_options + 1)]
 
-    def sentence(was: Floats, now: Floats) -> list[str]:
-        drop, texts = was - now, [prose.number(value, decimals) for value in (*was, *now)]
-        change = drop.sum() / max(was.sum(), 1e-300)
-        outcome = 2 if change < _WORTHWHILE else int(drop[1] > drop[2])
-        overall = (
-            f"{'falls' if change > 0 else 'rises'} by {prose.percent(abs(change))}"
-            if change
-            else "stays"
-        )
-        text = (
-            f"{BIAS2_WORD} goes from {texts[2]} to {texts[5]} and {VARIANCE_WORD} from {texts[1]} "
-            f"to {texts[4]}, so the error {overall}."
-        )
-        return judged(text, outcome, len(OUTCOMES))
 
-    table = [sentence(*pair) for pair in zip(old.reshape(-1, 3), new.reshape(-1, 3), strict=True)]
-    return Text(
-        [Pick(np.array(table, object).reshape(*new.shape[:-1], -1).tolist(), *after.by, ANSWER)]
+def from_to(before: float, after: float, typical: float) -> str:
+    """Both to the decimals that suit `typical`, unless they are far larger."""
+    decimals = min(prose.decimals_for(typical), max(prose.decimals_for(max(before, after)), 4))
+    old, new = (prose.number(each * (each >= NEGLIGIBLE), decimals) for each in (before, after))
+    return f"stays at {old}" if old == new else f"goes from {old} to {new}"
+
+
+def _changes(was: Floats, now: Floats) -> str:
+    percent, typical = findings.change(was.sum(), now.sum()), min(was.sum(), now.sum())
+    overall = f"{'falls' if percent < 0 else 'rises'} by {abs(percent):,}%"
+    if percent == 0:
+        overall = "stays as it is"
+    elif percent <= -100:
+        overall = "all but vanishes"
+    elif percent > 900:
+        overall = "grows more than tenfold"
+    return (
+        f"{BIAS2_WORD} {from_to(was[2], now[2], typical)} and {VARIANCE_WORD} "
+        f"{from_to(was[1], now[1], typical)}, so the error {overall}"
     )
+
+
+def outcome_text(before: Models, after: Models, asked: int) -> Text:
+    """A guess is judged at step `asked` of the remedy's slider, wherever that has moved since."""
+    old, new = (
+        each.reshape(len(each), -1, 3) for each in np.broadcast_arrays(before.terms, after.terms)
+    )
+    verdicts = []
+    for was, now in zip(old[asked], new[asked], strict=True):
+        slight = -findings.WORTHWHILE < findings.change(was.sum(), now.sum()) < 0
+        reason = _changes(was, now) + f", where {findings.WORTHWHILE}% would count" * slight
+        verdicts.append(judged(OUTCOMES, findings.outcome(was, now), f"{reason}."))
+    remarks = [
+        once_answered(f"On screen now, {_changes(was, now)}." * (step != asked), len(OUTCOMES))
+        for step in range(len(new))
+        for was, now in zip(old[step], new[step], strict=True)
+    ]
+    shape = *after.terms.shape[:-1], -1
+    parts = [
+        Pick(np.array(verdicts, object).reshape(shape[1:]).tolist(), *after.by[1:], ANSWER),
+        Pick(np.array(remarks, object).reshape(shape).tolist(), *after.by, ANSWER),
+    ]
+    return Text(parts, name="outcome")

@@ -33,14 +33,14 @@ from bvlab.views.settings import Settings
 from bvlab.views.shared import DATASETS, PROBLEM, SEED, scenario
 
 ROWS = "rows"
-LEARNER = shared.LEARNER.among(QUICK_LEARNERS).but(default="polynomial", family="remedies")
+LEARNER = shared.LEARNER.among(QUICK_LEARNERS).but(default="polynomial")
 
 
 def scene(settings: Settings, run: Run) -> Scene:
     results = run(MoreRows(replace(scenario(settings, max_values=16), n=SIZES[1])))
     plots = [FunctionPlot(result) for result in results]
     sized = [Models.along(plot, COMPLEXITY) for plot in plots]
-    sized = [replace(m, labels=m.labels + f", n = {n}") for m, n in zip(sized, SIZES, strict=True)]
+    sized = [replace(m, labels=f"n = {n}, " + m.labels) for m, n in zip(sized, SIZES, strict=True)]
     axis, best, scope = plots[0].axis, results[0].choice.best, question_scope(ROWS, settings)
     overfit = settings[START] == "overfit"
     start = best + max((len(axis.values) - best) // 3, 1) if overfit else best // 3
@@ -60,8 +60,8 @@ def scene(settings: Settings, run: Run) -> Scene:
         axis.slider(start, scope=scope),
         Slider(rows, "Training-set size after", seconds=[0.8] * len(SIZES)),
     ]
-    question = guess_bar("With more rows:", OUTCOMES, scope)
-    return before_and_after(plots[0], sized[0], after, sliders, question, more)
+    question = guess_bar(f"From {SIZES[0]} rows to {SIZES[-1]}:", OUTCOMES, scope)
+    return before_and_after(plots[0], sized[0], after, sliders, question, rows.start, more)
 
 
 def _size_map(axis: ComplexityAxis, error: Floats, best: list[int], top: float) -> Chart:

@@ -6,7 +6,7 @@ import numpy as np
 
 from bvlab.experiments.base import Run
 from bvlab.experiments.remedies import Remedy
-from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
+from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis, short
 from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import FunctionPlot
 from bvlab.scene import prose
@@ -31,9 +31,9 @@ from bvlab.views.settings import Settings
 from bvlab.views.shared import DATASETS, PROBLEM, SEED, scenario
 
 _QUESTIONS = {
-    "penalty": "With more penalty:",
-    "bagging": "With bagging:",
-    "boosting": "With more rounds:",
+    "penalty": "With more penalty, λ = {}:",
+    "bagging": "With {} bagged trees:",
+    "boosting": "With more rounds, {} in all:",
 }
 
 
@@ -41,14 +41,16 @@ def scene(kind: str, settings: Settings, run: Run) -> Scene:
     overfit, scope = settings[START] == "overfit", question_scope(kind, settings)
     treatment = run(Remedy(scenario(settings), kind, overfit))
     plot, bagging = FunctionPlot(treatment.after), kind == "bagging"
+    asked = treatment.after_step
     name = ("one full tree" if overfit else "one stump") if bagging else ""
     before = Models.along(FunctionPlot(treatment.before), COMPLEXITY)
     return before_and_after(
         plot,
         before.at(treatment.before_step, name),
         Models.along(plot, COMPLEXITY),
-        [plot.axis.slider(treatment.after_step, scope=scope)],
-        guess_bar(_QUESTIONS[kind], OUTCOMES, scope),
+        [plot.axis.slider(asked, scope=scope)],
+        guess_bar(_QUESTIONS[kind].format(short(plot.axis.values[asked])), OUTCOMES, scope),
+        asked,
         [_floor_chart(treatment.after, plot.axis) if bagging else error_chart(treatment.after)],
     )
 

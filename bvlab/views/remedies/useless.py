@@ -9,7 +9,7 @@ from bvlab.experiments.base import Run
 from bvlab.experiments.remedies import USELESS, UselessFeatures
 from bvlab.figures.fits import FunctionPlot
 from bvlab.figures.stacked import layers_of
-from bvlab.scene import prose
+from bvlab.findings.remedies import sufferer
 from bvlab.scene.frames import Coarse, Pick, padded
 from bvlab.scene.marks import Dots, note
 from bvlab.scene.model import Bar, Chart, Control, Row, Scene, Slider, Text
@@ -21,9 +21,11 @@ from bvlab.views.remedies.before_after import (
     ANSWER,
     TITLE,
     N,
+    from_to,
     guess_bar,
     hidden,
     judged,
+    once_answered,
     question_scope,
     term_columns,
 )
@@ -45,26 +47,30 @@ def scene(settings: Settings, run: Run) -> Scene:
         *(_cloud(plot, name, series) for name, series in zip(names, results, strict=True)),
         term_columns(columns, errors.max()),
     ]
-    decimals = prose.decimals_for(errors.min())
-    sentences = []
-    for step, count in enumerate(USELESS):
-        rises = errors[:, step] - errors[:, 0]
-        outcome = 2 if rises.max() < 0.05 * errors[:, 0].max() else int(rises.argmax())
-        moves = [
-            f"{name} goes from {prose.number(row[0], decimals)} to "
-            f"{prose.number(row[step], decimals)}"
-            for name, row in zip(names, errors, strict=True)
-        ]
-        sentences.append(judged(f"With {count} useless, {moves[0]}, and {moves[1]}.", outcome, 3))
-    control = Control(EXTRA, USELESS, [str(count) for count in USELESS], len(USELESS) - 1)
     options = [*(f"{name} suffers more" for name in names), "Neither suffers"]
+
+    def changes(step: int) -> str:
+        return ", and that of ".join(
+            f"{name} {from_to(row[0], row[step], errors.min())}"
+            for name, row in zip(names, errors, strict=True)
+        )
+
+    verdicts = judged(
+        options, sufferer(errors[:, 0], errors[:, -1]), f"the error of {changes(-1)}."
+    )
+    remarks = [
+        once_answered(f"On screen now, the error of {changes(step)}." * (count < USELESS[-1]), 3)
+        for step, count in enumerate(USELESS)
+    ]
+    control = Control(EXTRA, USELESS, [str(count) for count in USELESS], len(USELESS) - 1)
+    question = f"With {USELESS[-1]} more features of pure noise:"
     return Scene(
         TITLE,
         [
-            guess_bar("With features of pure noise:", options, question_scope(EXTRA, settings)),
+            guess_bar(question, options, question_scope(EXTRA, settings)),
             Row([hidden(chart) for chart in charts]),
             Bar([Slider(control, "Useless features", seconds=[0.9] * len(USELESS))]),
-            Text([Pick(sentences, EXTRA, ANSWER)]),
+            Text([Pick(verdicts, ANSWER), Pick(remarks, EXTRA, ANSWER)], name="outcome"),
         ],
     )
 

@@ -69,6 +69,7 @@ class FoldDiagram:
         live: bool = True,
     ) -> Chart:
         half = self.pitch * (0.36 if self.n_folds <= 30 else 0.5)
+        summary = "mean" if self.n_folds > 1 else "score"
         key = ["training", "validation"], [TRAINING, HELD_OUT]
         marks = [
             self.training_blocks("training", TRAINING, half, opacity=0.3),
@@ -76,7 +77,7 @@ class FoldDiagram:
                 "validation", self.start, self.stop, self.y, HELD_OUT, half_height=half, opacity=0.9
             ),
             Words("blocks", [0.19, 0.72], [0.95] * 2, *key),
-            Words("mean", [self.right], [self.foot], ["mean"], INK, side="middle left"),
+            Words("mean", [self.right], [self.foot], [summary], INK, side="middle left"),
             *more,
             *(mark for column in columns for mark in column),
         ]

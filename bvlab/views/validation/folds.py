@@ -84,6 +84,8 @@ def scene(settings: Settings, run: Run) -> Scene:
     column = diagram.column(
         0, "loss", losses, prose.live(result.loss[:, None], decimals, COMPLEXITY)
     )
+    # The slider goes back to validation's pick whenever the rows are drawn or split anew.
+    anew = " ".join(settings.link().get(each.name, "") for each in (PROBLEM, SEED, *schemes.SPLITS))
     title = "Every turn holds out other rows" if diagram.n_folds > 1 else "Some rows are held out"
     charts = [
         diagram.chart("folds", title, [column]),
@@ -95,8 +97,8 @@ def scene(settings: Settings, run: Run) -> Scene:
         [
             Bar([diagram.slider(), reveal_button("folds", settings)]),
             Row(charts),
-            Bar([curve.axis.slider(curve.chosen, along="curve")]),
-            Text([Pick(_choice_sentences(folds, curve.axis, curve.chosen, decimals), REVEAL)]),
+            Bar([curve.axis.slider(curve.chosen, along="curve", scope=anew)]),
+            _choice(folds, curve.axis, curve.chosen, decimals),
         ],
     )
 
@@ -126,7 +128,9 @@ def _curve_chart(folds: Folds, curve: ValidationCurve, picks: Ints) -> Chart:
         Line("picks", x[steps, None].repeat(2, axis=1), bars, INK, width=4, opacity=0.7),
         curve.axis.cursor(top=1),
         Line("this turn", x, this_fold, HELD_OUT, width=2, opacity=0.7),
-        Line("true risk", x, risk, TRUTH, width=4, dash="dash", only_with=REVEAL),
+        Line("true risk", x, risk, TRUTH, width=4, dash="dash", only_with=REVEAL).reads(
+            "true risk", TRUTH
+        ),
         Dots("truly best", x[best], risk[best], TRUTH, size=19, symbol="star", only_with=REVEAL),
     ]
     labels = EndLabels.of([*curve.labels, ("true risk", TRUTH, [np.nan, risk[-1]])], by=[REVEAL])
@@ -135,7 +139,7 @@ def _curve_chart(folds: Folds, curve: ValidationCurve, picks: Ints) -> Chart:
     return replace(chart, click=curve.axis.click(), grow=1.3)
 
 
-def _choice_sentences(folds: Folds, axis: ComplexityAxis, chosen: int, decimals: int) -> list[str]:
+def _choice(folds: Folds, axis: ComplexityAxis, chosen: int, decimals: int) -> Text:
     result, best = folds.validation, int(folds.risk.argmin())
     labels = [escape(label) for label in axis.labels]
     greedy = int(result.train_losses.mean(axis=1).argmin())
@@ -148,12 +152,19 @@ def _choice_sentences(folds: Folds, axis: ComplexityAxis, chosen: int, decimals:
         if best == chosen
         else f"The best was {labels[best]}, at {lowest}."
     )
-    return [
+    sentences = [
         f"{coloured('Validation', HELD_OUT)} picks {labels[chosen]}, with a score of {score}. "
         f"{coloured('Training loss', TRAINING)} would pick {labels[greedy]}.",
-        f"{labels[chosen]} scored {score}; the test set reads {test}, and its "
+        f"Validation’s pick, {labels[chosen]}, scored {score}; the test set reads {test}, and its "
         f"{coloured('true risk', TRUTH)} is {risk}. {outcome}",
     ]
+    on_show = [
+        f"On show is {label}, which scores {text}. " * (step != chosen)
+        for step, (label, text) in enumerate(
+            zip(labels, prose.numbers(result.loss, decimals), strict=True)
+        )
+    ]
+    return Text([Pick(on_show, COMPLEXITY), Pick(sentences, REVEAL)], name="choice")
 
 
 VIEW = View(

@@ -84,4 +84,5 @@ DATASETS = shared.DATASETS.but(
     hint="The picture shows the first dataset. Validation is repeated on the others.",
     narrow=lambda own, settings: own.up_to(_MAX_SECONDS / seconds_each(settings)),
 )
+SPLITS = (SCHEME, FOLDS, SHARE, SHUFFLE, ONE_SE)
 SPLITTING = (SCHEME, FOLDS, SHARE, shared.NOISE, N, DATASETS, shared.SEED, SHUFFLE, ONE_SE)

@@ -1,0 +1,71 @@
+"""Where a complexity stands to the best one, and which term is to blame."""
+
+from enum import Enum, auto
+
+from bvlab._core.arrays import NEGLIGIBLE, Floats
+from bvlab.simulation.results import Choice, ClassSimulation, Simulation
+
+#: An error within this share of the lowest is close to it.
+CLOSE = 0.1
+_SAME = 1.015
+
+
+class Fit(Enum):
+    EXACT = auto()
+    BEST = auto()
+    TIED = auto()
+    #: Tied with the best, along an axis that does not overfit, whose end is tied too.
+    LEVELLED = auto()
+    #: Simpler than the best, with more bias than variance; and the reverse.
+    UNDERFIT = auto()
+    OVERFIT = auto()
+    #: The larger term is not the one that its side of the best suggests.
+    CLOSE = auto()
+    MOSTLY_BIAS = auto()
+    MOSTLY_VARIANCE = auto()
+    #: Under 0-1 loss, straying from a wrong consensus lowers the error.
+    VARIANCE_HELPS = auto()
+
+
+def squared_loss(result: Simulation) -> list[Fit]:
+    """A finding for each value, of a result that runs from simple to flexible."""
+    terms = result.terms
+    columns = terms.bias2.value, terms.variance.value, terms.error.value
+    return [_fit(result, result.choice, step, *columns) for step in range(len(result.values))]
+
+
+def zero_one_loss(result: ClassSimulation) -> list[Fit]:
+    split, choice = result.zero_one, result.zero_one_choice
+    error, variance = split.error_rate, split.variance_effect
+    findings = []
+    for step in range(len(result.values)):
+        finding = _fit(result, choice, step, split.bias_effect.value, variance.value, error.value)
+        # Nobody can see a difference inside the printed margin, even if pairing finds one.
+        near = error.value[step] - error.value[choice.best] <= 2 * error.se[step]
+        if variance.value[step] < -max(2 * variance.se[step], 0.002):
+            finding = Fit.VARIANCE_HELPS
+        elif near and finding not in (Fit.EXACT, Fit.BEST, Fit.LEVELLED):
+            finding = Fit.TIED
+        findings.append(finding)
+    return findings
+
+
+def _fit(
+    result: Simulation, choice: Choice, step: int, bias: Floats, variance: Floats, error: Floats
+) -> Fit:
+    overfits, biased = result.learner.axis.overfits, bias[step] > variance[step]
+    if error[step] < NEGLIGIBLE:
+        return Fit.EXACT
+    if choice.tied[step] and not overfits and choice.tied[-2:].all():
+        return Fit.LEVELLED
+    if step == choice.best:
+        return Fit.BEST
+    close = error[step] <= (1 + CLOSE) * error[choice.best]
+    # With few datasets a far larger error can be a tie, which would puzzle more than it tells.
+    if choice.tied[step] and close:
+        return Fit.TIED
+    if overfits and biased == (step < choice.best) and error[step] > _SAME * error[choice.best]:
+        return Fit.UNDERFIT if biased else Fit.OVERFIT
+    if close:
+        return Fit.CLOSE
+    return Fit.MOSTLY_BIAS if biased else Fit.MOSTLY_VARIANCE

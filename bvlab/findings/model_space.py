@@ -1,0 +1,18 @@
+"""Whether the hypothesis class or the data keep the fits from the truth."""
+
+from enum import Enum, auto
+
+from bvlab._core.arrays import NEGLIGIBLE, Floats
+
+
+class Limit(Enum):
+    NONE = auto()
+    CLASS = auto()
+    DATA = auto()
+
+
+def limits(model_bias2: Floats, estimation_bias2: Floats, variance: Floats) -> list[Limit]:
+    return [
+        Limit.NONE if gap + stray < NEGLIGIBLE else Limit.CLASS if gap > stray else Limit.DATA
+        for gap, stray in zip(model_bias2, estimation_bias2 + variance, strict=True)
+    ]

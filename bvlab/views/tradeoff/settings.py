@@ -1,0 +1,63 @@
+"""Tradeoff's own kinds of setting: a pinned curve, and a point that was dragged."""
+
+import math
+from dataclasses import astuple, dataclass
+from typing import Any
+
+from bvlab.experiments.refit import Move
+from bvlab.experiments.scenario import Scenario
+from bvlab.views.settings import Setting, Settings
+from bvlab.views.shared import SCENARIO, scenario
+
+_FARTHEST = 1e9
+
+
+@dataclass(frozen=True, eq=False)
+class Pin(Setting[Scenario | None]):
+    """Another scenario's settings, joined by tildes."""
+
+    def parse(self, text: str) -> Scenario:
+        link = dict(zip((each.name for each in SCENARIO), text.split("~"), strict=True))
+        # Half of a pin is no pin: every part must be readable.
+        for each in SCENARIO:
+            each.parse(link[each.name])
+        return scenario(Settings(SCENARIO, link))
+
+    def write(self, value: Scenario | None) -> str:
+        return "~".join(map(str, astuple(value)[: len(SCENARIO)])) if value else ""
+
+    def control(self, value: Scenario | None, settings: Settings) -> dict[str, Any]:
+        actions = [(self.label, self.write(scenario(settings))), *[("Unpin", "")] * bool(value)]
+        return {"is": "Actions", "actions": actions}
+
+    def phrase(self, value: Scenario | None) -> str:
+        return f"pinned: {describe(value)}" if value else ""
+
+
+def describe(pinned: Scenario, apart_from: Scenario | None = None) -> str:
+    """A scenario in a few words; only what differs, if it is to be told from another."""
+    return ", ".join(
+        each.phrase(value)
+        for each in SCENARIO
+        if (value := getattr(pinned, each.name)) != getattr(apart_from, each.name, None)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Moved(Setting[Move | None]):
+    """A row of the first dataset and its new x and y, joined by tildes."""
+
+    def parse(self, text: str) -> Move:
+        row, x, y = map(float, text.split("~"))
+        if not all(map(math.isfinite, (row, x, y))):
+            raise ValueError(text)
+        return Move(max(round(row), 0), min(max(x, -1), 1), min(max(y, -_FARTHEST), _FARTHEST))
+
+    def write(self, value: Move | None) -> str:
+        return f"{value.row}~{value.x:z.10g}~{value.y:z.10g}" if value else ""
+
+    def control(self, value: Move | None, settings: Settings) -> dict[str, Any]:
+        return {"is": "Actions", "actions": [(self.label, "")] * bool(value)}
+
+    def phrase(self, value: Move | None) -> str:
+        return "one point moved" if value else ""

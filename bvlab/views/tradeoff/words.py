@@ -1,0 +1,88 @@
+"""What Tradeoff says of its pictures."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+
+from bvlab._core.arrays import NEGLIGIBLE
+from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
+from bvlab.findings.fit import Fit, squared_loss
+from bvlab.scene import prose
+from bvlab.scene.frames import Pick
+from bvlab.scene.model import Text
+from bvlab.scene.palette import BIAS, MEAN, TRUTH, VARIANCE
+from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, UNSETTLED, VARIANCE_WORD, coloured
+from bvlab.simulation.results import Simulation
+
+_MISSES = f"the mean fit misses the truth ({BIAS2_WORD})"
+_SCATTERS = f"the fits change with the dataset ({VARIANCE_WORD})"
+_ADVICE = "{best} would cut the error by {saving}."
+_SENTENCES = {
+    Fit.EXACT: f"<b>Exact:</b> with no {NOISE_WORD} to mislead it, {{here}} recovers the truth.",
+    Fit.BEST: "<b>{praise}:</b> {here} has the lowest error; {largest}",
+    Fit.TIED: "<b>Tied with the best:</b> {here} does about as well as {best}; {largest}",
+    Fit.LEVELLED: "<b>Levelled off:</b> around {here} the error has stopped falling; {largest}",
+    Fit.UNDERFIT: f"<b>Underfitting:</b> at {{here}} {_MISSES}; {_ADVICE}",
+    Fit.OVERFIT: f"<b>Overfitting:</b> at {{here}} {_SCATTERS}; {_ADVICE}",
+    Fit.CLOSE: "<b>Close to the best:</b> {best} would cut the error by {saving}; at {here}, "
+    "{largest}",
+    Fit.MOSTLY_BIAS: f"<b>More bias² than variance:</b> at {{here}} {_MISSES}; {{yet}}{_ADVICE}",
+    Fit.MOSTLY_VARIANCE: f"<b>More variance than bias²:</b> at {{here}} {_SCATTERS}; {_ADVICE}",
+}
+
+
+def introduction(result: Simulation) -> Text:
+    learner, rows = escape(result.learner.label), result.X_train.shape[1]
+    sentences = (
+        f"Each {coloured('fit', VARIANCE)} ({learner}) learns from {rows} noisy points around "
+        f"the {coloured('truth', TRUTH)}. {coloured('Bias', BIAS)} is how far their "
+        f"{coloured('mean', MEAN)} misses it, {VARIANCE_WORD} is how much they differ, and "
+        f"{NOISE_WORD} is the points’ own scatter."
+    )
+    return Text([sentences], "lead", "introduction")
+
+
+def diagnosis(result: Simulation) -> Text:
+    labels = [escape(label) for label in ComplexityAxis(result.learner, result.values).labels]
+    error, best = result.terms.error.value, result.choice.best
+    praise = "The sweet spot" if 0 < best < len(labels) - 1 else "Best in this range"
+    overfits = result.learner.axis.overfits
+    sentences = [
+        _SENTENCES[finding].format(
+            here=labels[step],
+            best=labels[best],
+            praise="Best in this draw" if result.unsettled[best] else praise,
+            yet="even so, the simpler and steadier " * (best < step and overfits),
+            largest=_largest_term(result, step),
+            saving=prose.percent(1 - error[best] / (error[step] or 1)),
+        )
+        + UNSETTLED * bool(result.unsettled[step])
+        for step, finding in enumerate(squared_loss(result))
+    ]
+    return Text([Pick(sentences, COMPLEXITY)], name="diagnosis")
+
+
+def _largest_term(result: Simulation, step: int) -> str:
+    terms = result.terms
+    sizes = {
+        BIAS2_WORD: terms.bias2.value[step],
+        VARIANCE_WORD: terms.variance.value[step],
+        f"{NOISE_WORD} that no model can remove": terms.noise[step],
+    }
+    name = max(sizes, key=sizes.__getitem__)
+    return f"{prose.percent(sizes[name] / (terms.error.value[step] or 1))} of the error is {name}."
+
+
+def winner(rivals: Sequence[Simulation]) -> str:
+    first, second = sorted(rivals, key=lambda rival: rival.terms.error.value.min())[:2]
+    errors = [rival.terms.error.value[rival.choice.best] for rival in (first, second)]
+    margin = 2 * np.hypot(*(rival.terms.error.se[rival.choice.best] for rival in (first, second)))
+    names = [escape(rival.learner.label) for rival in (first, second)]
+    if errors[1] - errors[0] <= margin + NEGLIGIBLE:
+        return f"<b>Too close to call:</b> {names[0]} and {names[1]} do equally well here."
+    saving = prose.percent(1 - errors[0] / errors[1])
+    return (
+        f"<b>{names[0]} wins:</b> on the same datasets, "
+        f"its lowest error is {saving} below the next best ({names[1]})."
+    )
