@@ -20,7 +20,11 @@ SECTIONS = {
         "validation": "Validation",
         "your_data": "Your data",
     },
-    "Learn and teach": {"lecture": "Lecture"},
+    "Learn and teach": {
+        "start": "Five-minute tour",
+        "lecture": "Lecture",
+        "classics": "Classic figures",
+    },
 }
 
 

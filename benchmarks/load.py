@@ -25,7 +25,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from benchmarks.engine import table
 from benchmarks.timing import header, memory_samples, row
 from bvlab.ui.assets import FOLDER
-from bvlab.ui.scenes import PAGES
+from bvlab.views import PAGES
 from bvlab.views.settings import Range
 from tools.harness import chromium, new_scene, serving, wait_for_scene
 

@@ -1,6 +1,7 @@
 """The `bvlab` command."""
 
 import argparse
+import os
 import sys
 import warnings
 from pathlib import Path
@@ -12,11 +13,12 @@ from bvlab.tables import read_table
 from bvlab.tables.selecting import Selection, column_named, left_out
 
 USAGE = """\
-usage: bvlab [STREAMLIT FLAGS]
+usage: bvlab [--lecture FILE] [STREAMLIT FLAGS]
        bvlab analyze FILE --target COLUMN [--learner NAME] ...
 
 With no command, serves the app at http://127.0.0.1:8501. Streamlit's own flags pass through, as in
-`bvlab --server.port 9000`. `bvlab analyze --help` describes the other command.
+`bvlab --server.port 9000`. With --lecture, /lecture gives that Markdown file in place of ours.
+`bvlab analyze --help` describes the other command.
 """
 
 
@@ -34,9 +36,22 @@ def main(arguments: list[str] | None = None) -> None:
     elif arguments and not arguments[0].startswith("-"):
         sys.exit(f"bvlab: unknown command {arguments[0]!r}\n\n{USAGE}")
     else:
-        from bvlab.ui.serving import serve
+        _serve(arguments)
 
-        serve(_app_file(), arguments)
+
+def _serve(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("bvlab", add_help=False, allow_abbrev=False)
+    parser.add_argument("--lecture", type=Path, metavar="FILE")
+    options, flags = parser.parse_known_args(arguments)
+    from bvlab.ui import lectures, serving
+
+    if options.lecture:
+        os.environ[lectures.VARIABLE] = str(options.lecture.absolute())
+        try:
+            lectures.current("lecture")
+        except ValueError as error:
+            sys.exit(f"bvlab: {options.lecture}\n{error}")
+    serving.serve(_app_file(), flags)
 
 
 def _app_file() -> Path:

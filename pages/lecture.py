@@ -1,4 +1,3 @@
-from bvlab.lecture import PAGE
 from bvlab.ui import stage
 
-stage.show(PAGE)
+stage.show_lecture("lecture")

@@ -36,6 +36,7 @@ PUBLIC = [
     *bvlab.learners.LEARNERS.values(),
     *bvlab.problems.PROBLEMS.values(),
     *(bvlab.learners.Sklearn, bvlab.problems.Regression, bvlab.problems.Classification),
+    bvlab.problems.formula,
 ]
 
 

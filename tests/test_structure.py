@@ -9,7 +9,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import app
-from bvlab.ui.scenes import PAGES
+from bvlab.views import PAGES
 from tools.harness import ROOT
 
 # Each may import only from its own layer or a later one.

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from bvlab._core.arrays import Progress
 from bvlab.learners import KNN, LEARNERS, Learner, Polynomial
 from bvlab.learners.base import thinned
-from bvlab.problems import PROBLEMS, Problem, wave
+from bvlab.problems import PROBLEMS, Problem, Regression, formula, wave
 from bvlab.simulation.engine import simulate
 from bvlab.simulation.results import Simulation
 
 #: Pictures draw no more fits than this.
 KEPT = 20
+OWN_FORMULA = formula.__name__
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,16 @@ class Scenario:
     seed: int = 0
     #: Pages that send many fits for each complexity ask for fewer complexities.
     max_values: int = 50
+    #: The truth, where the problem is OWN_FORMULA.
+    formula: str = ""
+    evenly_spaced: bool = False
 
     def parts(self) -> tuple[Problem, Learner]:
-        problem = PROBLEMS[self.problem](self.noise)
+        own = self.problem == OWN_FORMULA
+        problem = formula(self.formula, self.noise) if own else PROBLEMS[self.problem](self.noise)
+        if self.evenly_spaced:
+            assert isinstance(problem, Regression)
+            problem = Regression(problem.f, problem.noise, inputs="grid")
         shape = self.n, problem.distribution.n_features
         return problem, thinned(LEARNERS[self.learner](), *shape, self.max_values)
 
@@ -44,12 +52,15 @@ def recipe(scenarios: Sequence[Scenario]) -> str:
         usual = kind().values_for(scenario.n, problem.distribution.n_features)
         built[scenario.learner] = f"{kind.__name__}()" if used.values == usual else repr(used)
     sizes = f"n_train={first.n}, n_datasets={first.datasets}, seed={first.seed}"
+    text = f"{first.formula!r}, " * bool(first.formula)
+    spaced = 'problem = bvlab.problems.Regression(problem.f, problem.noise, inputs="grid")'
     lines = [
         "import bvlab",
         f"from bvlab.learners import {', '.join(LEARNERS[key].__name__ for key in built)}",
         f"from bvlab.problems import {first.problem}",
         "",
-        f"problem = {first.problem}(noise={first.noise})",
+        f"problem = {first.problem}({text}noise={first.noise})",
+        *[spaced] * first.evenly_spaced,
     ]
     for key, learner in built.items():
         name = key if len(built) > 1 else "result"

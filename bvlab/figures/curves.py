@@ -95,7 +95,7 @@ class UCurve:
             *self._warnings(scale),
             *(
                 Dots(
-                    "now",
+                    f"{escape(c.name)} now",
                     here,
                     Pick(_far(scale, c.heights)[:, None], COMPLEXITY),
                     c.colour,
@@ -147,7 +147,7 @@ class UCurve:
             return [line.with_ghost() if curve.dash == "solid" else line]
         guesses = np.where(np.convolve(curve.doubtful, [1, 1, 1])[1:-1], y, np.nan)
         return [
-            replace(line, name=f"unsettled {name}", y=guesses, width=1.5, dash="dot"),
+            replace(line, name=f"{name} unsettled", y=guesses, width=1.5, dash="dot"),
             replace(line, y=np.where(curve.doubtful, np.nan, y)),
         ]
 
@@ -164,6 +164,8 @@ class UCurve:
 
     def _best_marks(self, scale: Scale) -> list[Mark]:
         x, text = self.axis.places[[self.best]], f"best: {escape(self.axis.labels[self.best])}"
+        if len(text) > 24:
+            text = f"best: {escape(short(self.axis.values[self.best]))}"
         inside = self.axis.scale.at(self.axis.scale.share(x).clip(0.2, 0.8))
         height = _far(scale, self.height[[self.best]])
         tied = np.array(self.axis.values, object)[self.tied][[0, -1]]
@@ -188,7 +190,7 @@ class UCurve:
         notes = [f"▲ up to {rough(self.height.max())}"] * bool(over.any())
         notes += ["◆ unsettled"] * bool(self.unsettled.any())
         # The notes go beside the place where the curve leaves the frame, on the wider side.
-        first = float(self.axis.scale.share(places[over]).min(initial=1))
+        first = float(self.axis.scale.share(places[over]).min(initial=1 if over.any() else 0.7))
         return [
             Dots(
                 "unsettled",
@@ -217,6 +219,12 @@ class UCurve:
                 while_held="hidden",
             ),
         ]
+
+
+def without_slider(chart: Chart) -> Chart:
+    """A U-curve's chart, less all that follows the complexity slider."""
+    still = [mark for mark in chart.marks if not mark.name.endswith(("current", " now"))]
+    return replace(chart, marks=still, click=None)
 
 
 def _far(scale: Scale, heights: Floats) -> Floats:

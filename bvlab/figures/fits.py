@@ -76,7 +76,12 @@ class FunctionPlot:
         ]
 
     def query_marks(self, names: dict[str, float]) -> list[Mark]:
-        x = np.array(list(names.values()))
+        x, rises = np.array(list(names.values())), np.abs(np.diff(self.truth))
+        # No fit can tell on which side of a jump a point right on it lies.
+        jumps = (self.x[1:] - np.diff(self.x) / 2)[rises > np.ptp(self.truth) / 3]
+        labels = [
+            name + ", on a jump" * any(np.abs(jumps - at) < 0.015) for name, at in names.items()
+        ]
         return [
             Line(
                 "queries",
@@ -86,7 +91,7 @@ class FunctionPlot:
                 width=1.5,
                 dash="dot",
             ),
-            Words("query names", x, Share([0.97] * len(x)), list(names), INK),
+            Words("query names", x, Share([0.97] * len(x)), labels, INK),
         ]
 
     def chart(
@@ -178,9 +183,7 @@ def _refit_marks(plot: FunctionPlot, refit: Refit) -> list[Mark]:
     old_x, old_y = plot.result.X_train[0, refit.row, 0], plot.result.y_train[0, refit.row]
     shifts = np.abs(refit.after - refit.before)[:, np.searchsorted(refit.grid, x[0])]
     decimals = decimals_for(plot.y_scale.high - plot.y_scale.low) - 1
-    texts = [
-        [f"at that point, its fit moved by {text}"] for text in numbers(shifts, max(decimals, 0))
-    ]
+    texts = [[f"its fit moved by {text}"] for text in numbers(shifts, max(decimals, 0))]
     return [
         Line("fit before", refit.grid, before, INK, width=1.5, dash="dot").reads(
             "its fit before", INK

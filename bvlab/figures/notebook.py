@@ -59,5 +59,5 @@ def plot(
     chart = charts[kind](result)
     if kind != "error":
         label = ComplexityAxis(result.learner, result.values).labels[step]
-        chart = replace(chart, title=f"{chart.title}, at {escape(label)}")
+        chart = replace(chart, title=f"{chart.title}\n{escape(label)}")
     return figure(chart, {COMPLEXITY: step})

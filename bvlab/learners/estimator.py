@@ -57,7 +57,7 @@ class Sklearn(Learner):
         self.estimator = clone(estimator)
         self.param = param
         self.label = type(estimator).__name__
-        self.axis = Axis(param or "model", param or "model", falling=None)
+        self.axis = Axis((param or "model").split("__")[-1], param or "model", falling=None)
         super().__init__(values)
 
     def __repr__(self) -> str:

@@ -1,5 +1,1 @@
-"""The guided lecture: its steps are data, and their figures come from the other pages."""
-
-from bvlab.lecture.steps import PAGE
-
-__all__ = ["PAGE"]
+"""Lectures: Markdown files whose steps show figures cut from the pages. See docs/lectures.md."""

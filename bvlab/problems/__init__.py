@@ -7,6 +7,7 @@ from bvlab.problems.chirp import chirp
 from bvlab.problems.classification import Classification
 from bvlab.problems.cubic import cubic
 from bvlab.problems.fan import fan
+from bvlab.problems.formula import formula
 from bvlab.problems.moons import moons
 from bvlab.problems.pinwheel import pinwheel
 from bvlab.problems.regression import Regression
@@ -30,6 +31,7 @@ __all__ = [
     "chirp",
     "cubic",
     "fan",
+    "formula",
     "moons",
     "pinwheel",
     "step",

@@ -47,7 +47,9 @@ def _axis(axis: Axis) -> dict[str, Any]:
     if axis.ticks is not None:
         ticks = {"tickvals": list(axis.ticks), "ticktext": list(axis.ticks.values())}
     elif scale.log:
-        ticks = {"dtick": math.ceil(math.log10(scale.high / scale.low) / 7), "tickformat": "~g"}
+        decades = math.log10(scale.high / scale.low)
+        ticks = {"dtick": math.ceil(decades / 7) if decades > 2.2 else "D2", "tickformat": "~g"}
+        ticks["minorloglabels"] = "complete"
     return {
         "type": "log" if scale.log else "linear",
         "range": [math.log10(end) if scale.log else end for end in (scale.low, scale.high)],
@@ -88,9 +90,12 @@ def figure(chart: Chart, positions: Mapping[str, int]) -> "Figure":
     from plotly.graph_objects import Figure
 
     traces = [trace(chart, mark, positions) for mark in chart.marks]
-    title = re.sub("<[^>]*>", "", chart.title)
+    for each in traces:
+        # On a page, the style sheet keeps a label legible where a curve runs through it.
+        each.get("textfont", {})["shadow"] = ", ".join([f"0 0 3px {PAPER.light}"] * 6)
+    title = re.sub("<[^>]*>", "", chart.title).replace("\n", "<br>")
     frame: dict[str, Any] = layout(chart) | {"title": {"text": title}, "template": "none"}
-    frame["margin"]["t"] += 40
+    frame["margin"]["t"] += 40 + 24 * title.count("<br>")
     return Figure(_css_colours(traces), _css_colours(frame))
 
 

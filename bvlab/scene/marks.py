@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bvlab._core.arrays import Floats
-from bvlab.scene.frames import Pick, Placed, Share, Texts, Values
+from bvlab.scene.frames import Pick, Placed, Share, Texts, Values, resolve
 from bvlab.scene.palette import INK, NOISE, PAPER, Colour
 
 FONT = {"family": "'Source Sans', 'Source Sans Pro', sans-serif", "size": 16, "color": INK.light}
@@ -129,6 +129,11 @@ class EndLabels(Words):
         return cls(
             "labels", Share([0.9999] * len(names)), heights, names, colours, side="middle right"
         )
+
+    def without(self, names: Sequence[str]) -> Self:
+        assert isinstance(self.y, Pick)
+        dropped = [text.strip("○● ").lower() in names for text in resolve(self.text, {})]
+        return replace(self, y=Pick(np.where(dropped, np.nan, self.y.table), *self.y.by))
 
 
 @dataclass(frozen=True)

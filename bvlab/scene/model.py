@@ -134,6 +134,8 @@ class Chart:
     grow: float = 1
     #: A question mark stands in its place while this control is at its first step.
     hidden_until: str = ""
+    #: Whether the viewer may draw on its axes, or sees what they drew.
+    sketch: Literal["", "open", "closed"] = ""
 
 
 @dataclass(frozen=True)
@@ -159,16 +161,6 @@ class Bar:
 
 
 @dataclass(frozen=True)
-class Pager:
-    """Moves between a page's views, and links to the page that this one's figure is from."""
-
-    #: A control that the first press forward sets to 1, if any.
-    reveal: str
-    page: str
-    parameters: Mapping[str, str]
-
-
-@dataclass(frozen=True)
 class Export:
     """The numbers behind a scene, and the Python that gives them."""
 
@@ -177,7 +169,7 @@ class Export:
     python: str
 
 
-Block: TypeAlias = Row | Text | Bar | Pager | Export
+Block: TypeAlias = Row | Text | Bar | Export
 
 
 @dataclass(frozen=True)
@@ -208,8 +200,9 @@ class Scene:
             if isinstance(slider, Slider) and slider.along and slider.along not in charts:
                 raise ValueError(f"{slider.label} lies along {slider.along!r}, which is no chart.")
 
-    def widgets(self) -> list[Slider | Button | Text]:
-        bars = (bar for bar in (*self.blocks, *self.below) if isinstance(bar, Bar))
+    def widgets(self, first_screen: bool = False) -> list[Slider | Button | Text]:
+        blocks = self.blocks if first_screen else (*self.blocks, *self.below)
+        bars = (bar for bar in blocks if isinstance(bar, Bar))
         return [widget for bar in bars for widget in bar.widgets]
 
     def controls(self) -> dict[str, Control]:
@@ -228,10 +221,11 @@ class Scene:
             positions |= {other: table[step] for other, table in control.derived.items()}
         return positions
 
+    def first_screen(self) -> list[Chart | Text]:
+        return _parts_of(self.blocks)
+
     def _parts(self) -> list[Chart | Text]:
-        blocks = (*self.blocks, *self.below)
-        in_rows = [part for row in blocks if isinstance(row, Row) for part in row.charts]
-        return [p for p in (*blocks, *self.widgets(), *in_rows) if isinstance(p, Chart | Text)]
+        return _parts_of((*self.blocks, *self.below))
 
     def _demands(self) -> Iterator[tuple[str, tuple[str, int | None]]]:
         for control in self.controls().values():
@@ -252,3 +246,15 @@ class Scene:
             if isinstance(part.click, Click):
                 yield owner, (part.click.control, None)
                 yield from ((owner, each) for each in demands((part.click.x, part.click.y)))
+
+
+def _parts_of(blocks: Sequence[Block]) -> list[Chart | Text]:
+    groups = (
+        block.charts
+        if isinstance(block, Row)
+        else block.widgets
+        if isinstance(block, Bar)
+        else [block]
+        for block in blocks
+    )
+    return [part for group in groups for part in group if isinstance(part, Chart | Text)]

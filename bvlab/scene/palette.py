@@ -32,3 +32,4 @@ INK = Colour("ink", "#1b1f27", "#f4f5f7")
 PAPER = Colour("paper", "#ffffff", "#0e1117")
 
 COLOURS = (BIAS, VARIANCE, NOISE, TRUTH, MEAN, TRAINING, INK, PAPER, *CLASSES)
+SHADES = {colour.name: [colour.light, colour.dark] for colour in COLOURS}

@@ -15,7 +15,7 @@ from bvlab.scene.drawing import layout
 from bvlab.scene.frames import Coarse, Pick
 from bvlab.scene.marks import EndLabels, Mark, Words
 from bvlab.scene.model import Chart, Control, Scene
-from bvlab.scene.palette import COLOURS
+from bvlab.scene.palette import SHADES
 
 #: Levels along an axis. Nine lengths of it fit under the level that stands for a missing value.
 _LEVELS = 1500
@@ -30,7 +30,7 @@ def pack(scene: Scene, **facts: Any) -> bytes:
         "controls": scene.controls(),
         "blocks": scene.blocks,
         "below": scene.below,
-        "colours": {colour.name: [colour.light, colour.dark] for colour in COLOURS},
+        "colours": SHADES,
         **facts,
     }
     text = json.dumps(document, default=encoder.encode, separators=(",", ":"), allow_nan=False)

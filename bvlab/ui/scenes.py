@@ -1,18 +1,20 @@
 """The route that turns a link into a packet. It has no session, and holds nothing private."""
 
 import asyncio
+from contextlib import suppress
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from bvlab import lecture, views
 from bvlab._core.arrays import Progress
-from bvlab.ui import assets
+from bvlab.ui import assets, lectures
 from bvlab.ui.cache import SharedRun
 from bvlab.ui.queues import BusyError, PacketQueue, Urgency
+from bvlab.views import PAGES
+from bvlab.views.base import View
+from bvlab.views.settings import RefusedError
 
-PAGES = {**views.PAGES, lecture.PAGE.key: lecture.PAGE}
 MAX_QUERY_BYTES = 4000
 _VIEWS = {f"{page.key}/{view.key}": view for page in PAGES.values() for view in page.views}
 _NOT_STORED = {"Cache-Control": "no-store"}
@@ -28,8 +30,11 @@ async def _serve_scene(request: Request) -> Response:
         return _refusal(
             414, f"The link's settings may have at most {MAX_QUERY_BYTES:,} characters."
         )
-    view, link = _VIEWS.get(request.path_params["view"]), dict(request.query_params)
-    if view is None:
+    path, link = request.path_params["view"], dict(request.query_params)
+    if path.partition("/")[0] in lectures.KEYS:
+        if not (view := await _beat(path)):
+            return _refusal(404, "The lecture has changed: reload the page.")
+    elif not (view := _VIEWS.get(path)):
         return _refusal(404, f"The view must be one of {', '.join(_VIEWS)}.")
     names = [setting.name for setting in view.settings]
     if not set(link) <= {*names, "draft"}:
@@ -39,13 +44,16 @@ async def _serve_scene(request: Request) -> Response:
     except ValueError:
         return _refusal(400, f"Bvlab-Urgency must be one of {', '.join(u.value for u in Urgency)}.")
 
-    settings = view.read(link)
+    try:
+        settings = view.read(link)
+    except RefusedError as error:
+        return _refusal(422, str(error), **{"Bvlab-Setting": error.name})
     drawn = view.drafted(settings) if "draft" in link else settings
 
     def build(progress: Progress) -> bytes:
         return view.packet(settings, drawn, SharedRun(progress))
 
-    key = view, *settings.link().items(), *drawn.link().items()
+    key = path, *settings.link().items(), *drawn.link().items()
     packet = asyncio.create_task(_queue.packet(key, build, view.seconds(drawn), urgency))
     gone = asyncio.create_task(_until_disconnected(request))
     try:
@@ -56,10 +64,21 @@ async def _serve_scene(request: Request) -> Response:
     except BusyError:
         if urgency is Urgency.NEEDED:
             return _refusal(503, "The server is busy.", **{"Retry-After": "1"})
+    except ValueError as error:
+        # A formula can fail between the points at which it was checked.
+        return _refusal(422, str(error))
     finally:
         packet.cancel()
         gone.cancel()
     return Response(None, 204, _NOT_STORED)
+
+
+async def _beat(path: str) -> View | None:
+    if not lectures.beat(path):
+        # Another replica, or this one before a restart, may have served the page.
+        with suppress(ValueError):
+            await asyncio.to_thread(lectures.current, path.partition("/")[0])
+    return lectures.beat(path)
 
 
 async def _until_disconnected(request: Request) -> None:

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from bvlab.tables import limits
 from bvlab.ui import assets
 
-_STYLE = f"<style>{assets.static('page.css', 'scene.css', 'controls.css')}</style>"
+_STYLE = f"<style>{assets.static('page.css', 'scene.css', 'controls.css', 'deck.css')}</style>"
 _ICON = assets.static("icon.svg")
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from bvlab.scene import wire
 from bvlab.scene.model import Scene
-from bvlab.ui import assets
+from bvlab.ui import assets, lectures
 from bvlab.views.base import Page
 
 _LOADER = f"""
@@ -23,6 +23,17 @@ def show(page: Page) -> None:
     _component(key=f"scene-{page.key}", data=page.manifest())
     with st.expander("How to read this"):
         st.markdown(page.guide)
+
+
+def show_lecture(key: str) -> None:
+    try:
+        with st.spinner("Checking the lecture"):
+            manifest = lectures.manifest(lectures.current(key))
+    except ValueError as error:
+        st.error("The lecture cannot be shown. Mend its file, and reload this page.")
+        st.text(str(error))
+    else:
+        _component(key=f"scene-{key}", data=manifest)
 
 
 def show_scene(scene: Scene, link: Mapping[str, str], caption: str = "") -> None:

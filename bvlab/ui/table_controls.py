@@ -69,6 +69,7 @@ def select(setting: Choice, key: str = "") -> str:
 def learners(task: str | None) -> tuple[str, ...]:
     """The chosen learner, and then its rivals."""
     keys = [key for key, each in LEARNERS.items() if each.classifies or task != "classification"]
+    keys = [key for key in keys if not LEARNERS[key].one_feature]
     learner = select(LEARNER.among(keys), f" {task}")
     others = [key for key in keys if key != learner]
     linked = st.query_params.get("rivals", "~".join(QUICK_LEARNERS)).split("~")

@@ -1,6 +1,7 @@
 """One module or folder a screen: its settings, its scene and its words. None imports Streamlit."""
 
 from bvlab.views import (
+    classics,
     classification,
     darts,
     double_descent,
@@ -22,5 +23,6 @@ PAGES = {
         validation,
         remedies,
         double_descent,
+        classics,
     )
 }

@@ -1,7 +1,7 @@
 """A view turns a link into a picture, and a page is a choice of views."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from bvlab.experiments.base import Run, run_afresh
@@ -26,9 +26,22 @@ class View:
     seconds_each: Callable[[Settings], float] = usual_seconds
     #: Whether its frames are enough to be saved as one file.
     saves: bool = False
+    #: What a link means where it is silent, in place of the settings' own defaults.
+    start: Mapping[str, str] = field(default_factory=dict)
 
     def read(self, link: Mapping[str, str]) -> Settings:
-        return Settings(self.settings, link)
+        return Settings(self.settings, {**self.start, **link})
+
+    def manifest(self) -> dict[str, Any]:
+        settings = [
+            {
+                "name": each.name,
+                "family": each.family,
+                "default": self.start.get(each.name, each.write(each.default)),
+            }
+            for each in self.settings
+        ]
+        return {"key": self.key, "label": self.label, "settings": settings}
 
     def show(self, link: Mapping[str, str], run: Run = run_afresh) -> Scene:
         return self.scene(self.read(link), run)
@@ -72,15 +85,5 @@ class Page:
 
     def manifest(self) -> dict[str, Any]:
         """What the browser needs to ask for a picture; see `Manifest` in `ui/static/types.d.ts`."""
-        views = [
-            {
-                "key": view.key,
-                "label": view.label,
-                "settings": [
-                    {"name": each.name, "family": each.family, "default": each.write(each.default)}
-                    for each in view.settings
-                ],
-            }
-            for view in self.views
-        ]
+        views = [view.manifest() for view in self.views]
         return {"key": self.key, "selector": self.selector, "views": views}

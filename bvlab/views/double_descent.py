@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from bvlab.experiments.base import Run
 from bvlab.experiments.remedies import DoubleDescent
 from bvlab.figures.complexity import COMPLEXITY
@@ -20,7 +22,7 @@ from bvlab.simulation.results import Simulation
 from bvlab.views import shared
 from bvlab.views.base import Page, View
 from bvlab.views.settings import Range, Settings
-from bvlab.views.shared import DATASETS, NOISE, PROBLEM, SEED, scenario
+from bvlab.views.shared import DATASETS, NOISE, SEED, TRUTH_SETTINGS, scenario
 
 GUIDE = """
 The model adds up random waves, each with a fine ripple, weighted by least squares. With as many
@@ -55,7 +57,7 @@ def scene(settings: Settings, run: Run) -> Scene:
     result, n_rows = run(DoubleDescent(scenario(settings), settings[PENALTY])), settings[N]
     u = u_curve(result)
     lowest = max(u.height.min(), 1e-12)
-    scale = Scale(lowest / 12, 2.5 * min(u.height.max(), _TALLEST * lowest), log=True)
+    scale = Scale(lowest / 12, 4 * np.clip(u.height.max(), lowest, _TALLEST * lowest), log=True)
     curves = [Curve("training", result.train_error, TRAINING, dash="dot"), *term_curves(result)]
     found, title = sides(u.height), "Past the peak, the error falls again"
     if Side.NO_PEAK in found:
@@ -100,7 +102,7 @@ def _sentence(result: Simulation, step: int, side: Side, n_rows: int) -> str:
 VIEW = View(
     "double_descent",
     "Double descent",
-    (PROBLEM, PENALTY, NOISE, N, DATASETS.up_to(300), SEED),
+    (*TRUTH_SETTINGS, PENALTY, NOISE, N, DATASETS.up_to(300), SEED),
     scene,
     seconds_each=lambda settings: 0.002 + 5e-6 * settings[N] ** 2,
 )

@@ -193,7 +193,7 @@ def _from_above(space: ModelSpace, reach: float) -> Chart:
 VIEW = View(
     "model_space",
     "Model space",
-    (shared.PROBLEM, shared.NOISE, N, shared.DATASETS, SEED),
+    (*shared.TRUTH_SETTINGS, shared.NOISE, N, shared.DATASETS, SEED, shared.EVEN),
     scene,
     saves=True,
 )

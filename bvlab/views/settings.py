@@ -12,6 +12,14 @@ import numpy as np
 T = TypeVar("T")
 
 
+class RefusedError(Exception):
+    """A setting that has no nearest value, and so must be explained to whoever typed it."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(reason)
+        self.name = name
+
+
 @dataclass(frozen=True, eq=False)
 class Setting(ABC, Generic[T]):
     """Something that refits. What only selects a frame is a scene's `Control` instead."""
@@ -62,15 +70,19 @@ class Choice(Setting[str]):
     _: KW_ONLY
     explanations: Mapping[str, str] = field(default_factory=dict)
     wording: str = "{}"
+    #: A setting that would overrule this one, and that a new choice therefore empties.
+    empties: str = ""
+    overruled: bool = False
 
     def parse(self, text: str) -> str:
-        if (key := text.strip().lower()) not in self.options:
+        if (key := text.strip().lower()) not in self.options or self.overruled:
             raise ValueError(text)
         return key
 
     def control(self, value: str, settings: "Settings") -> dict[str, Any]:
         hint = self.explanations.get(value, self.hint)
-        return {"is": "Choice", "options": list(self.options.items()), "hint": hint}
+        options = list(self.options.items())
+        return {"is": "Choice", "options": options, "hint": hint, "empties": self.empties}
 
     def phrase(self, value: str) -> str:
         return self.wording.format(self.options[value])
@@ -128,6 +140,9 @@ class Range(Setting[N]):
     def phrase(self, value: N) -> str:
         return self.wording.format(self.write(value))
 
+    def starting_at(self, limit: float) -> Self:
+        return replace(self, stops=[stop for stop in self.stops if stop >= limit])
+
     def up_to(self, limit: float) -> Self:
         stops = [stop for stop in self.stops if stop <= limit] or self.stops[:1]
         return replace(self, stops=stops, default=min(self.default, stops[-1]))
@@ -136,6 +151,7 @@ class Range(Setting[N]):
 @dataclass(frozen=True, eq=False)
 class Switch(Setting[bool]):
     default: bool = False
+    wording: str = ""
 
     def parse(self, text: str) -> bool:
         return text.lower() in ("1", "true", "yes", "on")
@@ -145,6 +161,31 @@ class Switch(Setting[bool]):
 
     def control(self, value: bool, settings: "Settings") -> dict[str, Any]:
         return {"is": "Switch"}
+
+    def phrase(self, value: bool) -> str:
+        return self.wording * value
+
+
+@dataclass(frozen=True, eq=False)
+class Typed(Setting[str]):
+    #: Raises ValueError, with the reason, for a text that cannot be used.
+    check: Callable[[str], object]
+    wording: str = "{}"
+
+    def parse(self, text: str) -> str:
+        if not (text := " ".join(text.split())):
+            return self.default
+        try:
+            self.check(text)
+        except ValueError as error:
+            raise RefusedError(self.name, str(error)) from None
+        return text
+
+    def control(self, value: str, settings: "Settings") -> dict[str, Any]:
+        return {"is": "Typed"}
+
+    def phrase(self, value: str) -> str:
+        return self.wording.format(value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,6 +209,8 @@ class Settings:
     """What a link means to a view: `settings[NOISE]` is the noise."""
 
     def __init__(self, declared: Iterable[Setting[Any]], link: Mapping[str, str]) -> None:
+        #: The link's own words.
+        self.given = link
         self._chosen: dict[str, tuple[Setting[Any], Any]] = {}
         for setting in declared:
             if setting.when is None or setting.when(self):
@@ -184,9 +227,11 @@ class Settings:
     def link(self) -> dict[str, str]:
         return {name: setting.write(value) for name, (setting, value) in self._chosen.items()}
 
+    def phrases(self) -> list[str]:
+        return [text for each, value in self._chosen.values() if (text := each.phrase(value))]
+
     def caption(self) -> str:
-        phrases = (setting.phrase(value) for setting, value in self._chosen.values())
-        return ", ".join(filter(None, phrases))
+        return ", ".join(self.phrases())
 
     def fields(self) -> list[dict[str, Any]]:
         """The controls, for the browser to draw."""

@@ -5,24 +5,49 @@ import io
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bvlab.experiments.scenario import Scenario, recipe
+from bvlab.experiments.scenario import OWN_FORMULA, Scenario, recipe
 from bvlab.learners import LEARNERS
-from bvlab.problems import REGRESSION_PROBLEMS
+from bvlab.problems import REGRESSION_PROBLEMS, formula
 from bvlab.scene.model import Export
 from bvlab.simulation.results import Simulation
-from bvlab.views.settings import Choice, Range, Seed, Settings, evenly
+from bvlab.views.settings import Choice, Range, Seed, Setting, Settings, Switch, Typed, evenly
 
 _DEFAULT = Scenario()
 #: No slider reaches settings that would take longer than about this.
 MAX_SECONDS = 3
 
-PROBLEM = Choice(
+PRESET = Choice(
     "problem",
     "Problem",
     _DEFAULT.problem,
     {key: preset.label for key, preset in REGRESSION_PROBLEMS.items()},
     explanations={key: preset.lesson for key, preset in REGRESSION_PROBLEMS.items()},
 )
+FORMULA = Typed(
+    "f",
+    "Formula f(x)",
+    "",
+    check=formula,
+    wording="f(x) = {}",
+    hint="For x from −1 to 1, such as sin(pi*x), 3x^2 or abs(x) > 0.5.",
+    when=lambda settings: settings[PRESET] == OWN_FORMULA,
+    narrow=lambda own, settings: own.but(default="sin(pi*x)"),
+)
+
+
+def _unless_typed(own: Choice, settings: Settings) -> Choice:
+    """A link that holds a formula means that formula, whatever problem it names."""
+    typed = settings.given.get(FORMULA.name, "").strip()
+    return own.but(default=OWN_FORMULA, overruled=True) if typed else own
+
+
+PROBLEM = PRESET.but(
+    options={**PRESET.options, OWN_FORMULA: "Your formula"},
+    empties=FORMULA.name,
+    narrow=_unless_typed,
+)
+#: What every regression page starts with.
+TRUTH_SETTINGS = (PROBLEM, FORMULA)
 LEARNER = Choice(
     "learner",
     "Learner",
@@ -44,7 +69,7 @@ N = Range(
     "n",
     "Training-set size n",
     _DEFAULT.n,
-    (10, 15, 20, 25, 30, 40, 50, 60, 70, 85, 100, 125, 150, 200, 300, 400, 500, 700, 1000),
+    (2, 3, 5, 10, 15, 20, 25, 30, 40, 50, 60, 70, 85, 100, 125, 150, 200, 300, 400, 500, 700, 1000),
     wording="n = {}",
     seconds=6,
     hint="The number of points in each dataset.",
@@ -59,6 +84,15 @@ DATASETS = Range(
     hint="More datasets measure the terms more exactly. They do not make any fit better.",
 )
 SEED = Seed("seed", "Seed", _DEFAULT.seed, button="New draw")
+EVEN = Switch(
+    "even",
+    "Evenly spaced inputs",
+    wording="evenly spaced inputs",
+    rare=True,
+    hint="Every dataset has the same inputs, so only the noise differs.",
+)
+#: Folds, classes and ensembles need some rows to share out.
+MIN_ROWS = 10
 
 
 def fitting_seconds(n_rows: int, *learners: str) -> float:
@@ -83,12 +117,18 @@ def datasets_within(
 
 
 #: A regression problem, a learner, and how much data there is.
-SCENARIO = (PROBLEM, LEARNER, NOISE, N, datasets_within(), SEED)
+SCENARIO = (*TRUTH_SETTINGS, LEARNER, NOISE, N, datasets_within(), SEED, EVEN)
 
 
 def scenario(settings: Settings, max_values: int = _DEFAULT.max_values) -> Scenario:
     chosen = settings[PROBLEM], settings[LEARNER], settings[NOISE]
-    return Scenario(*chosen, settings[N], settings[DATASETS], settings[SEED], max_values)
+    sizes = settings[N], settings[DATASETS], settings[SEED]
+    return Scenario(*chosen, *sizes, max_values, settings[FORMULA], settings[EVEN])
+
+
+def summary(settings: Settings, *these: Setting[Any]) -> str:
+    """A text that changes with any of these settings, for a control's scope."""
+    return " ".join(settings.link().get(each.name, "") for each in these)
 
 
 def export(name: str, scenarios: Sequence[Scenario], results: Sequence[Simulation]) -> Export:

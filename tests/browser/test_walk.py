@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from bvlab.scene.drawing import trace as still
 from bvlab.scene.marks import Line
 from bvlab.scene.model import Chart
-from bvlab.ui.scenes import PAGES
+from bvlab.views import PAGES
 from tests.browser.reading import (
     grab,
     link,

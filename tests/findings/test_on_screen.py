@@ -21,7 +21,7 @@ def sweep(count, *known, **more):
         "problem": list(REGRESSION_PROBLEMS),
         "learner": [*LEARNERS, "knn", "tree", "polynomial", "polynomial"],
         "noise": [0, 0, 0.05, 0.3, 0.5, 1.5],
-        "n": [10, 25, 60, 150],
+        "n": [2, 10, 25, 60, 150],
         "datasets": [10, 30, 70],
         "seed": range(99),
     } | more
@@ -266,3 +266,21 @@ def test_the_fold_diagram_and_its_sentence_speak_of_one_model(link):
         first = words(scene, "choice", complexity=step).split(". ")[0]
         assert f"{label}," in first
         assert first.endswith(score)
+
+
+@sweep(
+    8,
+    "view=duel&noise=0&problem=step&learner=tree&rival=knn",
+    view=["duel"],
+    learner=["knn", "polynomial"],
+)
+def test_the_duel(link):
+    scene = show("validation", link)
+    said = words(scene, "standings", turn=4, reveal=1)
+    means = [value(texts(scene, "folds", f"score {side}", turn=4)[0]) for side in (0, 1)]
+    risks = list(map(value, re.findall(NUMBER, said.split("True risks")[1])))
+    assert ("means are tied" in said) == (means[0] == means[1])
+    agreement = (means[0] - means[1]) * (risks[0] - risks[1])
+    assert ("was right" in said, "was wrong" in said) == (agreement > 0, agreement < 0)
+    total, *outcomes = map(int, re.findall(r"\d+", words(scene, "elsewhere")))
+    assert sum(outcomes) == total

@@ -145,8 +145,10 @@ def test_ladder_rises_to_the_largest_within_its_count(largest, most):
     assert len(steps) == min(largest, most)
 
 
-@pytest.mark.parametrize("n_features", [1, 3])
-@pytest.mark.parametrize("learner", LEARNERS.values())
+@pytest.mark.parametrize(
+    ("learner", "n_features"),
+    [(each, n) for each in LEARNERS.values() for n in (1, 3) if n == 1 or not each.one_feature],
+)
 class TestEveryLearner:
     def fit(self, learner, batch):
         values = learner().values_for(*batch.X.shape[1:])

@@ -10,7 +10,7 @@ import numpy as np
 from bvlab.experiments.base import Run
 from bvlab.scene.drawing import trace
 from bvlab.scene.frames import resolve
-from bvlab.ui.scenes import PAGES
+from bvlab.views import PAGES
 
 
 class CachedRun(Run):

@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from bvlab.learners import LEARNERS
 from bvlab.problems import PROBLEMS
-from bvlab.ui.scenes import PAGES
+from bvlab.views import PAGES
 from tools.harness import ROOT
 
 JUNK = st.sampled_from(
@@ -34,15 +34,19 @@ PARAMETERS = {
     "columns": st.sampled_from(["3~1~~~6", "10~0~1~2~0", "0~1~0~0~1", "99~0~~~1"]),
     "rivals": st.sampled_from(["tree~knn", "ridge"]),
     "log": SWITCH,
+    "even": SWITCH,
     "extremes": SWITCH,
     "point": st.sampled_from(["3~0.5~1", "1e9~-7~1e300", "-1~nan~0"]),
     "compare": SWITCH,
-    "pin": st.sampled_from(["step~tree~0~10~10~1", "wave~knn~9~31~11~0"]),
+    "pin": st.sampled_from(
+        ["step~tree~0~10~10~1", "wave~knn~9~31~11~0", "formula~spline~0~2~10~1~1~x^2"]
+    ),
 }
 # Sizes stay small to keep this quick; the browser tests take them to their maximum.
 LINKS = st.fixed_dictionaries(
     {"n": SMALL, "datasets": SMALL},
-    optional={name: values | JUNK | st.text(max_size=5) for name, values in PARAMETERS.items()},
+    optional={name: values | JUNK | st.text(max_size=5) for name, values in PARAMETERS.items()}
+    | {"f": st.sampled_from(["0", "999999", "x > 0.999", "1e-12 x", "1e5 sin(300x)", "|x|"])},
 )
 
 

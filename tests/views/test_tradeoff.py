@@ -71,3 +71,17 @@ def test_the_title_counts_the_fits_that_are_drawn():
         scene = VIEW.show({"datasets": datasets})
         assert scene.parts()["fits"].title.startswith(title)
         assert drawn(scene, "fits", "fits").shape[1] == 200 * int(title[:2])
+
+
+def test_a_formula_and_evenly_spaced_inputs_reach_the_picture_the_python_and_a_pin():
+    link = {"problem": "step", "f": "3x^2", "even": "1", "learner": "spline"}
+    table, names = exported(link)
+    assert_frame_equal(names["result"].to_frame(), table, check_exact=True)
+    scene = VIEW.show(link)
+    x, truth = drawn(scene, "fits", "truth")
+    assert_allclose(truth, 3 * x**2)
+    assert_allclose(drawn(scene, "fits", "dataset")[0], np.linspace(-1, 1, 100))
+    pin = VIEW.read(link).fields()[-2]["actions"][0][1]
+    other = VIEW.show({"pin": pin, "learner": "spline"})
+    assert_allclose(drawn(other, "error", "pinned"), drawn(scene, "error", "error"))
+    assert "f(x) = 3x^2, evenly spaced inputs" in other.parts()["error"].title

@@ -1,9 +1,8 @@
-// The parts of a scene, apart from charts and the pager.
+// The parts of a scene, apart from charts.
 
 import { ChartView } from "./chart.js";
 import { button, clamp, download, make, setHtml } from "./dom.js";
 import { resolve, shareOf } from "./frames.js";
-import { PagerView } from "./pager.js";
 import { sharesOf, Track } from "./track.js";
 
 /** @import { LiveScene } from "./scene.js" */
@@ -198,7 +197,6 @@ const VIEWS = {
   Slider: SliderView,
   Button: ButtonView,
   Export: ExportView,
-  Pager: PagerView,
   Row: Group,
   Bar: Group,
 };

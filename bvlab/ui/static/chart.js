@@ -4,6 +4,7 @@ import { make, nearest, setHtml } from "./dom.js";
 import { controlsOf, flat, frame, resolve } from "./frames.js";
 import { HandleView } from "./handle.js";
 import { styled, thinned } from "./look.js";
+import { SketchView } from "./sketch.js";
 
 /** @import { LiveScene } from "./scene.js" */
 /** @typedef {ReturnType<typeof frame>} Frame */
@@ -33,7 +34,7 @@ export class ChartView {
     /** @type {Record<string, unknown>} */
     this.drawnAxes = {};
     this.size = [0, 0];
-    this.handle = new HandleView(this);
+    this.overlays = [new HandleView(this), new SketchView(this)];
     this.plot.addEventListener("click", (event) => this.point(event));
     this.plot.addEventListener("pointermove", (event) => {
       if (event.buttons && event.pointerType === "mouse") this.point(event);

@@ -1,6 +1,7 @@
 // A slider that refits, while it is held by a pointer, by the keyboard or by Play.
 
 import { indexOf } from "./link.js";
+import { fetchAhead } from "./source.js";
 
 /** @import { Stage } from "./stage.js" */
 
@@ -78,11 +79,11 @@ export class Drag {
 
   /** If the curves have left the axes, makes room for them and for all that is to come. */
   async keepInSight() {
-    const { scene, source } = this.stage;
+    const { scene } = this.stage;
     const { packet } = scene;
     if (!this.byPointer || !this.end || !packet) return;
     if (!scene.outgrown({ ...packet, below: [] }, OUT_OF_SIGHT).length) return;
-    const end = await source.peek(this.end);
+    const end = await fetchAhead(this.end).catch(() => null);
     [packet, end].forEach((each) => each && scene.makeRoomFor(each));
     scene.restyle();
   }
@@ -129,7 +130,7 @@ export class Drag {
     stage.showForm();
     const ends = [values[first], values[values.length - 1]];
     const packets = await Promise.all(
-      ends.map((value) => stage.source.peek(stage.order({ [name]: value }, true))),
+      ends.map((value) => fetchAhead(stage.order({ [name]: value }, true)).catch(() => null)),
     );
     if (play !== this.plays) return;
     packets.forEach((packet) => packet && stage.scene.makeRoomFor(packet));

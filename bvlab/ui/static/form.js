@@ -7,31 +7,71 @@ import { sharesOf, Track } from "./track.js";
 /** @import { Stage } from "./stage.js" */
 /** @typedef {{element: HTMLElement, show(field: any, value: string): void}} FieldView */
 
+/** Milliseconds after the last key until what was typed is tried. */
+const TYPING_PAUSE = 600;
+
 /** @type {Record<string, (parent: Element, stage: Stage, name: string) => FieldView>} */
 const FIELDS = {
   Choice(parent, stage, name) {
     const element = make("label", "bv-field bv-choice", parent);
     const label = make("span", "bv-name", element);
+    /** @type {Query} */
+    let emptied = {};
     const select = make("select", "", element, {
       name,
-      onchange: () => stage.choose(name, select.value),
+      onchange: () => stage.choose(name, select.value, emptied),
     });
     const expect = () =>
       stage.expect(
         name,
         Array.from(select.options, (option) => option.value),
+        false,
+        emptied,
       );
     select.onfocus = select.onpointerenter = expect;
     let drawn = "";
     return {
       element,
       /** @param {ChoiceField} field */
-      show({ label: text, options }, value) {
+      show({ label: text, options, empties }, value) {
+        emptied = empties ? { [empties]: "" } : {};
         if (drawn !== (drawn = text + options)) {
           select.ariaLabel = label.textContent = text;
           select.replaceChildren(...options.map(([key, words]) => new Option(words, key)));
         }
         select.value = value;
+      },
+    };
+  },
+
+  Typed(parent, stage, name) {
+    const element = make("label", "bv-field bv-choice", parent);
+    const label = make("span", "bv-name", element);
+    const input = make("input", "bv-typed", element, {
+      name,
+      spellcheck: false,
+      autocomplete: "off",
+      autocapitalize: "off",
+    });
+    let [shown, timer] = ["", 0];
+    const send = () => {
+      clearTimeout(timer);
+      if (input.isConnected && input.value.trim()) stage.choose(name, input.value);
+    };
+    input.onchange = send;
+    input.oninput = () => {
+      clearTimeout(timer);
+      timer = setTimeout(send, TYPING_PAUSE);
+    };
+    return {
+      element,
+      show(field, value) {
+        label.textContent = field.label;
+        const { refused } = stage.form;
+        input.ariaInvalid = String(refused.name === name);
+        if (document.activeElement === input) return;
+        const text = refused.name === name ? refused.text : value;
+        if (shown !== text || !input.value) shown = input.value = text;
       },
     };
   },
@@ -164,8 +204,16 @@ export class Form {
     );
     /** @type {Map<string, FieldView>} */
     this.views = new Map();
+    this.complaint = make("p", "bv-complaint", this.element, { role: "alert" });
+    this.refused = { name: "", text: "" };
     this.open(false);
     this.element.hidden = true;
+  }
+
+  /** Says why a setting's text was refused, or with no reason, stops saying so. */
+  complain(reason = "", name = "", text = "") {
+    this.complaint.textContent = reason;
+    this.refused = { name, text };
   }
 
   /** @param {boolean} open */
@@ -181,9 +229,11 @@ export class Form {
     /** @type {Map<Element, Element>} */
     const last = new Map();
     for (const field of fields) {
-      const usual = { Choice: this.groups.choices, Range: this.groups.sliders }[
-        /** @type {string} */ (field.is)
-      ];
+      const usual = {
+        Choice: this.groups.choices,
+        Typed: this.groups.choices,
+        Range: this.groups.sliders,
+      }[/** @type {string} */ (field.is)];
       /** @type {[string, Element][]} */
       const parts = [[field.is, field.rare ? this.groups.rare : (usual ?? this.groups.buttons)]];
       if (field.is === "Seed") parts.unshift(["Number", this.groups.rare]);

@@ -18,7 +18,9 @@ export class HandleView {
     this.view = view;
     this.element = button(view.element, "", () => {}, "bv-handle");
     this.hint = make("span", "", this.element);
-    this.element.hidden = true;
+    // Inside the chart, since a new button among the settings would move it under the hand.
+    this.undo = button(view.element, "Put back", () => this.putBack(), "bv-undo");
+    this.element.hidden = this.undo.hidden = true;
     /** The row and the place that the visitor asked for, until the picture has caught up. @type {number[] | null} */
     this.asked = null;
     this.held = false;
@@ -68,6 +70,7 @@ export class HandleView {
     if (row < 0 || event.button) return;
     event.preventDefault();
     this.element.setPointerCapture(event.pointerId);
+    this.element.focus({ preventScroll: true });
     this.held = true;
     this.send(row === this.point()[0] ? this.point() : this.point(row), true);
   }
@@ -77,6 +80,11 @@ export class HandleView {
     const { xaxis, yaxis } = this.view.plot._fullLayout;
     const [left, top] = this.view.pixel(event);
     this.send([this.point()[0], xaxis.p2d(left), yaxis.p2d(top)], true);
+  }
+
+  putBack() {
+    this.asked = null;
+    this.view.scene.host.drag?.(this.handle()?.setting ?? "", "", false);
   }
 
   release() {
@@ -115,14 +123,15 @@ export class HandleView {
   show() {
     const handle = this.handle();
     this.element.hidden = !handle;
+    this.undo.hidden = !handle || !this.view.scene.packet?.link[handle.setting];
     if (!handle) return;
     if (!this.held && this.view.scene.host.arrived?.()) this.asked = null;
-    const { plot, scene } = this.view;
+    const { plot } = this.view;
     const { xaxis, yaxis } = plot._fullLayout;
     const [, x, y] = this.point();
     this.element.style.left = `${xaxis._offset + xaxis.d2p(x)}px`;
     this.element.style.top = `${plot.offsetTop + yaxis._offset + clamp(yaxis.d2p(y), 0, yaxis._length)}px`;
     this.element.ariaLabel = `${handle.label}, or move it with the arrow keys`;
-    this.hint.textContent = this.asked || scene.packet?.link[handle.setting] ? "" : handle.label;
+    this.hint.textContent = this.asked || !this.undo.hidden ? "" : handle.label;
   }
 }

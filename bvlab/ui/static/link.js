@@ -20,9 +20,29 @@ export function indexOf(values, text) {
     : nearest(values.map((value) => Math.abs(Number(value) - Number(text))));
 }
 
+/** The address's parameters. One without any escape was typed by hand, and its + is a plus. @returns {Query} */
+function address() {
+  const pairs = location.search.split("&");
+  const escaped = pairs.map((pair) => (pair.includes("%") ? pair : pair.replaceAll("+", "%2B")));
+  return Object.fromEntries(new URLSearchParams(escaped.join("&")));
+}
+
+/** @param {Query} values */
+export function search(values) {
+  return String(new URLSearchParams(values)).replaceAll("+", "%20");
+}
+
+/** @param {Query} values @returns {Query} */
+export function filled(values) {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value));
+}
+
 export class Link {
-  /** @param {Manifest | null} page none where Streamlit's own widgets hold the settings */
-  constructor(page) {
+  /**
+   * @param {Manifest | null} page none where something else holds the settings
+   * @param {Query} [given] what to start from, if not the address
+   */
+  constructor(page, given) {
     this.page = page;
     this.path = location.pathname;
     /** The parameters that the address has, or is about to have. @type {Query} */
@@ -31,16 +51,32 @@ export class Link {
     this.opened = null;
     this.pause = 0;
     this.pending = false;
-    this.read();
+    if (given) this.open(given);
+    else this.read();
   }
 
   /** The navigation leads to a bare address, and settings then carry over. Any other says it all. */
   read() {
-    const given = Object.fromEntries(new URLSearchParams(location.search));
-    this.opened = Object.keys(given).some((name) => !name.startsWith("embed")) ? given : null;
-    if (!this.opened) return;
-    for (const name of ["projector", this.page?.selector ?? ""]) this.ask(name, given[name]);
+    const given = address();
+    this.opened = null;
+    if (Object.keys(given).every((name) => name.startsWith("embed"))) return;
+    this.ask("projector", given.projector);
+    this.open(given);
+  }
+
+  /** @param {Query} given */
+  open(given) {
+    this.opened = given;
+    this.ask(this.page?.selector ?? "", given[this.page?.selector ?? ""]);
     for (const { name } of this.view()?.settings ?? []) this.ask(name, given[name]);
+  }
+
+  /** @param {() => void} reread called when Back or Forward changes the address @param {AbortSignal} signal */
+  follow(reread, signal) {
+    addEventListener("popstate", () => location.pathname === this.path && reread(), { signal });
+    // The address must be complete before any click that may leave the page.
+    addEventListener("pointerdown", () => this.flush(), { signal, capture: true });
+    signal.addEventListener("abort", () => (this.pending = false));
   }
 
   /** @param {string} name */
@@ -104,7 +140,7 @@ export class Link {
       this.page && this.page.views.length > 1
         ? { [this.page.selector]: this.view()?.key ?? "" }
         : {};
-    this.values = { ...values, ...selector, projector: this.projecting() ? "1" : "" };
+    this.values = { ...values, ...selector, ...(this.projecting() && { projector: "1" }) };
     this.pending = true;
     if (!this.pause) this.flush();
   }
@@ -116,12 +152,8 @@ export class Link {
     if (!this.pending || location.pathname !== this.path) return;
     const url = new URL(location.href);
     const embedding = [...url.searchParams].filter(([name]) => name.startsWith("embed"));
-    url.search = String(
-      new URLSearchParams([
-        ...Object.entries(this.values).filter(([, value]) => value),
-        ...embedding,
-      ]),
-    );
+    url.search = search(this.values);
+    for (const [name, value] of embedding) url.search += `&${search({ [name]: value })}`;
     if (url.href !== location.href) history.replaceState(history.state, "", url);
     this.pending = false;
     this.pause = setTimeout(() => this.flush(), PAUSE);

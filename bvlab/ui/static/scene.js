@@ -7,6 +7,8 @@ import { Pointer } from "./pointer.js";
 
 /** What is out of sight is drawn once nothing has changed for this many milliseconds. */
 const QUIET = 150;
+/** The milliseconds that a beat takes to move its controls. */
+const GLIDE = 800;
 
 /** @param {BlockView} view @returns {BlockView[]} */
 function descendants(view) {
@@ -34,6 +36,8 @@ export class LiveScene {
     this.goal = 0;
     this.paused = "";
     this.animation = 0;
+    /** Where the controls are gliding to. @type {Positions | null} */
+    this.goals = null;
     this.quiet = 0;
     this.work = Promise.resolve();
     this.pointer = new Pointer(this);
@@ -44,9 +48,12 @@ export class LiveScene {
     return descendants(this.root).filter((view) => view instanceof ChartView);
   }
 
-  /** @param {Packet} packet */
-  show(packet) {
+  /** @param {Packet} packet @param {boolean} glides whether the controls are seen to move */
+  show(packet, glides = false) {
     const [first, before] = [!this.packet, this.packet?.controls[this.running]];
+    const [from, earlier] = [this.positions, this.packet?.controls ?? {}];
+    this.goals = null;
+    if (glides) this.stop();
     this.packet = packet;
     const controls = Object.values(packet.controls);
     this.positions = Object.fromEntries(
@@ -54,6 +61,16 @@ export class LiveScene {
     );
     controls.forEach((control) => this.settle(control));
     if (String(before?.values) !== String(packet.controls[this.running]?.values)) this.stop();
+    const alike = controls.filter(
+      ({ name, values }) => String(values) === String(earlier[name]?.values),
+    );
+    if (glides)
+      this.glide(
+        alike.filter(
+          ({ name, values }) => values.length > 2 && from[name] !== this.positions[name],
+        ),
+        from,
+      );
     if (first) this.look = readLook(this.element, packet.colours);
     this.root.fill([...packet.blocks, ...packet.below]);
     this.root.update([]);
@@ -114,7 +131,7 @@ export class LiveScene {
         const due = everything ? stale.slice(0, 1) : stale.filter((chart) => chart.inView());
         const before = due.map((chart) => chart.drawnAs);
         for (const chart of due) await chart.draw();
-        due.forEach((chart) => chart.handle.show());
+        due.forEach((chart) => chart.overlays.forEach((overlay) => overlay.show()));
         this.pointer.show();
         if (due.some((chart, index) => chart.drawnAs !== before[index])) {
           for (const view of descendants(this.root)) if (view instanceof SliderView) view.align();
@@ -122,7 +139,7 @@ export class LiveScene {
         if (due.length && !everything)
           this.element.dataset.paints = String(Number(this.element.dataset.paints ?? 0) + 1);
         clearTimeout(this.quiet);
-        if (due.length === stale.length) this.element.dataset.drawn = "true";
+        if (due.length === stale.length) this.element.dataset.drawn = String(!this.goals);
         else if (!this.heldAxes)
           this.quiet = setTimeout(() => this.paint(true), everything ? 0 : QUIET);
       })
@@ -210,7 +227,36 @@ export class LiveScene {
     this.root.update([]);
   }
 
+  /** Shows controls on their way from where they were. @param {Control[]} controls @param {Positions} from */
+  glide(controls, from) {
+    if (!controls.length || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    const [goals, start] = [(this.goals = { ...this.positions }), performance.now()];
+    /** @param {number} share */
+    const place = (share) =>
+      controls.flatMap((control) => {
+        const [first, last] = [from[control.name], goals[control.name]];
+        this.positions[control.name] =
+          first + Math.sign(last - first) * Math.ceil(share * Math.abs(last - first));
+        return this.settle(control);
+      });
+    const tick = () => {
+      if (this.goals !== goals) return;
+      const share = (performance.now() - start) / GLIDE;
+      if (share >= 1) return this.stop();
+      this.root.update(place(share));
+      this.paint();
+      requestAnimationFrame(tick);
+    };
+    place(0.01);
+    requestAnimationFrame(tick);
+  }
+
   stop() {
+    if (this.goals) {
+      [this.positions, this.goals] = [this.goals, null];
+      this.root.update(Object.keys(this.positions));
+      this.paint();
+    }
     if (!this.running) return;
     cancelAnimationFrame(this.animation);
     [this.paused, this.running] = [this.running, ""];
@@ -220,12 +266,14 @@ export class LiveScene {
   /** The controls' values, as a link holds them. @returns {Query} */
   link() {
     const controls = Object.values(this.packet?.controls ?? {});
+    const positions = this.goals ?? this.positions;
     return Object.fromEntries(
-      controls.map(({ name, values }) => [name, String(values[this.positions[name]])]),
+      controls.map(({ name, values }) => [name, String(values[positions[name]])]),
     );
   }
 
   remove() {
+    this.goals = null;
     this.stop();
     clearTimeout(this.quiet);
     this.resizes.disconnect();

@@ -33,9 +33,11 @@ function keep(picture, packet) {
 
 export class Trouble extends Error {
   /** @param {"offline" | "busy" | "refused"} kind */
-  constructor(kind, message = "") {
+  constructor(kind, message = "", setting = "") {
     super(message);
     this.kind = kind;
+    /** The name of the setting that was refused, if it was one. */
+    this.setting = setting;
   }
 }
 
@@ -54,7 +56,28 @@ async function request(order, urgency, signal) {
   if (response.ok) return unpack(new Uint8Array(await response.arrayBuffer()));
   if ([429, 503].includes(response.status)) throw new Trouble("busy");
   if (response.status > 500) throw new Trouble("offline");
-  throw new Trouble("refused", response.status < 500 ? (await response.text()).slice(0, 200) : "");
+  const reason = response.status < 500 ? (await response.text()).slice(0, 600) : "";
+  throw new Trouble("refused", reason, response.headers.get("Bvlab-Setting") ?? "");
+}
+
+/** @type {Map<string, Promise<Packet | null>>} */
+const fetching = new Map();
+
+/** A picture that is not to be shown yet. It fails with a `Trouble`. @param {Order} order */
+export async function fetchAhead(order) {
+  const picture = pictureOf(order);
+  if (cached(order)) return cached(order);
+  try {
+    if (!fetching.has(picture))
+      fetching.set(picture, request(order, "needed", new AbortController().signal));
+    const packet = await fetching.get(picture);
+    if (packet && !cached(order)) keep(picture, packet);
+    return packet;
+  } catch (error) {
+    throw error instanceof Trouble ? error : new Trouble("offline");
+  } finally {
+    fetching.delete(picture);
+  }
 }
 
 export class Source {
@@ -107,14 +130,6 @@ export class Source {
     if (!this.retry) this.next();
   }
 
-  /** A picture that is not to be shown yet, if it comes. @param {Order} order */
-  async peek(order) {
-    return (
-      cached(order) ??
-      (await request(order, "needed", new AbortController().signal).catch(() => null))
-    );
-  }
-
   /** @param {string} picture @param {Packet} packet */
   deliver(picture, packet) {
     keep(picture, packet);
@@ -159,9 +174,11 @@ export class Source {
         this.report(error instanceof Trouble ? error : new Trouble("offline"));
         // At random, so that a whole class does not come back in step.
         pause =
-          this.trouble?.kind === "refused"
-            ? null
-            : Math.min(400 * this.failures, 2000) * (1 + Math.random() / 2);
+          order !== this.wanted
+            ? 0
+            : this.trouble?.kind === "refused"
+              ? null
+              : Math.min(400 * this.failures, 2000) * (1 + Math.random() / 2);
       }
     }
     this.flight = null;

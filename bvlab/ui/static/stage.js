@@ -3,7 +3,7 @@
 import { button, make, nearest } from "./dom.js";
 import { Drag } from "./drag.js";
 import { Form } from "./form.js";
-import { Link } from "./link.js";
+import { filled, Link } from "./link.js";
 import { LiveScene } from "./scene.js";
 import { Source } from "./source.js";
 import { Tools } from "./tools.js";
@@ -15,35 +15,42 @@ const TROUBLES = {
 };
 
 export class Stage {
-  /** @param {Element} parent @param {Manifest | null} page none if packets come by `present` alone */
-  constructor(parent, page) {
+  /**
+   * @param {Element} parent
+   * @param {Manifest | null} page none if packets come by `present` alone
+   * @param {{given: Query, publish(): void}} [owner] a lecture, which then has the header and the address
+   */
+  constructor(parent, page, owner) {
     this.page = page;
+    this.owner = owner;
     this.listening = new AbortController();
     const { signal } = this.listening;
-    this.element = make("div", "bv-scene", parent);
-    const header = make("header", "bv-top bv-header", this.element);
-    this.title = make("h1", "", header);
-    this.tabs = (page?.selector === "view" && page.views.length > 1 ? page.views : []).map(
-      ({ key, label }) => {
-        const group =
-          header.querySelector(".bv-tabs") ??
-          make("div", "bv-tabs", header, { role: "group", ariaLabel: "View" });
-        return Object.assign(
-          button(group, label, () => this.open(key)),
-          { value: key },
-        );
-      },
-    );
-    this.link = new Link(page);
+    this.element = make("div", "bv-root bv-scene", parent);
+    const header = owner ? null : make("header", "bv-top bv-header", this.element);
+    this.title = header && make("h1", "", header);
+    const views = page && page.views.length > 1 ? page.views : [];
+    const tabs =
+      header &&
+      views.length &&
+      make("div", "bv-tabs", header, { role: "group", ariaLabel: "View" });
+    this.tabs = tabs
+      ? views.map(({ key, label }) =>
+          Object.assign(
+            button(tabs, label, () => this.open(key)),
+            { value: key },
+          ),
+        )
+      : [];
+    this.link = new Link(page, owner?.given);
     this.form = new Form(this.element, this);
     this.status = make("div", "bv-status", this.element, { role: "status" });
     this.scene = new LiveScene(this.element, this.host());
     this.source = new Source(
       (packet, wanted) => this.present(packet, wanted),
-      () => this.tell(),
+      () => this.takeBack(),
     );
     this.drag = new Drag(this, signal);
-    this.tools = new Tools(header, this, signal);
+    this.tools = header && new Tools(header, this, signal);
     /** Whether the picture is that of the settings asked for, and the view that it is of. */
     this.arrived = false;
     this.shownView = this.link.view();
@@ -51,20 +58,15 @@ export class Stage {
     this.values = {};
     /** The last packet that was asked for, whose controls are on screen. @type {Packet | undefined} */
     this.asked = undefined;
-    addEventListener("popstate", () => location.pathname === this.link.path && this.reread(), {
-      signal,
-    });
+    /** Whether the next picture's controls glide to their places. */
+    this.glides = false;
     addEventListener("online", () => this.source.next(), { signal });
-    // The address must be complete before any click that may leave the page.
-    addEventListener("pointerdown", () => this.link.flush(), { signal, capture: true });
+    if (!owner) this.link.follow(() => this.reread(), signal);
     if (page) this.request();
   }
 
   /** @returns {Host} */
   host() {
-    const views = this.page?.views ?? [];
-    /** @param {ViewManifest | undefined} view */
-    const indexOf = (view) => views.findIndex((each) => each === view);
     /** @type {Host} */
     const host = {
       recall: (control) => this.link.recall(control),
@@ -89,23 +91,6 @@ export class Stage {
       this.request(false, [], passing);
     };
     host.arrived = () => this.arrived;
-    host.pages = {
-      count: views.length,
-      number: () => indexOf(this.link.view()) + 1,
-      // Quick presses add up, but not those that got no answer.
-      turn: (by) => {
-        const view = views[indexOf(this.source.trouble ? this.shownView : this.link.view()) + by];
-        if (view) this.open(view.key);
-      },
-      link: () => {
-        const all = {
-          ...this.values,
-          ...this.scene.link(),
-          projector: this.link.projecting() ? "1" : "",
-        };
-        return Object.fromEntries(Object.entries(all).filter(([, value]) => value));
-      },
-    };
     return host;
   }
 
@@ -133,17 +118,28 @@ export class Stage {
     this.tell();
   }
 
-  /** @param {string} name @param {string} value */
-  choose(name, value) {
+  /** @param {string} name @param {string} value @param {Query} more */
+  choose(name, value, more = {}) {
     this.drag.forget();
-    this.ask(name, value);
+    this.form.complain();
+    for (const each of Object.entries({ [name]: value, ...more })) this.ask(...each);
     this.request();
   }
 
-  /** Fetches pictures that a hand on a control makes likely. @param {string} name @param {string[]} values */
-  expect(name, values, draft = false) {
+  /** A typed setting that was refused is explained, and the link goes back to what made the picture. */
+  takeBack() {
+    const { setting, message } = this.source.trouble ?? {};
+    if (!setting) return this.tell();
+    this.form.complain(message, setting, this.link.settings()[setting]);
+    this.source.trouble = null;
+    this.ask(setting, this.asked?.link[setting] ?? "");
+    this.request();
+  }
+
+  /** Fetches pictures that a hand on a control makes likely. @param {string} name @param {string[]} values @param {Query} more */
+  expect(name, values, draft = false, more = {}) {
     if (!this.drag.held)
-      this.source.expect(values.map((value) => this.order({ [name]: value }, draft)));
+      this.source.expect(values.map((value) => this.order({ [name]: value, ...more }, draft)));
   }
 
   /** Goes to another of the page's views. @param {string} key */
@@ -154,10 +150,32 @@ export class Stage {
     this.request();
   }
 
+  /** Goes to a beat, as it is written. @param {ViewManifest} beat @param {boolean} watched whether the last one is on screen */
+  play(beat, watched) {
+    const before = { ...this.link.view(), values: String(Object.entries(this.link.settings())) };
+    this.drag.forget();
+    this.link.open({ [this.page?.selector ?? ""]: beat.key });
+    this.values = this.link.settings();
+    if (
+      watched &&
+      before.axes === beat.axes &&
+      before.values !== String(Object.entries(this.values))
+    ) {
+      this.scene.hold();
+      this.drag.origin = "before this press";
+    }
+    this.glides = watched;
+    this.request();
+  }
+
+  restyle() {
+    this.scene.restyle();
+  }
+
   reread() {
     this.drag.forget();
     this.link.read();
-    this.tools.project(this.link.projecting());
+    this.tools?.project(this.link.projecting());
     if (!this.page) return;
     this.values = this.link.settings();
     this.request();
@@ -174,20 +192,17 @@ export class Stage {
       ];
       if (!this.drag.held && !packet.draft) this.scene.heldAxes = null;
     }
-    if (this.title.textContent !== packet.title) this.title.textContent = packet.title;
+    if (this.title && this.title.textContent !== packet.title)
+      this.title.textContent = packet.title;
     this.showForm();
-    this.scene.show(packet).then(() => {
+    this.scene.show(packet, this.glides).then(() => {
       if (this.scene.packet !== packet) return;
       // For whoever waits on a picture: the settings that made the one on screen.
       this.element.dataset.picture = String(new URLSearchParams(packet.link));
       this.tell();
     });
-    this.link.opened = null;
+    [this.link.opened, this.glides] = [null, false];
     this.publish();
-    // A lecture's next step should be there at once.
-    const next = this.page?.views[this.page.views.findIndex((view) => view === this.shownView) + 1];
-    if (wanted && next && !this.tabs.length && !this.drag.held)
-      this.source.expect([this.order({}, false, next)]);
   }
 
   showForm() {
@@ -196,9 +211,10 @@ export class Stage {
   }
 
   publish() {
+    if (this.owner) return this.owner.publish();
     // Another view's controls mean nothing in this one's link.
     const controls = this.shownView === this.link.view() ? this.scene.link() : {};
-    this.link.write({ ...(this.asked ? this.values : this.link.settings()), ...controls });
+    this.link.write(filled({ ...(this.asked ? this.values : this.link.settings()), ...controls }));
   }
 
   /** Says how the picture stands to the settings. */
@@ -223,7 +239,6 @@ export class Stage {
     this.listening.abort();
     this.drag.forget();
     this.source.close();
-    this.link.pending = false;
     this.scene.remove();
     this.element.remove();
   }

@@ -1,10 +1,11 @@
 // Mounts a stage in Streamlit, which calls `mount` again whenever the data or the theme changes.
 
+import { Deck } from "./deck.js";
 import { make } from "./dom.js";
 import { unpack } from "./packet.js";
 import { Stage } from "./stage.js";
 
-/** @type {WeakMap<Element, Stage>} */
+/** @type {WeakMap<Element, Stage | Deck>} */
 const stages = new WeakMap();
 /** @type {WeakMap<Element, unknown>} */
 const latest = new WeakMap();
@@ -34,7 +35,7 @@ function dismissConnectionErrors(/** @type {AbortSignal} */ signal) {
   signal.addEventListener("abort", () => observer.disconnect());
 }
 
-/** @param {{parentElement: Element, data: Manifest | Uint8Array<ArrayBuffer>}} component */
+/** @param {{parentElement: Element, data: Manifest | Lecture | Uint8Array<ArrayBuffer>}} component */
 export async function mount({ parentElement, data }) {
   latest.set(parentElement, data);
   const page = data instanceof Uint8Array ? null : data;
@@ -48,12 +49,14 @@ export async function mount({ parentElement, data }) {
   };
   if (latest.get(parentElement) !== data || !parentElement.isConnected) return unmount;
   let stage = stages.get(parentElement);
-  if (stage && stage.page?.key === page?.key) stage.scene.restyle();
+  if (stage && stage.page?.key === page?.key) stage.restyle();
   else {
     unmount();
-    stages.set(parentElement, (stage = new Stage(parentElement, page)));
+    stage =
+      page && "steps" in page ? new Deck(parentElement, page) : new Stage(parentElement, page);
+    stages.set(parentElement, stage);
     if (page) dismissConnectionErrors(stage.listening.signal);
   }
-  if (packet) stage.present(packet);
+  if (packet && stage instanceof Stage) stage.present(packet);
   return unmount;
 }

@@ -3,6 +3,7 @@
 import { button, download, make } from "./dom.js";
 
 /** @import { ChartView } from "./chart.js" */
+/** @import { Deck } from "./deck.js" */
 /** @import { Stage } from "./stage.js" */
 
 const SAVED_SCENE = "SAVED_SCENE";
@@ -16,7 +17,7 @@ function wrapped(text, length) {
 }
 
 export class Tools {
-  /** @param {Element} parent @param {Stage} stage @param {AbortSignal} signal */
+  /** @param {Element} parent @param {Stage | Deck} stage @param {AbortSignal} signal */
   constructor(parent, stage, signal) {
     this.stage = stage;
     const bar = make("div", "bv-bar bv-tools", parent);
@@ -44,7 +45,7 @@ export class Tools {
   project(on) {
     document.documentElement.classList.toggle("bv-projector", on);
     this.projector.textContent = on ? "Leave projector" : "Projector";
-    this.stage.scene.restyle();
+    this.stage.restyle();
   }
 
   /** @param {boolean} on */
@@ -62,7 +63,7 @@ export class Tools {
     link.flush();
     // Those who follow the link are mostly on phones.
     const url = new URL(location.href);
-    url.searchParams.delete("projector");
+    url.search = url.search.replace("&projector=1", "");
     this.dialog.replaceChildren();
     const src = new URL(`qr.svg?${new URLSearchParams({ text: url.href })}`, import.meta.url).href;
     const code = make("img", "", this.dialog, {

@@ -52,6 +52,7 @@ interface Chart {
   grow: number;
   square: boolean;
   hidden_until: string;
+  sketch: "" | "open" | "closed";
   handle: { setting: string; label: string; x: Live; y: Live; row: number } | null;
   click:
     | { is: "Click"; control: string; x: Live; y: Live; first: number }
@@ -92,20 +93,13 @@ interface BarBlock {
   is: "Bar";
   widgets: Block[];
 }
-interface PagerBlock {
-  is: "Pager";
-  reveal: string;
-  page: string;
-  parameters: Query;
-}
 interface ExportBlock {
   is: "Export";
   name: string;
   csv: string;
   python: string;
 }
-type Block =
-  Chart | TextBlock | SliderBlock | ButtonBlock | RowBlock | BarBlock | PagerBlock | ExportBlock;
+type Block = Chart | TextBlock | SliderBlock | ButtonBlock | RowBlock | BarBlock | ExportBlock;
 
 /** A part of a scene on screen. It takes a new description in `set`, and follows controls in `update`. */
 interface BlockView {
@@ -125,6 +119,7 @@ interface FieldBase {
 interface ChoiceField extends FieldBase {
   is: "Choice";
   options: [string, string][];
+  empties: string;
 }
 interface RangeField extends FieldBase {
   is: "Range";
@@ -134,8 +129,8 @@ interface RangeField extends FieldBase {
   seconds: number;
   drafts: boolean;
 }
-interface SwitchField extends FieldBase {
-  is: "Switch";
+interface PlainField extends FieldBase {
+  is: "Switch" | "Typed";
 }
 interface SeedField extends FieldBase {
   is: "Seed";
@@ -147,7 +142,7 @@ interface ActionsField extends FieldBase {
   actions: [string, string][];
 }
 /** The control of a setting that refits. */
-type Field = ChoiceField | RangeField | SwitchField | SeedField | ActionsField;
+type Field = ChoiceField | RangeField | PlainField | SeedField | ActionsField;
 
 interface Packet {
   title: string;
@@ -171,11 +166,32 @@ interface ViewManifest {
   key: string;
   label: string;
   settings: { name: string; family: string; default: string }[];
+  /** Beats that have the same can be drawn over each other. */
+  axes?: string;
 }
 interface Manifest {
   key: string;
   selector: string;
   views: ViewManifest[];
+}
+
+/** Texts are HTML, in which the file's own text has been escaped. */
+interface Step {
+  headline: string;
+  text: string;
+  notes: string;
+  /** The beat that answers its question. */
+  answer: number;
+  full: { address: string; link: Query } | null;
+  /** Its beats, as views. */
+  page: Manifest;
+}
+interface Lecture {
+  key: string;
+  title: string;
+  introduction: string;
+  steps: Step[];
+  colours: Packet["colours"];
 }
 
 /** A picture to ask for. With `draft`, a preview will do. */
@@ -203,7 +219,6 @@ interface Host {
   drag?(name: string, value: string, passing: boolean): void;
   /** Whether the picture is that of the settings. */
   arrived?(): boolean;
-  pages?: { number(): number; count: number; turn(by: number): void; link(): Query };
 }
 
 interface PlotAxis {

@@ -33,11 +33,11 @@ the label that most training sets lead to. Then:
 - The **variance effect** is what leaving the consensus adds. Where the consensus is wrong,
   leaving it helps, so this term can be negative.
 
-A tie shares its vote equally, and stays blank on the small maps. The maps and the votes use at
+A tie shares its vote equally, and stays blank on the maps. The maps and the votes use at
 most the first {DATASETS_ON_MAPS} datasets. The Brier score is summed over the classes.
 """
 
-PROBLEM = shared.PROBLEM.but(
+PROBLEM = shared.PRESET.but(
     default="moons",
     options={key: preset.label for key, preset in CLASSIFICATION_PROBLEMS.items()},
     explanations={key: preset.lesson for key, preset in CLASSIFICATION_PROBLEMS.items()},
@@ -115,9 +115,9 @@ def _extremes(maps: Maps, result: ClassSimulation, axis: ComplexityAxis) -> list
         )
     ]
     panels = {
-        "stiff": ("Very stiff", int(axis.values[0] == 0)),
+        "stiff": ("Stiff", int(axis.values[0] == 0)),
         "chosen": ("Your choice", None),
-        "flexible": ("Very flexible", len(captions) - 1),
+        "flexible": ("Flexible", len(captions) - 1),
     }
     return [maps.one_model(name, title, step, captions) for name, (title, step) in panels.items()]
 
@@ -139,7 +139,7 @@ VIEW = View(
     "classification",
     "Classification",
     (
-        *(PROBLEM, LEARNER, OVERLAP, N.up_to(MAX_ROWS)),
+        *(PROBLEM, LEARNER, OVERLAP, N.starting_at(shared.MIN_ROWS).up_to(MAX_ROWS)),
         *(datasets_within(_seconds_each, DATASETS.up_to(MAX_DATASETS)), EXTREMES, SEED, ACROSS, UP),
     ),
     scene,

@@ -9,7 +9,7 @@ from contourpy import contour_generator
 
 from bvlab._core.arrays import Floats
 from bvlab.experiments.maps import SIDE, Votes
-from bvlab.figures.complexity import COMPLEXITY
+from bvlab.figures.complexity import COMPLEXITY, where
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Coarse, Pick, Values
@@ -95,7 +95,7 @@ class Maps:
             self._boundaries(step),
             Words("caption", [0], [-1.2], texts, INK),
         ]
-        boundaries = prose.coloured(f"{self.leads.shape[1]} boundaries", VARIANCE)
+        boundaries = prose.coloured(f"{self.leads.shape[1]} fits’ boundaries", VARIANCE)
         key = f"<small>{boundaries}, {_BAYES}</small>"
         return replace(self._map(name, title + key, marks), y=Scale(-1.4, 1.02).axis(visible=False))
 
@@ -147,6 +147,7 @@ class Maps:
         truth = ", ".join(
             prose.coloured(f"{glyph}\u00a0{p:.0f}%", colour) for glyph, p, colour in chances
         )
+        parts.append(where((tenths % 10).sum(axis=0) > 0, "(ties are shared)"))
         parts.append(f'</span>&ensp;<span class="bv-term">True chances: {truth}</span>')
         return Text(parts, "line", "votes")
 

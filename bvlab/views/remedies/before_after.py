@@ -23,7 +23,7 @@ from bvlab.views import shared
 from bvlab.views.settings import Choice, Settings
 
 TITLE = "What can we do about it?"
-N = shared.N.up_to(200)
+N = shared.N.starting_at(shared.MIN_ROWS).up_to(200)
 START = Choice(
     "start",
     "Start from",
@@ -143,7 +143,7 @@ def term_columns(columns: Sequence[tuple[str, Floats, tuple[str, ...]]], top: fl
 
 def question_scope(view: str, settings: Settings) -> str:
     """Another problem, learner or start is a new question."""
-    return " ".join([view, *(settings[each] for each in (shared.PROBLEM, shared.LEARNER, START))])
+    return f"{view} {shared.summary(settings, *shared.TRUTH_SETTINGS, shared.LEARNER, START)}"
 
 
 def guess_bar(question: str, options: Sequence[str], scope: str) -> Bar:
@@ -198,10 +198,10 @@ def outcome_text(before: Models, after: Models, asked: int) -> Text:
         each.reshape(len(each), -1, 3) for each in np.broadcast_arrays(before.terms, after.terms)
     )
     verdicts = []
-    for was, now in zip(old[asked], new[asked], strict=True):
+    for was, now, label in zip(old[asked], new[asked], np.ravel(after.labels[asked]), strict=True):
         slight = -findings.WORTHWHILE < findings.change(was.sum(), now.sum()) < 0
-        reason = _changes(was, now) + f", where {findings.WORTHWHILE}% would count" * slight
-        verdicts.append(judged(OUTCOMES, findings.outcome(was, now), f"{reason}."))
+        reason = _changes(was, now) + f", and under {findings.WORTHWHILE}% is no real help" * slight
+        verdicts.append(judged(OUTCOMES, findings.outcome(was, now), f"at {label}, {reason}."))
     remarks = [
         once_answered(f"On screen now, {_changes(was, now)}." * (step != asked), len(OUTCOMES))
         for step in range(len(new))

@@ -28,7 +28,7 @@ from bvlab.views.remedies.before_after import (
     question_scope,
 )
 from bvlab.views.settings import Settings
-from bvlab.views.shared import DATASETS, PROBLEM, SEED, scenario
+from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS, scenario
 
 _QUESTIONS = {
     "penalty": "With more penalty, λ = {}:",
@@ -90,7 +90,7 @@ def _view(kind: str, label: str, start: str, cost: float) -> View:
     return View(
         kind,
         label,
-        (own_start, PROBLEM, shared.NOISE, N, DATASETS.up_to(300), SEED),
+        (own_start, *TRUTH_SETTINGS, shared.NOISE, N, DATASETS.up_to(300), SEED),
         partial(scene, kind),
         seconds_each=lambda settings: cost * shared.fitting_seconds(settings[N], "tree"),
     )

@@ -30,7 +30,7 @@ from bvlab.views.remedies.before_after import (
     term_columns,
 )
 from bvlab.views.settings import Settings
-from bvlab.views.shared import DATASETS, PROBLEM, SEED, scenario
+from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS, scenario
 
 EXTRA = "useless"
 
@@ -100,7 +100,7 @@ def _cloud(plot: FunctionPlot, name: str, series: Sequence[Simulation]) -> Chart
 VIEW = View(
     EXTRA,
     "Useless features",
-    (PROBLEM, shared.NOISE, N, DATASETS.up_to(100), SEED),
+    (*TRUTH_SETTINGS, shared.NOISE, N, DATASETS.up_to(100), SEED),
     scene,
     seconds_each=lambda settings: 30 * shared.fitting_seconds(settings[N], "tree"),
 )

@@ -7,17 +7,17 @@ from html import escape
 from bvlab.experiments.base import Run
 from bvlab.experiments.refit import RefitRun
 from bvlab.figures.complexity import ComplexityAxis
-from bvlab.figures.curves import error_chart, term_curves, u_curve
+from bvlab.figures.curves import error_chart, term_curves, u_curve, without_slider
 from bvlab.figures.fits import Dragging, fits_chart, terms_along_x_chart
 from bvlab.figures.sums import decimals_of, sum_of_terms
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Text
 from bvlab.simulation.results import Simulation
-from bvlab.views import shared
+from bvlab.views import classics, shared
 from bvlab.views.base import Page, View
 from bvlab.views.settings import Settings, Switch
-from bvlab.views.shared import LEARNER, SCENARIO, export, fitting_seconds, scenario
+from bvlab.views.shared import LEARNER, export, fitting_seconds, scenario
 from bvlab.views.tradeoff.settings import Moved, Pin, describe
 from bvlab.views.tradeoff.words import diagnosis, introduction, winner
 
@@ -28,6 +28,8 @@ We know the truth, so we can do what real life never allows: draw many training 
 model to every one.
 
 - **Bias²** is the squared distance from the mean fit to the truth, shaded on the left.
+  For k-NN, polynomials, ridge and splines, that mean comes from refits to noise-free targets. They
+  have the same long-run mean, and reach it even where the single fits are extreme.
 - **Variance** is how far the single fits scatter around their mean.
 - **Noise** is the scatter of the targets themselves. No model can remove it.
 - **Error** is their sum.
@@ -65,7 +67,7 @@ SECOND_RIVAL = RIVAL.but(
     narrow=lambda own, settings: own.without(settings[LEARNER], settings[RIVAL]),
 )
 PIN = Pin("pin", "Pin this curve", None, rare=True, when=lambda settings: not settings[COMPARE])
-POINT = Moved("point", "Put the point back", None, when=PIN.when)
+POINT = Moved("point", "Put the point back", None, rare=True, when=PIN.when)
 
 
 def _learners(settings: Settings) -> list[str]:
@@ -111,7 +113,9 @@ def scene(settings: Settings, run: Run) -> Scene:
         Bar([total, check]),
         diagnosis(result),
     ]
-    return Scene(TITLE, blocks, [Row([terms_along_x_chart(result)], "short"), numbers])
+    return Scene(
+        TITLE, blocks, [Row([terms_along_x_chart(result)], "short"), classics.LINKS, numbers]
+    )
 
 
 def _side_by_side(results: Sequence[Simulation], log: bool) -> list[Chart]:
@@ -124,17 +128,18 @@ def _side_by_side(results: Sequence[Simulation], log: bool) -> list[Chart]:
         lowest = prose.number(u.height[u.best], decimals_of(results[0]))
         title = f"{escape(result.learner.label)}: lowest error {lowest}"
         chart = u.chart(result.learner.key, title, "", term_curves(result), scale)
-        if charts:
-            still = [mark for mark in chart.marks if mark.name not in ("current", "now")]
-            chart = replace(chart, marks=still, click=None)
-        charts.append(chart)
+        charts.append(without_slider(chart) if charts else chart)
     return charts
 
 
 VIEW = View(
     "tradeoff",
     "Tradeoff",
-    (*SCENARIO, LOG, COMPARE, RIVAL, SECOND_RIVAL, PIN, POINT),
+    (
+        *(*shared.TRUTH_SETTINGS, LEARNER, shared.NOISE, shared.N, COMPARE, RIVAL, SECOND_RIVAL),
+        shared.datasets_within(lambda each: fitting_seconds(each[shared.N], *_learners(each))),
+        *(shared.SEED, shared.EVEN, LOG, PIN, POINT),
+    ),
     scene,
     seconds_each=_seconds_each,
     saves=True,

@@ -6,10 +6,11 @@ from typing import Any
 
 from bvlab.experiments.refit import Move
 from bvlab.experiments.scenario import Scenario
-from bvlab.views.settings import Setting, Settings
+from bvlab.views.settings import RefusedError, Setting, Settings
 from bvlab.views.shared import SCENARIO, scenario
 
 _FARTHEST = 1e9
+_PINNED = ("problem", "learner", "noise", "n", "datasets", "seed", "even", "f")
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,14 +18,17 @@ class Pin(Setting[Scenario | None]):
     """Another scenario's settings, joined by tildes."""
 
     def parse(self, text: str) -> Scenario:
-        link = dict(zip((each.name for each in SCENARIO), text.split("~"), strict=True))
+        link = dict(zip(_PINNED, text.split("~"), strict=False))
         # Half of a pin is no pin: every part must be readable.
-        for each in SCENARIO:
-            each.parse(link[each.name])
+        try:
+            for each in SCENARIO:
+                each.parse(link.get(each.name, ""))
+        except RefusedError as error:
+            raise ValueError(text) from error
         return scenario(Settings(SCENARIO, link))
 
     def write(self, value: Scenario | None) -> str:
-        return "~".join(map(str, astuple(value)[: len(SCENARIO)])) if value else ""
+        return "~".join(_link(value).values()).rstrip("~") if value else ""
 
     def control(self, value: Scenario | None, settings: Settings) -> dict[str, Any]:
         actions = [(self.label, self.write(scenario(settings))), *[("Unpin", "")] * bool(value)]
@@ -34,12 +38,19 @@ class Pin(Setting[Scenario | None]):
         return f"pinned: {describe(value)}" if value else ""
 
 
+def _link(pinned: Scenario) -> dict[str, str]:
+    parts = *astuple(pinned)[:6], "1" * pinned.evenly_spaced, pinned.formula
+    return dict(zip(_PINNED, map(str, parts), strict=True))
+
+
 def describe(pinned: Scenario, apart_from: Scenario | None = None) -> str:
     """A scenario in a few words; only what differs, if it is to be told from another."""
+    own, other = (
+        Settings(SCENARIO, _link(each)).phrases() if each else [] for each in (pinned, apart_from)
+    )
+    random = apart_from and apart_from.evenly_spaced and not pinned.evenly_spaced
     return ", ".join(
-        each.phrase(value)
-        for each in SCENARIO
-        if (value := getattr(pinned, each.name)) != getattr(apart_from, each.name, None)
+        [phrase for phrase in own if phrase not in other] + ["random inputs"] * bool(random)
     )
 
 

@@ -33,12 +33,14 @@ _SENTENCES = {
 
 
 def introduction(result: Simulation) -> Text:
-    learner, rows = escape(result.learner.label), result.X_train.shape[1]
+    learner, rows = result.learner, result.X_train.shape[1]
     sentences = (
-        f"Each {coloured('fit', VARIANCE)} ({learner}) learns from {rows} noisy points around "
-        f"the {coloured('truth', TRUTH)}. {coloured('Bias', BIAS)} is how far their "
-        f"{coloured('mean', MEAN)} misses it, {VARIANCE_WORD} is how much they differ, and "
-        f"{NOISE_WORD} is the points’ own scatter."
+        f"Each {coloured('fit', VARIANCE)} learns from {rows} noisy points around the "
+        f"{coloured('truth', TRUTH)}. {coloured('Bias', BIAS)} is how far the "
+        f"{coloured('mean fit', MEAN)} misses the truth, {VARIANCE_WORD} is how much the fits "
+        f"differ, and {NOISE_WORD} is the points’ own scatter. "
+        f"<span>{escape(learner.label)}: {escape(learner.explanation)}</span> "
+        '<a href="./start">New to this? Take the five-minute tour.</a>'
     )
     return Text([sentences], "lead", "introduction")
 

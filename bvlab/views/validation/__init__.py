@@ -11,7 +11,8 @@ GUIDE = """
   validation picks on other datasets.
 - **Duel.** Each learner enters with the complexity that validation chose for it.
 - **Replay.** The whole duel is repeated on fresh datasets, holding out 30% in the hold-out scheme.
-  Black bars are two standard errors. A winner's score flatters it because it was the lowest of many
+  A tie counts as half right, and black bars are two standard errors.
+  A winner's score flatters it because it was the lowest of many
   noisy scores; training on fewer rows pulls the other way.
 - **Leak.** Any step that looks at the labels is part of the fit, and belongs inside each turn. The
   set-up is from section 7.10.2 of *The Elements of Statistical Learning*.

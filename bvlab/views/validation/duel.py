@@ -8,6 +8,7 @@ import numpy as np
 from bvlab.experiments.base import Run
 from bvlab.experiments.folds import GRID
 from bvlab.figures.complexity import ComplexityAxis
+from bvlab.findings.duel import lower
 from bvlab.scene import prose
 from bvlab.scene.frames import Pick
 from bvlab.scene.marks import Line
@@ -16,13 +17,17 @@ from bvlab.scene.palette import INK, TRUTH, VARIANCE
 from bvlab.scene.prose import coloured
 from bvlab.views.base import View
 from bvlab.views.settings import Settings
-from bvlab.views.shared import LEARNER, PROBLEM
+from bvlab.views.shared import LEARNER, TRUTH_SETTINGS
 from bvlab.views.validation import schemes
 from bvlab.views.validation.diagram import FOLD
 from bvlab.views.validation.folds import REVEAL, TITLE, FoldPlot, diagram_of, reveal_button
 from bvlab.views.validation.schemes import RIVAL
 
 _COLOURS = (VARIANCE, INK)
+
+
+def _tied(count: int) -> str:
+    return f", {count} tied" * bool(count)
 
 
 def scene(settings: Settings, run: Run) -> Scene:
@@ -53,22 +58,28 @@ def scene(settings: Settings, run: Run) -> Scene:
         risks.append(folds.risk[picks[0]])
         everywhere.append(np.take_along_axis(folds.scores, picks[None], axis=0)[0])
 
-    scores = np.mean(losses, axis=1)
-    winner = int(scores.argmin())
     wins = np.array([losses[0] < losses[1], losses[1] < losses[0]]).cumsum(axis=1)
-    standings = [f"Turns won so far: {names[0]} {a}, {names[1]} {b}." for a, b in wins.T]
-    lower, higher = prose.numbers(np.sort(scores), decimals)
-    standings[-1] += f" {names[winner]} has the lower mean, {lower} against {higher}."
-    verdict = "right" if risks[winner] <= risks[1 - winner] else "wrong"
-    shown_risks = prose.numbers(risks, decimals)
-    truth = (
-        f"{coloured('True risks', TRUTH)}: {names[0]} {shown_risks[0]}, {names[1]} "
-        f"{shown_risks[1]}. Validation chose {names[winner]}, and was <b>{verdict}</b>."
-    )
+    standings = [
+        f"Turns won so far: {names[0]} {a}, {names[1]} {b}{_tied(turn - a - b)}."
+        for turn, (a, b) in enumerate(wins.T, start=1)
+    ]
+    scores, shown_risks = (prose.numbers(each, decimals) for each in (np.mean(losses, 1), risks))
+    winner, better = lower(np.mean(losses, 1), decimals), lower(risks, decimals)
+    both = ", ".join(map(" ".join, zip(names, shown_risks, strict=True)))
+    truth = f"{coloured('True risks', TRUTH)}: {both}."
+    if winner is None:
+        standings[-1] += f" The means are tied, at {scores[0]}."
+    else:
+        standings[-1] += (
+            f" {names[winner]} has the lower mean, {scores[winner]} against {scores[1 - winner]}."
+        )
+        verdict = f"was <b>{'right' if winner == better else 'wrong'}</b>"
+        verdict = "it made no difference" if better is None else verdict
+        truth += f" Validation chose {names[winner]}, and {verdict}."
+    margins = (everywhere[1] - everywhere[0]).round(decimals)
     elsewhere = (
-        f"Repeated on {prose.counted(len(everywhere[0]), 'dataset')}, the duel goes to {names[0]} "
-        f"on {(everywhere[0] < everywhere[1]).sum()} and to {names[1]} on "
-        f"{(everywhere[1] < everywhere[0]).sum()}."
+        f"Repeated on {prose.counted(len(margins), 'dataset')}: {names[0]} wins "
+        f"{(margins > 0).sum()}, {names[1]} {(margins < 0).sum()}{_tied((margins == 0).sum())}."
     )
     table = diagram.chart("folds", f"The same folds for A, {names[0]}, and B, {names[1]}", columns)
     return Scene(
@@ -85,7 +96,7 @@ def scene(settings: Settings, run: Run) -> Scene:
 VIEW = View(
     "duel",
     "Duel",
-    (PROBLEM, LEARNER, RIVAL, *schemes.SPLITTING),
+    (*TRUTH_SETTINGS, LEARNER, RIVAL, *schemes.SPLITTING),
     scene,
     seconds_each=schemes.seconds_each,
 )

@@ -20,7 +20,7 @@ from bvlab.scene.palette import HELD_OUT, INK, TRAINING, TRUTH, VARIANCE
 from bvlab.scene.prose import coloured
 from bvlab.views.base import View
 from bvlab.views.settings import Settings
-from bvlab.views.shared import LEARNER, PROBLEM, SEED
+from bvlab.views.shared import LEARNER, SEED, TRUTH_SETTINGS, summary
 from bvlab.views.validation import schemes
 from bvlab.views.validation.diagram import FOLD, FoldDiagram
 
@@ -30,8 +30,8 @@ REVEAL = "reveal"
 
 def reveal_button(view: str, settings: Settings) -> Button:
     """The truth is hidden again for another problem, other learners or a new draw."""
-    asked = [settings[each] for each in (PROBLEM, LEARNER, schemes.RIVAL)]
-    control = Control.counting(REVEAL, 1, start=0, scope=f"{view} {asked} {settings[SEED]}")
+    asked = summary(settings, *TRUTH_SETTINGS, LEARNER, schemes.RIVAL, SEED)
+    control = Control.counting(REVEAL, 1, start=0, scope=f"{view} {asked}")
     return Button(control, "Reveal the truth", to=1, toggles=True)
 
 
@@ -85,7 +85,7 @@ def scene(settings: Settings, run: Run) -> Scene:
         0, "loss", losses, prose.live(result.loss[:, None], decimals, COMPLEXITY)
     )
     # The slider goes back to validation's pick whenever the rows are drawn or split anew.
-    anew = " ".join(settings.link().get(each.name, "") for each in (PROBLEM, SEED, *schemes.SPLITS))
+    anew = summary(settings, *TRUTH_SETTINGS, SEED, *schemes.SPLITS)
     title = "Every turn holds out other rows" if diagram.n_folds > 1 else "Some rows are held out"
     charts = [
         diagram.chart("folds", title, [column]),
@@ -170,7 +170,7 @@ def _choice(folds: Folds, axis: ComplexityAxis, chosen: int, decimals: int) -> T
 VIEW = View(
     "folds",
     "Folds",
-    (PROBLEM, LEARNER, *schemes.SPLITTING),
+    (*TRUTH_SETTINGS, LEARNER, *schemes.SPLITTING),
     scene,
     seconds_each=schemes.seconds_each,
 )

@@ -20,8 +20,8 @@ from bvlab.views.shared import (
     DATASETS,
     LEARNER,
     NOISE,
-    PROBLEM,
     SEED,
+    TRUTH_SETTINGS,
     datasets_within,
     fitting_seconds,
     scenario,
@@ -45,6 +45,8 @@ def scene(settings: Settings, run: Run) -> Scene:
         f"{right.value[0]:.0%} of the time and 10-fold {right.value[2]:.0%}, at a cost of "
         f"{prose.number(excess.value[0], decimals)} and {prose.number(excess.value[2], decimals)}."
     )
+    if (right.value + 2 * right.se).min() < 0.5:
+        sentence += " With few rows, validation can do worse than tossing a coin."
     if LEAVE_ONE_OUT not in replay.schemes:
         sentence += " Leave-one-out would take too long at these sizes."
     top = [
@@ -74,7 +76,7 @@ def scene(settings: Settings, run: Run) -> Scene:
             decimals,
         ),
     ]
-    return Scene(TITLE, [Row(top), Row(bottom), Text([sentence])])
+    return Scene(TITLE, [Row(top), Row(bottom), Text([sentence], name="verdict")])
 
 
 def _means(
@@ -109,7 +111,15 @@ def _spread(replay: Replay) -> Chart:
 VIEW = View(
     "replay",
     "Replay",
-    (PROBLEM, LEARNER, RIVAL, NOISE, N, datasets_within(_seconds_each, DATASETS.up_to(500)), SEED),
+    (
+        *TRUTH_SETTINGS,
+        LEARNER,
+        RIVAL,
+        NOISE,
+        N,
+        datasets_within(_seconds_each, DATASETS.up_to(500)),
+        SEED,
+    ),
     scene,
     seconds_each=lambda settings: 3 * _seconds_each(settings),
 )

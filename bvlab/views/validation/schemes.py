@@ -11,7 +11,7 @@ MAX_VALUES = 30
 #: The other datasets only add a remark to the picture, so they get little time.
 _MAX_SECONDS = 0.5
 
-N = shared.N.up_to(200)
+N = shared.N.starting_at(shared.MIN_ROWS).up_to(200)
 RIVAL = LEARNER.but(
     name="rival",
     label="Against",

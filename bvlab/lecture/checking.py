@@ -1,0 +1,84 @@
+"""Checks that a lecture's figures have all that it names. That means computing them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from bvlab.experiments.base import Run
+from bvlab.lecture.model import Beat, Lecture, LectureError, Step, Word, unknown
+from bvlab.lecture.staging import is_named, shown_parts
+from bvlab.scene.model import Chart, Scene, Text
+from bvlab.views.settings import RefusedError, Settings
+
+_SWITCHED = ("1", "0", "true", "false", "yes", "no", "on", "off")
+
+
+def check(lecture: Lecture, run: Run) -> None:
+    """Raises LectureError, which lists every mistake with its line."""
+    if mistakes := [mistake for step in lecture.steps for mistake in _step(step, run)]:
+        raise LectureError(mistakes)
+
+
+def _step(step: Step, run: Run) -> Iterator[Word]:
+    scenes: dict[str, Scene] = {}
+    before = Beat(0)
+    for beat in step.beats:
+        try:
+            settings = step.view.read(beat.words())
+        except RefusedError as error:
+            yield Word(str(error), beat.link[error.name].line)
+            return
+        if (key := str(settings.link())) not in scenes:
+            scenes[key] = step.view.scene(settings, run)
+        for name, word in beat.link.items() - before.link.items():
+            yield from _value(name, word, settings, scenes[key])
+        yield from _names(step, beat, before, settings, scenes[key])
+        before = beat
+
+
+def _value(name: str, word: Word, settings: Settings, scene: Scene) -> Iterator[Word]:
+    fields, controls = {each["name"]: each for each in settings.fields()}, scene.controls()
+    if name in controls:
+        yield from _number(name, word, controls[name].values)
+    elif name not in fields:
+        yield unknown(Word(name, word.line), "a setting of this view", [*fields, *controls])
+    elif (field := fields[name])["is"] in ("Range", "Seed"):
+        yield from _number(name, word, field.get("values") or [0, field["last"]])
+    elif field["is"] in ("Choice", "Switch"):
+        accepted = list(dict(field["options"])) if "options" in field else _SWITCHED
+        if word.text.lower() not in accepted:
+            yield unknown(word, f"a value of {name}", accepted)
+    elif word.text and not settings.link()[name]:
+        yield Word(f"“{word.text}” is not a value of {name}. Copy one from a link.", word.line)
+
+
+def _number(name: str, word: Word, values: Sequence[Any]) -> Iterator[Word]:
+    low, high = min(map(float, values)), max(map(float, values))
+    try:
+        number = float(word.text)
+    except ValueError:
+        number = math.nan
+    if not low <= number <= high:
+        yield Word(f"{name} runs from {low:g} to {high:g} here; got “{word.text}”.", word.line)
+
+
+def _names(
+    step: Step, beat: Beat, before: Beat, settings: Settings, scene: Scene
+) -> Iterator[Word]:
+    parts = [name for name in scene.parts() if name]
+    for word in beat.show or ():
+        if word.text not in parts:
+            yield unknown(word, "a chart or text of this view", parts)
+    widgets = [each.control.name for each in scene.widgets() if not isinstance(each, Text)]
+    controls = list(dict.fromkeys([*widgets, *settings.link()]))
+    for word in beat.controls or ():
+        if word.text not in controls:
+            yield unknown(word, "a control of this view", controls)
+    charts = [part for part in shown_parts(beat, scene) if isinstance(part, Chart)]
+    marks = list(dict.fromkeys(mark.name for chart in charts for mark in chart.marks))
+    for word in set(beat.hide) - set(before.hide):
+        if marks and not any(is_named(mark, [word.text]) for mark in marks):
+            yield unknown(word, "a mark on the charts shown", marks)
+    names = [chart.name for chart in charts]
+    if step.sketch and beat is step.beats[step.answer - 1] and step.sketch.text not in names:
+        yield unknown(step.sketch, "one of the charts shown", names)

@@ -1,0 +1,220 @@
+"""Each beat as a view of its own, cut from the full view that its step names."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from bvlab.experiments.base import Run
+from bvlab.lecture.model import Beat, Lecture, Step, Word
+from bvlab.scene.axes import Axis
+from bvlab.scene.marks import EndLabels, Mark
+from bvlab.scene.model import Bar, Block, Button, Chart, Control, Row, Scene, Slider, Text
+from bvlab.scene.palette import SHADES
+from bvlab.views import PAGES
+from bvlab.views.base import View
+from bvlab.views.settings import Settings
+from bvlab.views.shared import LEARNER, TRUTH_SETTINGS, summary
+
+#: These would replace the charts that a step names, so only its file can set them.
+_FIXED = ("compare", "against", "and", "extremes")
+#: A control that never leaves its first step. Marks that wait for it stay hidden, and yet keep
+#: their place in the chart, so that the beat which shows them is quick.
+_NEVER = Control("hidden", [0], [], start=0)
+
+
+def manifest(lecture: Lecture, path: str) -> dict[str, Any]:
+    """See `Lecture` in `ui/static/types.d.ts`. A beat's scene is at `path/step/beat`."""
+    steps = []
+    for number, step in enumerate(lecture.steps, start=1):
+        beats = [
+            beat_view(step, index, f"{path}/{number}").manifest()
+            | {"axes": step.view.read(beat.words())[LEARNER]}
+            for index, beat in enumerate(step.beats)
+        ]
+        steps.append(
+            {
+                "headline": step.headline,
+                "text": step.text,
+                "notes": step.notes,
+                "answer": step.answer,
+                "full": _full_page(step),
+                "page": {"key": f"{path}/{number}", "selector": "beat", "views": beats},
+            }
+        )
+    return {
+        "key": path,
+        "title": lecture.title,
+        "introduction": lecture.introduction,
+        "steps": steps,
+        "colours": SHADES,
+    }
+
+
+def _full_page(step: Step) -> dict[str, Any] | None:
+    if step.page is None:
+        return None
+    link = {name: text for name, text in step.beats[0].words().items() if name in _FIXED}
+    link |= {step.page.selector: step.view.key} if len(step.page.views) > 1 else {}
+    return {
+        "address": "" if step.page is next(iter(PAGES.values())) else step.page.key,
+        "link": link,
+    }
+
+
+def beat_view(step: Step, index: int, scope: str = "") -> View:
+    """The settings that the beat names are on show. On a page's view, the rest are a click away."""
+    beat, source = step.beats[index], step.view
+    named = _texts(beat.controls)
+    settings = [
+        each.but(family=scope, rare=each.name not in named)
+        for each in source.settings
+        if each.name in named or (step.page and each.name not in _FIXED)
+    ]
+    return View(
+        str(index),
+        "Reveal" if beat.kind == "answer" else "Next",
+        settings,
+        partial(_scene, step, index, scope, {each.name for each in settings}),
+        seconds_each=source.seconds_each,
+        start=source.read(beat.words()).link(),
+    )
+
+
+def _texts(words: Iterable[Word] | None) -> list[str]:
+    return [word.text for word in words or ()]
+
+
+def shown_parts(beat: Beat, full: Scene) -> list[Chart | Text]:
+    if beat.show is None:
+        return [
+            part
+            for part in full.first_screen()
+            if getattr(part, "style", "") not in ("lead", "line")
+        ]
+    parts = full.parts()
+    return [parts[name] for name in dict.fromkeys(_texts(beat.show)) if name in parts]
+
+
+def is_named(mark: str, names: Iterable[str]) -> bool:
+    """A name also covers the marks that belong to it, such as "variance now"."""
+    return any(f"{mark.lower()} ".startswith(f"{name} ") for name in names)
+
+
+def _scene(
+    step: Step, index: int, scope: str, offered: set[str], chosen: Settings, run: Run
+) -> Scene:
+    beat = step.beats[index]
+    written = step.view.read(beat.words())
+    fixed = {name: text for name, text in written.link().items() if name not in offered}
+    settings = step.view.read(fixed | chosen.link())
+    full = step.view.scene(settings, run)
+    # The step's words and its complexities are for one learner on one problem.
+    subjects = [summary(each, *TRUTH_SETTINGS, LEARNER) for each in (settings, written)]
+    words = beat.words()
+    if settings[LEARNER] != written[LEARNER]:
+        words.pop("complexity", None)
+    controls = _restarted(full.controls(), words, f"{scope} {settings[LEARNER]}")
+
+    parts = shown_parts(beat, full)
+    others = _other_scenes(step, written, run) if settings.link() == written.link() else []
+    figures = [
+        _cut(step, index, _widened(part, others)) if isinstance(part, Chart) else part
+        for part in parts
+        if isinstance(part, Chart) or part.style in ("panel", "proof")
+    ]
+    texts = [
+        part for part in parts if isinstance(part, Text) and part.style not in ("panel", "proof")
+    ]
+    blocks: list[Block] = [Row(figures)] * bool(figures)
+    blocks += _bars(beat, full, controls, [part.name for part in figures])
+    blocks += [Row([text], "plain") for text in texts]
+    if subjects[0] == subjects[1] and any(each.says for each in step.beats):
+        blocks.append(_lines(step, index))
+    return Scene(step.headline, blocks, further_controls=[*controls.values(), _NEVER])
+
+
+def _restarted(
+    controls: Mapping[str, Control], words: Mapping[str, str], scope: str
+) -> dict[str, Control]:
+    def start(control: Control) -> int:
+        if control.name not in words:
+            return start(controls[control.follows]) if control.follows else control.start
+        misses = [abs(value - float(words[control.name])) for value in control.values]
+        return misses.index(min(misses))
+
+    return {name: replace(each, start=start(each), scope=scope) for name, each in controls.items()}
+
+
+def _bars(beat: Beat, full: Scene, controls: Mapping[str, Control], charts: list[str]) -> list[Bar]:
+    """A slider that lies along a chart gets a line of its own."""
+    offered = full.widgets(first_screen=beat.controls is None)
+    widgets = {
+        widget.label: replace(widget, control=controls[widget.control.name])
+        for widget in offered
+        if not isinstance(widget, Text)
+        and (beat.controls is None or widget.control.name in _texts(beat.controls))
+    }
+    along: list[Slider | Button] = []
+    rest: list[Slider | Button] = []
+    for widget in widgets.values():
+        if isinstance(widget, Slider) and widget.along in charts:
+            along.append(widget)
+        else:
+            rest.append(replace(widget, along="") if isinstance(widget, Slider) else widget)
+    return [Bar(each) for each in (along, rest) if each]
+
+
+def _other_scenes(step: Step, own: Settings, run: Run) -> list[Scene]:
+    """Those of the step's beats that refit the same learner."""
+    everyone = (step.view.read(beat.words()) for beat in step.beats)
+    distinct = {str(each.link()): each for each in everyone if each[LEARNER] == own[LEARNER]}
+    return [step.view.scene(each, run) for each in distinct.values() if each.link() != own.link()]
+
+
+def _widened(chart: Chart, others: list[Scene]) -> Chart:
+    """The chart on axes that serve all the beats, so that what a press changes shows."""
+
+    def widest(*axes: Axis) -> Axis:
+        alike = (axis for axis in axes if axis.scale.log == axes[0].scale.log)
+        return max(alike, key=lambda axis: abs(axis.scale.high - axis.scale.low))
+
+    twins = [twin for each in others if isinstance(twin := each.parts().get(chart.name), Chart)]
+    x, y = (
+        widest(chart.x, *(twin.x for twin in twins)),
+        widest(chart.y, *(twin.y for twin in twins)),
+    )
+    if (x.scale, y.scale) == (chart.x.scale, chart.y.scale):
+        return chart
+    marks = [_hidden(mark) if mark.while_held == "hidden" else mark for mark in chart.marks]
+    return replace(chart, marks=marks, x=x, y=y)
+
+
+def _hidden(mark: Mark) -> Mark:
+    return replace(mark, only_with=_NEVER.name)
+
+
+def _cut(step: Step, index: int, chart: Chart) -> Chart:
+    beat = step.beats[index]
+    hide = _texts(beat.hide)
+    marks = [_hidden(mark) if is_named(mark.name, hide) else mark for mark in chart.marks]
+    marks = [mark.without(hide) if isinstance(mark, EndLabels) else mark for mark in marks]
+    handle = (
+        chart.handle if chart.handle and chart.handle.setting in _texts(beat.controls) else None
+    )
+    chart = replace(chart, marks=marks, handle=handle)
+    if not step.sketch or step.sketch.text != chart.name:
+        return chart
+    if index >= step.answer:
+        return replace(chart, sketch="closed")
+    return replace(chart, marks=[_hidden(mark) for mark in marks], click=None, sketch="open")
+
+
+def _lines(step: Step, index: int) -> Text:
+    """Lines that are still to come keep their room, so that the figure holds still."""
+    latest = max((n for n, beat in enumerate(step.beats[: index + 1]) if beat.says), default=-1)
+    lines = []
+    for number, beat in enumerate(step.beats):
+        state = "unseen" if number > index else "latest" if number == latest else "earlier"
+        lines += [f'<div class="bv-{beat.kind} bv-{state}">{beat.says}</div>'] * bool(beat.says)
+    return Text(lines, "lines", "lines")

@@ -1,0 +1,77 @@
+"""The lectures that this server gives. A lecturer's file is read anew on every visit."""
+
+import hashlib
+import os
+import threading
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from cachetools import LRUCache, cached
+
+from bvlab.lecture import checking, reading, staging
+from bvlab.lecture.model import Lecture
+from bvlab.ui.cache import SharedRun
+from bvlab.views.base import View
+
+#: Names the file to give at /lecture in place of ours.
+VARIABLE = "BVLAB_LECTURE"
+KEYS = ("lecture", "start")
+#: By address. A page that was opened before an edit goes on with the version that it has.
+_versions: LRUCache[str, Lecture] = LRUCache(16)
+_lock = threading.Lock()
+
+
+def _text(key: str) -> tuple[str, bool]:
+    """The Markdown, and whether it is the lecturer's own."""
+    if key != "lecture" or not (name := os.environ.get(VARIABLE)):
+        return (files("bvlab.lecture") / f"{key}.md").read_text("utf-8"), False
+    try:
+        with Path(name).open(encoding="utf-8-sig") as file:
+            return file.read(reading.MAX_CHARACTERS + 1), True
+    except OSError as error:
+        raise ValueError(f"The lecture's file cannot be opened: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise ValueError("The lecture's file must be saved as plain text, in UTF-8.") from None
+
+
+@cached(LRUCache(4), condition=threading.Condition())
+def _prepared(text: str, own: bool) -> Lecture:
+    lecture = reading.read(text)
+    # The tests check ours.
+    if own:
+        checking.check(lecture, SharedRun(lambda share: None))
+    return lecture
+
+
+def current(key: str) -> str:
+    """The address of a lecture as it now stands. Raises ValueError if it has mistakes."""
+    text, own = _text(key)
+    address = f"{key}/{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+    lecture = _prepared(text, own)
+    with _lock:
+        _versions[address] = lecture
+    return address
+
+
+def _lecture(address: str) -> Lecture | None:
+    with _lock:
+        return _versions.get(address)
+
+
+@lru_cache(4)
+def manifest(address: str) -> dict[str, Any]:
+    lecture = _lecture(address)
+    assert lecture
+    return staging.manifest(lecture, address)
+
+
+def beat(path: str) -> View | None:
+    """The view at `key/version/step/beat`, if that version has been read."""
+    address, step, index = [*path.rsplit("/", 2), "", ""][:3]
+    lecture = _lecture(address)
+    steps = {str(n): each for n, each in enumerate(lecture.steps if lecture else (), start=1)}
+    if step in steps and index in map(str, range(len(steps[step].beats))):
+        return staging.beat_view(steps[step], int(index), f"{address}/{step}")
+    return None

@@ -1,0 +1,3 @@
+from bvlab.ui import stage
+
+stage.show_lecture("start")
