@@ -19,6 +19,8 @@ SLIDERS = ("Noise", "Training-set size", "Number of datasets")
 REMEDIES = ("rows", "penalty", "bagging", "boosting", "useless")
 OTHERS = {
     **{name: f"{path}?" for name, path in DRAGGED.items()},
+    "Tradeoff, spline": "?learner=spline",
+    "Model space": "model_space?",
     "Classification, k-NN": "classification?",
     "Classification, tree, three classes": "classification?learner=tree&problem=pinwheel",
     **{f"Validation, {view}": f"validation?view={view}" for view in ("duel", "replay", "leak")},
@@ -46,6 +48,16 @@ _FINAL = """(since) => {
     const { picture } = document.querySelector(".bv-scene").dataset;
     const exact = paints.filter((paint) => paint.picture === picture && paint.state === "ready");
     return (exact.find((paint) => paint.drawn >= window[since]) ?? exact.at(-1)).at - window[since];
+}"""
+_PICTURES = "new Set(paints.filter((p) => p.at < pointerupAt).map((p) => p.picture)).size"
+_PRESS = """async () => {
+    const present = () => document.querySelector(".bv-present");
+    const place = () => present().querySelector(".bv-pager span").textContent;
+    const [step, before, start] = [present(), place(), performance.now()];
+    dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown" }));
+    do await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    while (place() === before || !present().querySelector("[data-state=ready] .bv-plot svg"));
+    return [present() !== step, performance.now() - start];
 }"""
 
 
@@ -89,9 +101,7 @@ def drag(page: Page, name: str) -> tuple[int, float, float]:
         move(share)
     move(1)
     page.mouse.up()
-    pictures = page.evaluate(
-        "new Set(paints.filter((p) => p.at < pointerupAt).map((p) => p.picture)).size"
-    )
+    pictures = page.evaluate(_PICTURES)
     wait_for_scene(page)
     page.wait_for_timeout(100)
     release = max(page.evaluate(_FINAL, "pointerupAt"), 0)
@@ -176,6 +186,40 @@ def measure_scene(browser: Browser, name: str) -> None:
     row(name, step, f"{statistics.median(changes):.0f} ms", f"{sent / 1000:.0f} kB", largest)
 
 
+def measure_point(browser: Browser, learner: str) -> None:
+    with cold_visit(browser, f"?learner={learner}") as (page, _):
+        box = page.locator(".bv-handle").first.bounding_box()
+        assert box
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(x, y)
+        page.mouse.down()
+        start = time.perf_counter()
+        while (share := (time.perf_counter() - start) / 2) < 1:
+            page.mouse.move(x + 100 * share, y + 300 * share)
+        page.mouse.up()
+        wait_for_scene(page)
+        page.wait_for_timeout(100)
+        release = max(page.evaluate(_FINAL, "pointerupAt"), 0)
+        row(learner, page.evaluate(_PICTURES), f"{release:.0f} ms")
+
+
+def measure_lecture(browser: Browser, key: str) -> None:
+    """Every press, a second after the last, until the first frame that shows it."""
+    with cold_visit(browser, f"{key}?projector=1") as (page, _):
+        times: dict[bool, list[float]] = {True: [], False: []}
+        while page.locator(".bv-present .bv-primary[aria-disabled=false]").count():
+            page.wait_for_timeout(1000)
+            new_step, waited = page.evaluate(_PRESS)
+            times[new_step].append(waited)
+    row(
+        key,
+        *(
+            f"{statistics.median(t):.0f}, {max(t):.0f}" if t else "none"
+            for t in (times[False], times[True])
+        ),
+    )
+
+
 def wanted(name: str) -> bool:
     return any(word.lower() in name.lower() for word in sys.argv[1:] or [""])
 
@@ -193,6 +237,12 @@ if __name__ == "__main__":
         for page_name, key in product(DRAGGED, LEARNERS):
             if wanted(f"drags {page_name} {key}"):
                 measure_drags(opened, page_name, key)
+        header("A dragged point", "Pictures in 2 s", "Exact after release")
+        for key in filter(lambda key: wanted(f"point {key}"), LEARNERS):
+            measure_point(opened, key)
+        header("Lecture", "A beat: median, slowest, ms", "A new step: median, slowest, ms")
+        for key in filter(lambda key: wanted(f"presses {key}"), ("lecture", "start")):
+            measure_lecture(opened, key)
         header("Scene", "Complexity step", "New scene", "Sent", "Every slider at its maximum")
         for scene in OTHERS:
             if wanted(f"scenes {scene}"):

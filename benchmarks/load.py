@@ -18,12 +18,13 @@ from multiprocessing.synchronize import Event
 from urllib.parse import urlencode
 
 import numpy as np
-from aiohttp import ClientSession
+from aiohttp import ClientSession, TCPConnector
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.engine import table
 from benchmarks.timing import header, memory_samples, row
+from bvlab.ui import lectures
 from bvlab.ui.assets import FOLDER
 from bvlab.views import PAGES
 from bvlab.views.settings import Range
@@ -104,6 +105,26 @@ async def arrivals(url: str, count: int = 300, seconds: float = 20) -> list[floa
         return waited
 
     return await asyncio.gather(*(arrive(random.uniform(0, seconds)) for _ in range(count)))
+
+
+async def lecture_hall(url: str, count: int = 300) -> list[float]:
+    """All follow the lecture together, and ask for each beat within a second of each other."""
+
+    async def fetch(http: ClientSession, path: str) -> float:
+        await asyncio.sleep(random.random())
+        started = time.perf_counter()
+        async with http.get(f"/{FOLDER}scene/{path}") as response:
+            assert response.status == 200, response.status
+            await response.read()
+        return time.perf_counter() - started
+
+    waits: list[float] = []
+    async with ClientSession(url, connector=TCPConnector(limit=count)) as http:
+        for step in lectures.manifest(lectures.current("lecture"))["steps"][:12]:
+            for beat in step["page"]["views"]:
+                path = f"{step['page']['key']}/{beat['key']}"
+                waits += await asyncio.gather(*(fetch(http, path) for _ in range(count)))
+    return waits
 
 
 async def drags(
@@ -189,6 +210,7 @@ def main(minutes: float) -> None:
         url, levels = server.url, {}
         header("Load", "Pictures", "Median", "p95", "Slowest")
         report("300 visitors open one link in 20 s", lambda: arrivals(url))
+        report("300 follow twelve steps of the lecture together", lambda: lecture_hall(url))
         report(
             "60 drag, beside every slider at its maximum", lambda: beside_the_largest_settings(url)
         )

@@ -8,7 +8,6 @@ import pytest
 
 import bvlab
 from bvlab.learners import base
-from bvlab.lecture import steps
 from bvlab.problems import wave
 from tools.harness import ROOT
 
@@ -23,12 +22,11 @@ def test_the_readmes_example():
     assert names["figure"].data
 
 
-def test_the_learner_and_the_step_in_the_contributors_guide():
-    learner, step = snippets("docs/contributing.md")
+def test_the_learner_in_the_contributors_guide():
+    (learner,) = snippets("docs/contributing.md")
     exec(learner, names := dict(vars(base)))
     variance = bvlab.simulate(wave(0.5), names["Shrunk"]()).terms.variance.value
     assert variance[-1] < variance[0] / 3
-    assert "along-x" in eval(step, vars(steps)).view(1).show({}).parts()
 
 
 PUBLIC = [

@@ -9,6 +9,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import app
+from bvlab.ui import lectures
 from bvlab.views import PAGES
 from tools.harness import ROOT
 
@@ -63,8 +64,8 @@ def test_the_teaching_views_need_numpy_and_contourpy_alone():
     code = """
 import sys
 before = set(sys.modules)
-from bvlab import lecture, views
-for page in (*views.PAGES.values(), lecture.PAGE):
+from bvlab import views
+for page in views.PAGES.values():
     for view in page.views[:5]:
         settings = view.read({"n": "10", "datasets": "10"})
         view.packet(settings, settings)
@@ -77,7 +78,7 @@ print(*sorted(name for name in loaded - sys.stdlib_module_names if "cython" not 
 
 def test_every_teaching_page_is_served():
     offered = {name for pages in app.SECTIONS.values() for name in pages}
-    assert offered == {*PAGES, "your_data"}
+    assert offered == {*PAGES, *lectures.KEYS, "your_data"}
     assert {path.stem for path in (ROOT / "pages").glob("*.py")} == offered
 
 

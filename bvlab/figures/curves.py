@@ -214,7 +214,7 @@ class UCurve:
                 "<br>".join(notes),
                 x=first - 0.05 if first > 0.5 else first + 0.03,
                 y=0.86,
-                colour=NOISE,
+                colour=VARIANCE,
                 side="bottom left" if first > 0.5 else "bottom right",
                 while_held="hidden",
             ),

@@ -9,7 +9,7 @@ from bvlab.experiments.base import Run
 from bvlab.lecture.model import Beat, Lecture, Step, Word
 from bvlab.scene.axes import Axis
 from bvlab.scene.marks import EndLabels, Mark
-from bvlab.scene.model import Bar, Block, Button, Chart, Control, Row, Scene, Slider, Text
+from bvlab.scene.model import Bar, Block, Button, Chart, Control, Locate, Row, Scene, Slider, Text
 from bvlab.scene.palette import SHADES
 from bvlab.views import PAGES
 from bvlab.views.base import View
@@ -202,7 +202,11 @@ def _cut(step: Step, index: int, chart: Chart) -> Chart:
     handle = (
         chart.handle if chart.handle and chart.handle.setting in _texts(beat.controls) else None
     )
-    chart = replace(chart, marks=marks, handle=handle)
+    # A hint would speak of marks that may be hidden.
+    click = (
+        replace(chart.click, hint="") if isinstance(chart.click, Locate) and hide else chart.click
+    )
+    chart = replace(chart, marks=marks, handle=handle, click=click)
     if not step.sketch or step.sketch.text != chart.name:
         return chart
     if index >= step.answer:

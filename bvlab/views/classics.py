@@ -34,7 +34,8 @@ line is the truth.
 - Bishop's model has 24 Gaussian bumps. Ours are as wide as they are far apart, and the intercept is
   not penalised.
 - *An Introduction to Statistical Learning* does not give its three curves, so ours only resemble
-  them. It measures a spline's flexibility in degrees of freedom, which rise as the penalty falls.
+  them, and their inputs are evenly spaced. It measures a spline's flexibility in degrees of
+  freedom, which rise as the penalty falls.
 """
 _ISL = "James, Witten, Hastie and Tibshirani, <cite>An Introduction to Statistical Learning</cite>"
 _KEY = ", ".join(coloured(*each) for each in (("fits", VARIANCE), ("mean", MEAN), ("truth", TRUTH)))

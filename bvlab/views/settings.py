@@ -138,7 +138,8 @@ class Range(Setting[N]):
         }
 
     def phrase(self, value: N) -> str:
-        return self.wording.format(self.write(value))
+        text = self.wording.format(self.write(value))
+        return text.removesuffix("s") if text.startswith("1 ") else text
 
     def starting_at(self, limit: float) -> Self:
         return replace(self, stops=[stop for stop in self.stops if stop >= limit])

@@ -13,8 +13,10 @@ def slider(page, name="Complexity"):
 
 
 def settle(page):
+    """Like the readers below, it takes a page or a part of one, such as a lecture's step."""
+    page = getattr(page, "page", page)
     page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
-    page.wait_for_selector(".bv-scene[data-state=ready][data-drawn=true]", timeout=60_000)
+    wait_for_scene(page)
 
 
 def term(page, name, index=0):

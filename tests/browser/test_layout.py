@@ -27,7 +27,7 @@ SCENES = [
     "/validation?view=duel&",
     "/remedies?answer=4&",
     "/double_descent?",
-    "/lecture?step=12&",
+    "/classics?view=problems&",
 ]
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
     .filter((e) => [...e.childNodes].some((n) => n.nodeType === 3 && n.data.trim()))
@@ -148,3 +148,16 @@ def test_nothing_covers_the_navigation(visit):
     phone.get_by_test_id("stExpandSidebarButton").click()
     phone.get_by_test_id("stSidebarCollapseButton").get_by_role("button").click()
     expect(phone.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+
+
+def test_a_lecture_at_every_size(visit):
+    page = visit("/lecture?step=18&projector=1", (1920, 1080), "dark")
+    assert page.evaluate(SMALLEST_TEXT) >= 20
+    page.keyboard.press("Escape")
+    settle(page)
+    faults = Axe().run(page, context=".bv-present").response["violations"]
+    assert [f["id"] for f in faults if f["impact"] in ("serious", "critical")] == []
+    for width, height in ((1366, 768), (1024, 768), (820, 1180), (390, 800)):
+        resize(page, width, height)
+        assert page.evaluate(OVERFLOW) == page.evaluate(OVERPRINTED) == []
+        assert page.evaluate(NARROWEST_CHART) >= 150

@@ -74,9 +74,8 @@ def switch_page(page, rng):
         page.keyboard.press("Escape")
     here = PAGES[urlsplit(page.url).path.strip("/") or "tradeoff"].label
     before = link(page)
-    navigate(page, title := rng.choice([each for each in TITLES if each != here]))
-    if "Lecture" not in (here, title):
-        assert link(page)["seed"] == before["seed"]
+    navigate(page, rng.choice([each for each in TITLES if each != here]))
+    assert link(page)["seed"] == before["seed"]
 
 
 def drag(page, rng):
@@ -103,9 +102,7 @@ def pick(page, rng):
 
 
 def click(page, rng):
-    targets = (
-        ".bv-form :is(button:not(.bv-play), [type=checkbox]), .bv-tabs button, .bv-pager button"
-    )
+    targets = ".bv-form :is(button:not(.bv-play), [type=checkbox]), .bv-tabs button"
     rng.choice(visible(page, f":is({targets}):not([aria-disabled=true])")).click()
 
 

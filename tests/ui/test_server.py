@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+from bvlab import cli
+from bvlab.ui import lectures
 from bvlab.ui.assets import FOLDER
 from tools.harness import serving
 
@@ -53,12 +55,13 @@ def test_the_route_bounds_its_work_as_the_sliders_do(server):
     ("path", "headers", "status", "message"),
     [
         ("scene/your_data/verdict", {}, 404, "must be one of tradeoff/tradeoff"),
-        ("scene/darts/darts?sigma=1", {}, 400, "settings are problem, learner"),
+        ("scene/darts/darts?sigma=1", {}, 400, "settings are problem, f, learner"),
         ("scene/darts/darts?n=" + "9" * 5000, {}, 414, "at most 4,000"),
         ("scene/darts/darts", {"Bvlab-Urgency": "now"}, 400, "needed, passing, spare"),
+        ("scene/darts/darts?f=sin(", {}, 422, "cannot be used"),
         ("types.d.ts", {}, 404, "no such file"),
     ],
-    ids=["view", "name", "length", "urgency", "file"],
+    ids=["view", "name", "length", "urgency", "formula", "file"],
 )
 def test_a_bad_request_is_told_why(server, path, headers, status, message):
     response, body = get(server, path, **headers)
@@ -83,3 +86,23 @@ def test_work_stops_when_its_visitor_leaves(server):
     both = process.cpu_times().user - before
     get(server, "scene/validation/replay?datasets=100&seed=3")
     assert both < 3 * (process.cpu_times().user - before - both)
+
+
+def test_a_lecture_is_served_by_its_version_even_if_no_page_was_opened_here(server):
+    assert header_of(get(server, f"scene/{lectures.current('start')}/2/0")[1])["link"] == {}
+    response, body = get(server, "scene/start/older/2/0")
+    assert (response.status, body) == (404, b"The lecture has changed: reload the page.")
+
+
+def test_the_command_reports_a_lectures_mistakes_before_it_serves(tmp_path, monkeypatch):
+    monkeypatch.setenv(lectures.VARIABLE, "")
+    file = tmp_path / "class.md"
+    for content, message in [
+        (None, "No such file"),
+        (b"## \xe9", "UTF-8"),
+        (b"## A", "Line 1: A step"),
+    ]:
+        if content:
+            file.write_bytes(content)
+        with pytest.raises(SystemExit, match=message):
+            cli.main(["--server.port", "1", f"--lecture={file}"])

@@ -8,9 +8,12 @@ from functools import lru_cache
 import numpy as np
 
 from bvlab.experiments.base import Run
+from bvlab.lecture.reading import read
+from bvlab.lecture.staging import beat_view
 from bvlab.scene.drawing import trace
 from bvlab.scene.frames import resolve
 from bvlab.views import PAGES
+from tools.harness import ROOT
 
 
 class CachedRun(Run):
@@ -28,10 +31,19 @@ def words(scene, name, **positions):
     return html.unescape(re.sub("<[^>]*>", "", markup(scene, name, **positions)))
 
 
+@lru_cache
+def shipped(key):
+    return read((ROOT / "bvlab" / "lecture" / f"{key}.md").read_text("utf-8"))
+
+
 def opened(path, link):
     """The page, settings, scene and positions of a link that the app wrote."""
-    page = PAGES[path.strip("/") or "tradeoff"]
-    view = page.view(link.get(page.selector, page.views[0].key))
+    page = PAGES.get(path.strip("/") or "tradeoff")
+    if page:
+        view = page.view(link.get(page.selector, page.views[0].key))
+    else:
+        step = shipped(path.strip("/")).steps[int(link["step"]) - 1]
+        view = beat_view(step, int(link.get("beat", step.answer * (link.get("reveal") == "1"))))
     settings = view.read(link)
     scene = view.scene(settings, run)
     steps = {

@@ -50,7 +50,7 @@ LINKS = st.fixed_dictionaries(
 )
 
 
-VIEWS = {view.key: view for key, page in PAGES.items() if key != "lecture" for view in page.views}
+VIEWS = {view.key: view for page in PAGES.values() for view in page.views}
 BARE = {"n": "nan", "datasets": "", "noise": "0", "problem": "cubic", "log": "1"}
 TINY = {"n": "10", "datasets": "10", "noise": "0", "problem": "step", "learner": "tree"}
 

@@ -186,6 +186,7 @@ export class Deck {
   measure() {
     this.title.textContent = this.projecting ? this.active.step.headline : this.lecture.title;
     const around = this.header.offsetHeight + this.active.pager.offsetHeight;
+    this.element.style.setProperty("--deck-header", `${this.header.offsetHeight}px`);
     this.element.style.setProperty("--around", `calc(${around}px + 1.2rem)`);
   }
 

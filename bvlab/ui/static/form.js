@@ -254,7 +254,7 @@ export class Form {
     this.views = views;
     const allRare = fields.every((field) => field.rare);
     this.element.hidden = !fields.length && !caption;
-    this.more.hidden = !fields.length;
+    this.more.hidden = !this.groups.rare.children.length;
     const [more, summary] = allRare ? ["Settings", caption] : ["More", ""];
     if (this.more.textContent !== more) this.more.textContent = more;
     if (this.summary.textContent !== summary) this.summary.textContent = summary;

@@ -80,7 +80,7 @@ export class StepView {
     ]);
     const written = { ...query, ...Object.fromEntries(starts) };
     const now = {
-      ...Object.fromEntries(Object.keys(query).map((name) => [name, ""])),
+      ...this.stage?.link.settings(),
       ...values,
       ...scene?.link(),
     };
