@@ -11,7 +11,7 @@ from bvlab.views.settings import Setting, Settings
 from bvlab.views.shared import DATASETS, usual_seconds
 
 #: While a slider is held, a picture that would take longer than the first gets the second.
-_LIVE_SECONDS, _DRAFT_SECONDS = 0.055, 0.032
+_LIVE_SECONDS, _DRAFT_SECONDS = 0.035, 0.022
 
 
 @dataclass(frozen=True, eq=False)

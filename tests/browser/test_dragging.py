@@ -64,7 +64,7 @@ def test_a_preview_says_so_and_gives_way_to_the_exact_picture(visit):
     page.route(lambda url: "/scene/" in url and "draft" not in url, exact.append)
     axis = axis_range(page, "error", "xaxis")
     grab(page, "Training-set size")(1)
-    expect(page.get_by_text("Preview from 20 of the 200 datasets")).to_be_visible()
+    expect(page.get_by_text("Preview from 10 of the 200 datasets")).to_be_visible()
     assert axis_range(page, "error", "xaxis") == axis
     page.mouse.up()
     page.unroute_all(behavior="ignoreErrors")

@@ -63,7 +63,7 @@ def test_the_manuals_names_exist():
         ),
         lambda text: text.replace(
             "http://127.0.0.1:8501/?f=3x^2", "<https://uni.example/bvlab/?projector=1&f=3x%5E2"
-        ).replace("=1\n", "=1>\n"),
+        ).replace("y=0\n", "y=0>\n"),
         lambda text: text.replace("http://127.0.0.1:8501/", "localhost:8501"),
         lambda text: text.replace("http://127.0.0.1:8501/?f=3x^2&", "tradeoff\n- set: f = 3x^2, "),
     ],

@@ -94,6 +94,6 @@ def test_any_link_to_your_data_gives_a_picture(link):
 def test_a_draft_keeps_every_setting_but_the_number_of_datasets():
     view = VIEWS["tradeoff"]
     large = view.read({"n": "1000", "noise": "0.2"})
-    assert view.drafted(large).link() == large.link() | {"datasets": "20"}
-    small = view.read({"learner": "tree"})
+    assert view.drafted(large).link() == large.link() | {"datasets": "10"}
+    small = view.read({"learner": "tree", "n": "50"})
     assert view.drafted(small) is small
