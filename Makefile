@@ -28,6 +28,8 @@ lint: .venv/requirements-dev.installed node_modules/.package-lock.json
 
 bench: .venv/requirements-dev.installed
 	$(BIN)/python -m benchmarks.engine
+	$(BIN)/python -m benchmarks.learners
+	$(BIN)/python -m benchmarks.learners memory
 	$(BIN)/python -m benchmarks.browser
 	$(BIN)/python -m benchmarks.load
 

@@ -10,7 +10,9 @@ from bvlab.learners import LEARNERS
 from bvlab.resampling.dataset import TASKS
 from bvlab.resampling.estimation import estimate
 from bvlab.tables import read_table
-from bvlab.tables.selecting import Selection, column_named, left_out
+from bvlab.tables.conventions import TYPES
+from bvlab.tables.layout import column_named
+from bvlab.tables.selecting import Selection, left_out
 
 USAGE = """\
 usage: bvlab [--lecture FILE] [STREAMLIT FLAGS]
@@ -64,7 +66,7 @@ def _app_file() -> Path:
 def _analyze_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "bvlab analyze",
-        description="Splits a learner's error on a table into bias² + noise and variance, as CSV.",
+        description="Splits a learner's error on a table into its terms, and prints them as CSV.",
     )
     add = parser.add_argument
     add("file", help="CSV, TSV, whitespace-separated text, Excel or Parquet")
@@ -78,9 +80,29 @@ def _analyze_parser() -> argparse.ArgumentParser:
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
     add("--date-order", choices=["dmy", "mdy"])
     add("--missing", action="append", default=[], metavar="TEXT", help="a further missing value")
+    add("--encoding", help="default: UTF-8, UTF-16 or else Windows-1252")
+    add("--header", type=_header, metavar="ROW", help="yes, no, or the number of the header's row")
+    kinds = f"one of {', '.join(TYPES)}"
+    add("--type", action="append", default=[], type=_typed, metavar="COLUMN=TYPE", help=kinds)
     add("--seed", type=int, default=0)
     add("--jobs", type=int, help="the number of worker processes")
     return parser
+
+
+def _header(text: str) -> bool | int:
+    words = {"yes": True, "true": True, "no": False, "none": False, "false": False}
+    if not (text.isdecimal() or text.lower() in words):
+        raise argparse.ArgumentTypeError(f"must be yes, no or a row's number; got {text!r}")
+    return int(text) if text.isdecimal() else words[text.lower()]
+
+
+def _typed(text: str) -> tuple[str, str]:
+    name, _, kind = text.rpartition("=")
+    if kind.lower() not in TYPES:
+        raise argparse.ArgumentTypeError(
+            f"must end in = and one of {', '.join(TYPES)}; got {text!r}"
+        )
+    return name, kind.lower()
 
 
 def _analyze(options: argparse.Namespace) -> None:
@@ -93,13 +115,17 @@ def _analyze(options: argparse.Namespace) -> None:
         decimal=options.decimal,
         day_first=options.date_order and options.date_order == "dmy",
         missing=options.missing,
+        encoding=options.encoding,
+        header=options.header,
+        types=dict(options.type),
     )
     remark(*table.attrs["remarks"])
-    target = column_named(table, options.target, "target")
-    groups = options.groups and column_named(table, options.groups, "group column")
-    time = options.time and column_named(table, options.time, "time column")
+    names = list(table.columns)
+    target = column_named(names, options.target, "target")
+    groups = options.groups and column_named(names, options.groups, "group column")
+    time = options.time and column_named(names, options.time, "time column")
     if options.features:
-        features = [column_named(table, name, "feature") for name in options.features]
+        features = [column_named(names, name, "feature") for name in options.features]
     else:
         reasons = left_out(table, [target, groups, time])
         remark(*(f"Column {name!r} is left out: {reason}." for name, reason in reasons.items()))

@@ -16,7 +16,7 @@ Progress: TypeAlias = Callable[[float], None]
 
 def label_array(labels: tuple[Any, ...]) -> NDArray[Any]:
     """The labels, none of them converted to another's type."""
-    if {type(label) for label in labels} in ({str}, {int}, {bool}):
+    if {type(label) for label in labels} in ({str}, {int}, {float}, {bool}):
         return np.array(labels)
     return np.fromiter(labels, object)
 

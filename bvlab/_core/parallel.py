@@ -33,12 +33,15 @@ def _results(work: Callable[[T], R], items: Sequence[T], n_jobs: int | None) -> 
     if n_jobs is None and "joblib" not in sys.modules:
         yield from map(work, items)
         return
-    from joblib import Parallel, delayed, effective_n_jobs
+    from joblib import effective_n_jobs
 
     n_workers = effective_n_jobs(n_jobs)
     if n_workers == 1:
         yield from map(work, items)
         return
+    # These carry scikit-learn's configuration and the warning filters over to the workers.
+    from sklearn.utils.parallel import Parallel, delayed
+
     # In waves, so that finished results never pile up, whatever the backend.
     with Parallel(n_jobs) as workers:
         for start in range(0, len(items), 4 * n_workers):

@@ -36,6 +36,8 @@ class Analysis:
     validations: list[Validation]
     baseline: Validation
     remarks: list[str]
+    #: Whether unused columns tell rows apart that would pass for copies.
+    told_apart: bool
 
     @property
     def rows_in_folds(self) -> int:
@@ -92,7 +94,8 @@ class AnalysisRun:
             by_size=sorted(by_size, key=lambda each: each.n_train),
             validations=[each.ordered() for each in validations],
             baseline=validate_dataset(Tree([0]), data, cv, self.seed),
-            remarks=remarks + data.remarks,
+            remarks=[*remarks, *validations[0].remarks],
+            told_apart=data.given_groups is not None and not self.selection.groups,
         )
 
     def _max_rows(self, table: pd.DataFrame, learners: list[Learner]) -> int:
@@ -100,7 +103,7 @@ class AnalysisRun:
         outputs = (
             head[self.selection.target].nunique() if self.selection.task == "classification" else 1
         )
-        width = Columns.of(head[list(self.selection.features)]).width
+        width = Columns.of(head[list(self.selection.features)]).width(outputs)
         # Every class is one more output, and the default ranges hold up to 50 values.
         work = max(width, 10) * max(outputs / 3, 1) * max(learner.cost for learner in learners)
         return min(MAX_ROWS, max(int(_MAX_WORK / work), _MIN_SAMPLED))
@@ -111,6 +114,8 @@ class AnalysisRun:
         roles = {"groups": chosen.groups, "time": chosen.time}
         options = [f"seed={self.seed}", f"task={result.estimation.task!r}"]
         options += [f"{role}=table[{name!r}]" for role, name in roles.items() if name]
+        if result.told_apart:
+            options.append("groups=table.groupby(list(table), dropna=False, sort=False).ngroup()")
         n_folds = len(result.baseline.splits)
         lines = [
             "import bvlab",

@@ -42,4 +42,5 @@ class Classic:
             penalties = np.exp([*LOG_PENALTIES, -5, -4, -3.2, -1.7, -1, 0.4, 1.1, 1.8, 3.4])
             return Regression(formula("sin(2pi*x)").f, noise, low=0), Ridge(penalties)
         penalties = np.outer(10.0 ** np.arange(-5, 3), [1, 3]).ravel()
-        return formula(SHAPES[self.name], noise, inputs="grid"), SmoothingSpline(penalties)
+        inputs = "grid" if self.scenario.evenly_spaced else "uniform"
+        return formula(SHAPES[self.name], noise, inputs), SmoothingSpline(penalties)

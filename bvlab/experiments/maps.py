@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from bvlab._core.arrays import Floats, Ints, Progress
+from bvlab._core.arrays import Floats, Ints, Progress, label_array
 from bvlab._core.randomness import learner_seeds
 from bvlab.experiments.scenario import Scenario
 from bvlab.learners import Batch
+from bvlab.simulation.results import Simulation
 from bvlab.stats.zero_one import winners
 
 SIDE = 41
@@ -66,3 +67,30 @@ class MapsRun:
             X_train=X[:KEPT].copy(),
             classes=y[:KEPT].argmax(axis=1),
         )
+
+
+@dataclass(frozen=True)
+class Boundaries:
+    #: The corners of the grid, which covers the inputs.
+    low: Floats
+    high: Floats
+    #: (classes, points), and (datasets, classes, points).
+    truth: Floats
+    fits: Floats
+
+
+def boundaries(result: Simulation, value: Any) -> Boundaries:
+    """A two-feature simulation's first datasets, fitted again at one value, on a grid."""
+    X, labels = result.X_train[:KEPT], result.problem.labels or ()
+    low, high = X.min(axis=(0, 1)), X.max(axis=(0, 1))
+    grid = np.stack(np.meshgrid(*np.linspace(low, high, SIDE).T), axis=-1).reshape(-1, 2)
+    y = (result.y_train[:KEPT, None] == label_array(labels)[:, None]).astype(float)
+    at, seeds = (
+        np.broadcast_to(grid, (len(X), *grid.shape)),
+        learner_seeds(result.seed, range(len(X))),
+    )
+    _, fits, votes = result.learner.whole_path(Batch(X, y, at, seeds, labels), (value,))
+    # An estimator's own labels need not be its likeliest ones.
+    return Boundaries(
+        low, high, result.problem.truth(grid).mean, (fits if votes is None else votes)[0]
+    )

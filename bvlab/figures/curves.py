@@ -19,6 +19,7 @@ from bvlab.scene.palette import BIAS, INK, NOISE, PAPER, TRAINING, VARIANCE, Col
 from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, decimals_for, numbers, rough
 from bvlab.simulation.results import Choice, Simulation
 from bvlab.stats.decomposition import Estimate
+from bvlab.stats.losses import LOSSES
 
 _LOG_RANGE = 1e4
 #: In lengths of the axis. Held axes can be those of a picture with a hundred times the error.
@@ -274,4 +275,4 @@ def error_chart(
     if pinned is not None:
         curves.append(_pinned_curve(u.axis, pinned))
     title = f"Error = {BIAS2_WORD} + {VARIANCE_WORD} + {NOISE_WORD}"
-    return u.chart("error", title, "squared error", curves, u.scale(curves, log))
+    return u.chart("error", title, LOSSES[result.loss_name].title, curves, u.scale(curves, log))

@@ -30,8 +30,6 @@ class FunctionPlot:
                 f"This figure needs a problem with one feature; got {result.X_query.shape[1]}. "
                 'kind="error" works with any number.'
             )
-        if result.problem.labels is not None:
-            raise ValueError('This figure needs a regression problem; kind="error" takes any.')
         self.result = result
         self.axis = ComplexityAxis(result.learner, result.values)
         ascending = (np.diff(result.X_query[:, 0]) >= 0).all()

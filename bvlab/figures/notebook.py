@@ -2,35 +2,38 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from bvlab.experiments.maps import boundaries
+from bvlab.figures.boundaries import boundaries_chart
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import fits_chart, terms_along_x_chart
+from bvlab.figures.tables import estimation_chart, validation_chart
+from bvlab.resampling.cross_validation import Validation
 from bvlab.scene.drawing import figure
 from bvlab.scene.model import Chart
 from bvlab.simulation.results import Simulation
+from bvlab.stats.paths import PathResult
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 
-def plot(
-    result: Simulation, kind: str = "error", complexity: Any = None, log: bool = False
-) -> "Figure":
-    """Draw a simulation.
+def plot(result: Any, kind: str = "error", complexity: Any = None, log: bool = False) -> "Figure":
+    """Draw what `simulate`, `validate` or `estimate` found. Pointing at a curve gives its value.
 
     Parameters
     ----------
-    result : Simulation
-    kind : {"error", "fits", "terms"}, default="error"
-        The U-curve or, with one feature, the single fits or the three terms along x.
+    result : Simulation, Validation or Estimation
+    kind : {"error", "fits", "terms", "boundaries"}, default="error"
+        The loss against complexity. A simulation with one feature also has the single fits, and
+        the three terms along x; one of classes in two features has the decision boundaries.
     complexity : optional
         One of `result.values`, to mark or to show. By default, the best.
     log : bool, default=False
-        Whether the U-curve's error is on a log scale.
+        Whether the loss is on a log scale.
 
     Returns
     -------
@@ -43,21 +46,37 @@ def plot(
     >>> figure.layout.xaxis.title.text
     'input x'
     """
-    if not isinstance(result, Simulation):
-        raise ValueError(f"result must come from bvlab.simulate; got {type(result).__name__}.")
-    charts: dict[str, Callable[[Simulation], Chart]] = {
-        "error": partial(error_chart, log=log),
-        "fits": fits_chart,
-        "terms": terms_along_x_chart,
-    }
-    if kind not in charts:
-        raise ValueError(f"kind must be one of {', '.join(charts)}; got {kind!r}.")
+    if not isinstance(result, PathResult):
+        raise ValueError(
+            f"result must come from simulate, validate or estimate; got {type(result).__name__}."
+        )
     if complexity is not None and complexity not in result.values:
         raise ValueError(f"complexity must be one of {list(result.values)}; got {complexity!r}.")
-    result = result.ordered()
-    step = result.choice.best if complexity is None else result.values.index(complexity)
-    chart = charts[kind](result)
+    ordered: Any = result.ordered()
+    step = ordered.values.index(ordered.best if complexity is None else complexity)
+    charts = _charts(ordered, step, log)
+    if kind not in charts:
+        raise ValueError(f"kind must be one of {', '.join(charts)} for this result; got {kind!r}.")
+    chart = charts[kind]()
     if kind != "error":
-        label = ComplexityAxis(result.learner, result.values).labels[step]
+        label = ComplexityAxis(ordered.learner, ordered.values).labels[step]
         chart = replace(chart, title=f"{chart.title}\n{escape(label)}")
     return figure(chart, {COMPLEXITY: step})
+
+
+def _charts(result: Any, step: int, log: bool) -> dict[str, Callable[[], Chart]]:
+    if isinstance(result, Validation):
+        return {"error": lambda: validation_chart(result, log)}
+    if not isinstance(result, Simulation):
+        return {"error": lambda: estimation_chart(result, log)}
+    charts = {"error": lambda: error_chart(result, log)}
+    if result.problem.labels is None:
+        return charts | {
+            "fits": lambda: fits_chart(result),
+            "terms": lambda: terms_along_x_chart(result),
+        }
+    if result.X_query.shape[1] == 2:
+        charts["boundaries"] = lambda: boundaries_chart(
+            result, boundaries(result, result.values[step])
+        )
+    return charts

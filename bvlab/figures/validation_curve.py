@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bvlab._core.arrays import Floats
 from bvlab.figures.complexity import ComplexityAxis
 from bvlab.figures.curves import calm_top
 from bvlab.resampling.cross_validation import Validation
@@ -17,16 +18,25 @@ _MAX_FOLDS_DRAWN = 24
 
 
 class ValidationCurve:
-    def __init__(self, result: Validation, chosen: int) -> None:
+    def __init__(self, result: Validation, chosen: int, log: bool = False) -> None:
         self.result, self.chosen = result, chosen
         self.axis = ComplexityAxis(result.learner, result.values)
         self.train = result.train_losses.mean(axis=1)
         typical_fold = np.quantile(result.losses[chosen], 0.8)
         self.scale = Scale.up_to(max(1.2 * calm_top(result.loss, 1.15), 1.1 * typical_fold))
+        if log:
+            top = 2 * max(result.loss.max(), 1e-300)
+            self.scale = Scale(
+                max(min(self.train.min(), result.loss.min()) / 2, top / 1e5), top, log
+            )
         self.labels = [
             ("validation", HELD_OUT, result.loss[-1]),
             ("training", TRAINING, self.train[-1]),
         ]
+
+    def _readings(self, losses: Floats) -> list[str]:
+        texts = prose.numbers(losses, prose.decimals_for(self.result.loss.min()))
+        return [f"{text} at {label}" for text, label in zip(texts, self.axis.labels, strict=True)]
 
     def chart(
         self,
@@ -48,7 +58,7 @@ class ValidationCurve:
             ),
             *more,
             Line("validation", x, scale.clip(loss), HELD_OUT, width=5)
-            .reads("validation loss", HELD_OUT)
+            .reads("validation loss", HELD_OUT, self._readings(loss))
             .with_ghost(),
             Dots("chosen", x[chosen], loss[chosen], INK, size=19, symbol="star").with_ghost(),
             labels or EndLabels.of(self.labels),

@@ -1,14 +1,15 @@
 """Bagged trees: a running mean over trees gives every ensemble size."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats, Ints
 from bvlab._core.randomness import scramble
-from bvlab.learners.base import Axis, Batch, Learner, ladder
+from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, ladder, staged
 from bvlab.learners.growing import Trees
+from bvlab.learners.large_trees import Grower
 
 MAX_TREES = 2000
 _CELLS_AT_ONCE = 100_000
@@ -81,8 +82,36 @@ class BaggedTrees(Learner):
                 path[:, dataset] = share + path[:, dataset] if first else share
         return path
 
+    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+        n_features = X.shape[1]
+        if (
+            n_features == 1
+            and self.depth is None
+            and n_outputs <= 3
+            and (batched or len(np.unique(X)) == len(X))
+        ):
+            return False
+        # Batched growing works out every feature's splits, also those that a forest does not try.
+        waste = n_features / self.features_tried(n_features, n_outputs > 1) * max(n_outputs / 3, 1)
+        return X.size * waste**0.5 > 2000
 
-def bootstrap_samples(seed: int, n_trees: int, n_rows: int) -> Ints:
+    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+        grower, (n_rows, n_features) = Grower(one), one.X.shape
+        rng, tried = (
+            np.random.default_rng(one.seed),
+            self.features_tried(n_features, one.labels is not None),
+        )
+        total = np.zeros((len(one.X_new), len(one.y))).T
+        for count in range(1, max(values) + 1):
+            drawn = np.bincount(bootstrap_samples(rng, 1, n_rows)[0], minlength=n_rows)
+            depth = None if self.depth is None else max(self.depth, 1)
+            tree = grower.grow(depth, one.seed + count, tried, drawn.astype(float))
+            total += grower.means(tree, tree.apply(grower.X_new) * (self.depth != 0))
+            if count in values:
+                yield from staged(values, count, total / count)
+
+
+def bootstrap_samples(seed: int | np.random.Generator, n_trees: int, n_rows: int) -> Ints:
     """(trees, rows). More trees keep the earlier samples."""
     return (np.random.default_rng(seed).random((n_trees, n_rows)) * n_rows).astype(np.int64)
 

@@ -1,11 +1,12 @@
 """What every learner is: a complexity axis, and a fit of the whole path along it."""
 
+import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -69,6 +70,34 @@ class Batch:
         return np.empty((n_values, *self.y.shape[:2], self.X_new.shape[1]))
 
 
+@dataclass(frozen=True)
+class Training:
+    """One training set, as one dataset of a `Batch` or, for an estimator, as its user gave it."""
+
+    X: Any
+    y: Floats
+    X_new: Any
+    seed: int = 0
+    labels: tuple[Any, ...] | None = None
+    #: Arguments for an estimator's `fit`.
+    params: Mapping[str, Any] = field(default_factory=dict)
+
+    def batch(self) -> Batch:
+        return Batch(
+            self.X[None], self.y[None], self.X_new[None], np.array([self.seed]), self.labels
+        )
+
+
+class Stage(NamedTuple):
+    """Part of a path. With many classes and rows, the whole of one would not fit in memory."""
+
+    #: Indices of values, and the predictions at them: (values, ..., outputs, points).
+    steps: Ints | slice
+    predictions: Floats
+    #: The one-hot labels that it gives, if they need not be the likeliest ones.
+    votes: Floats | None = None
+
+
 class Learner(ABC):
     #: The learner's name in links and on the command line.
     key: ClassVar[str]
@@ -99,7 +128,14 @@ class Learner(ABC):
         self.suggested = values is None
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({'' if self.values is None else list(self.values)})"
+        _, *options = inspect.signature(type(self)).parameters.values()
+        given = [] if self.values is None else [repr(list(self.values))]
+        given += [
+            f"{each.name}={getattr(self, each.name)!r}"
+            for each in options
+            if getattr(self, each.name, each.default) != each.default
+        ]
+        return f"{type(self).__name__}({', '.join(given)})"
 
     def values_for(self, n_rows: int, n_features: int) -> tuple[Any, ...]:
         """The complexities to fit on training sets of this shape."""
@@ -120,18 +156,40 @@ class Learner(ABC):
     def predict_path(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
         """(values, datasets, outputs, points) predictions. `values` come in any order."""
 
+    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+        """Whether `alone` is quicker on these rows. In a batch only their shape may decide."""
+        return False
+
+    def alone(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
+        """The path on one training set, by code that suits a large one. The order is fixed."""
+        raise NotImplementedError
+
+    def stages(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
+        if self.takes_tables or self.fits_alone(one.X, len(one.y), batched=False):
+            return self.alone(one, values)
+        return iter([Stage(slice(None), self.predict_path(one.batch(), values)[:, 0])])
+
+    def whole_path(self, batch: Batch, values: tuple[Any, ...]) -> Stage:
+        """As `predict_path`, by whichever way is quicker."""
+        if not self.fits_alone(batch.X[0], batch.y.shape[1], batched=True):
+            return Stage(slice(None), self.predict_path(batch, values))
+        path, votes = batch.empty_path(len(values)), None
+        for dataset, seed in enumerate(batch.seeds.tolist()):
+            one = Training(
+                batch.X[dataset], batch.y[dataset], batch.X_new[dataset], seed, batch.labels
+            )
+            for stage in self.alone(one, values):
+                path[stage.steps, dataset] = stage.predictions
+                if stage.votes is not None:
+                    votes = np.empty_like(path) if votes is None else votes
+                    votes[stage.steps, dataset] = stage.votes
+        return Stage(slice(None), path, votes)
+
     def predict_one(
-        self,
-        X: Any,
-        y: Floats,
-        X_new: Any,
-        values: tuple[Any, ...],
-        seed: int = 0,
-        labels: tuple[Any, ...] | None = None,
+        self, X: Floats, y: Floats, X_new: Floats, values: tuple[Any, ...], seed: int = 0
     ) -> Floats:
-        """(values, outputs, points), from one training set."""
-        batch = Batch(X[None], y[None], X_new[None], np.array([seed]), labels)
-        return self.predict_path(batch, values)[:, 0]
+        """(values, outputs, points), from one small training set."""
+        return self.predict_path(Training(X, y, X_new, seed).batch(), values)[:, 0]
 
     def leave_one_out(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
         """(values, datasets, outputs, rows): each row, predicted from all the others."""
@@ -144,8 +202,8 @@ class Learner(ABC):
         return np.stack(paths, axis=1)
 
     def only_task(self) -> str | None:
-        """The task that the learner is meant for, whatever the targets look like."""
-        return None
+        """The task that the learner is meant for, whatever numbers the targets are."""
+        return None if self.classifies else "regression"
 
     def fits(self, value: Any, n_rows: int, n_features: int) -> bool:
         try:
@@ -199,9 +257,7 @@ def thinned(learner: Learner, n_rows: int, n_features: int, most: int) -> Learne
     return learner.with_values(values[round(count) - 1] for count in counts)
 
 
-def check_learner(learner: object) -> None:
-    if not isinstance(learner, Learner):
-        raise ValueError(
-            "learner must come from bvlab.learners, as KNN() or Sklearn(estimator); "
-            f"got {learner!r}."
-        )
+def staged(values: tuple[Any, ...], value: Any, predictions: Floats) -> Iterator[Stage]:
+    """One value's (outputs, points), once for each time that it is among the values."""
+    for step in (step for step, each in enumerate(values) if each == value):
+        yield Stage(np.array([step]), predictions[None])

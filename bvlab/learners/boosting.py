@@ -1,13 +1,13 @@
 """Gradient boosting for squared loss: each round is one step of the path."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats
 from bvlab._core.randomness import scramble
-from bvlab.learners.base import Axis, Batch, Learner, ladder
+from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, ladder, staged
 from bvlab.learners.growing import Trees
 
 MAX_ROUNDS = 10_000
@@ -66,3 +66,23 @@ class Boosting(Learner):
             if done in values:
                 path[rounds == done] = fit[..., n_rows:] + level
         return path
+
+    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+        return n_outputs == 1 and X.size > (2500 if X.shape[1] > 1 else 8000)
+
+    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+        """The same rounds, with each feature in at most 255 bins."""
+        from sklearn.ensemble import HistGradientBoostingRegressor
+
+        model = HistGradientBoostingRegressor(
+            learning_rate=self.rate,
+            max_iter=max(values),
+            max_depth=self.depth,
+            max_leaf_nodes=None,
+            min_samples_leaf=1,
+            early_stopping=False,
+            random_state=one.seed % 2**32,
+        )
+        for done, fit in enumerate(model.fit(one.X, one.y[0]).staged_predict(one.X_new), start=1):
+            if done in values:
+                yield from staged(values, done, fit[None].copy())

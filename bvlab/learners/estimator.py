@@ -1,13 +1,17 @@
 """Any scikit-learn estimator, refitted for each value of one parameter."""
 
-from collections.abc import Iterable
+import inspect
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bvlab._core import checks
-from bvlab._core.arrays import Floats, label_array
-from bvlab.learners.base import Axis, Batch, Learner
+from bvlab._core.arrays import Bools, Floats, label_array
+from bvlab.learners.base import Axis, Batch, Learner, Stage, Training
 
 
 class Sklearn(Learner):
@@ -51,7 +55,7 @@ class Sklearn(Learner):
             )
         if (param is None) != (values is None):
             raise ValueError("param and values must be given together, or both left out.")
-        if param is not None and param not in estimator.get_params():
+        if param is not None and not _takes(estimator, param):
             names = ", ".join(estimator.get_params())
             raise ValueError(f"param must be one of {names}; got {param!r}.")
         self.estimator = clone(estimator)
@@ -79,44 +83,45 @@ class Sklearn(Learner):
             return "classification"
         return "regression" if is_regressor(self.estimator) else None
 
+    @property
+    def pairwise(self) -> bool:
+        """Whether X holds a number for each pair of rows, as a precomputed kernel does."""
+        from sklearn.utils import get_tags
+
+        return (
+            hasattr(self.estimator, "__sklearn_tags__")
+            and get_tags(self.estimator).input_tags.pairwise
+        )
+
     def check_task(self, classification: bool) -> None:
         if self.only_task() == ("regression" if classification else "classification"):
             needed = "classifier" if classification else "regressor"
             raise ValueError(f"estimator must be a {needed} for this target; got {self.label}.")
 
+    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+        return True
+
     def predict_path(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
-        datasets = zip(batch.X, batch.y, batch.X_new, batch.seeds.tolist(), strict=True)
-        paths = [
-            self.predict_one(X, y, new, values, seed, batch.labels) for X, y, new, seed in datasets
-        ]
-        return np.stack(paths, axis=1)
+        return self.whole_path(batch, values).predictions
 
-    def predict_one(
-        self,
-        X: Any,
-        y: Floats,
-        X_new: Any,
-        values: tuple[Any, ...],
-        seed: int = 0,
-        labels: tuple[Any, ...] | None = None,
-    ) -> Floats:
-        return np.array([self._predict(value, seed, X, y, X_new, labels) for value in values])
-
-    def _predict(
-        self, value: Any, seed: int, X: Any, y: Floats, X_new: Any, labels: tuple[Any, ...] | None
-    ) -> Floats:
-        setting = self.label + (f" with {self.param}={value!r}" if self.param else "")
-        try:
+    def alone(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
+        for step, value in enumerate(values):
+            setting = self.label + (f" with {self.param}={value!r}" if self.param else "")
             # Copies, since an estimator may be set to work in place.
-            model, X, X_new = self._clone(value, seed), X.copy(), X_new.copy()
-            if labels is None:
-                model.fit(X, y[0].copy())
-                predictions = np.reshape(model.predict(X_new), (1, len(X_new)))
-            else:
-                predictions = _class_probabilities(model, X, y, X_new, labels)
-        except Exception as error:
-            raise ValueError(f"The estimator {setting} failed: {error}") from error
-        return checks.finite_array(f"The predictions of the estimator {setting}", predictions)
+            X, X_new = (
+                each.copy() if hasattr(each, "copy") else each for each in (one.X, one.X_new)
+            )
+            predict = _numbers if one.labels is None else _classes
+            try:
+                predictions, votes = predict(
+                    self._clone(value, one.seed), replace(one, X=X, X_new=X_new)
+                )
+            except Exception as error:
+                raise ValueError(f"The estimator {setting} failed: {error}") from error
+            predictions = checks.finite_array(
+                f"The predictions of the estimator {setting}", predictions
+            )
+            yield Stage(np.array([step]), predictions[None], None if votes is None else votes[None])
 
     def _clone(self, value: Any, seed: int) -> Any:
         from sklearn.base import clone
@@ -124,26 +129,93 @@ class Sklearn(Learner):
         model = clone(self.estimator)
         if self.param is not None:
             model.set_params(**{self.param: clone(value, safe=False)})
-        unseeded = [
-            name
-            for name, state in model.get_params().items()
-            if name.rpartition("__")[2] == "random_state" and state is None
-        ]
-        return model.set_params(**{name: (seed + i) % 2**32 for i, name in enumerate(unseeded)})
+        _seed(model, count(seed))
+        return model
 
 
-def _class_probabilities(
-    model: Any, X: Any, one_hot: Floats, X_new: Any, labels: tuple[Any, ...]
-) -> Floats:
-    """(classes, points). A class that the training set lacks gets probability 0."""
-    if one_hot.all(axis=1).any():
+def as_learner(learner: Any) -> Learner:
+    """A bare estimator serves wherever a learner does."""
+    if isinstance(learner, Learner):
+        return learner
+    if not hasattr(learner, "fit"):
+        raise ValueError(
+            "learner must be a scikit-learn estimator, or come from bvlab.learners, as KNN(); "
+            f"got {learner!r}."
+        )
+    return Sklearn(learner)
+
+
+def n_rows_of(X: Any) -> int:
+    return int(X.shape[0]) if hasattr(X, "shape") else len(X)
+
+
+def _takes(estimator: Any, param: str) -> bool:
+    """LightGBM and XGBoost also take keywords that `get_params` does not list."""
+    owner, _, _ = param.rpartition("__")
+    params = estimator.get_params()
+    holder = params.get(owner) if owner else estimator
+    takes_keywords = (
+        hasattr(holder, "get_params") and inspect.getfullargspec(type(holder).__init__).varkw
+    )
+    return param in params or bool(takes_keywords)
+
+
+def _seed(model: Any, seeds: Iterator[int]) -> None:
+    """Sets every random state that is None: also a splitter's, and those in a search's grid."""
+    params = model.get_params()
+    unset = [
+        name
+        for name, state in params.items()
+        if name.rpartition("__")[2] == "random_state" and state is None
+    ]
+    model.set_params(**{name: next(seeds) % 2**32 for name in unset})
+
+    def visit(held: Any) -> None:
+        if isinstance(held, dict | list | tuple):
+            for each in held.values() if isinstance(held, dict) else held:
+                if hasattr(each, "get_params") and not isinstance(each, type):
+                    _seed(each, seeds)
+                else:
+                    visit(each)
+        elif hasattr(held, "split") and getattr(held, "random_state", 0) is None:
+            held.random_state = next(seeds) % 2**32
+
+    for each in model.get_params().values():
+        visit(each)
+
+
+def _numbers(model: Any, one: Training) -> tuple[Floats, None]:
+    model.fit(one.X, (one.y[0] if len(one.y) == 1 else one.y.T).copy(), **one.params)
+    return np.reshape(model.predict(one.X_new), (n_rows_of(one.X_new), len(one.y))).T, None
+
+
+def _classes(model: Any, one: Training) -> tuple[Floats, Floats]:
+    """Probabilities and votes, (classes, points). A class that the rows lack gets neither."""
+    seen = one.y.sum(axis=1) > 0
+    if seen.sum() == 1:
         # Many classifiers refuse a single class.
-        return one_hot[:, :1].repeat(len(X_new), axis=1)
-    # The real labels where scikit-learn takes them, since settings such as class_weight name them.
-    names = label_array(labels)
-    if names.dtype == object:
-        names = np.arange(len(labels))
-    model.fit(X, names[one_hot.argmax(axis=0)])
+        only = one.y[:, :1].repeat(n_rows_of(one.X_new), axis=1)
+        return only, only
+    names = _names_for(model, one.labels or (), seen)
+    model.fit(one.X, names[one.y.argmax(axis=0)], **one.params)
+    # Its own labels, since a threshold or a calibration can make them differ from the likeliest.
+    votes = (names[:, None] == np.ravel(model.predict(one.X_new))).astype(float)
     if not hasattr(model, "predict_proba"):
-        return (names[:, None] == model.predict(X_new)).astype(float)
-    return (names[:, None] == model.classes_) @ model.predict_proba(X_new).T
+        return votes, votes
+    return (names[:, None] == model.classes_) @ np.asarray(model.predict_proba(one.X_new)).T, votes
+
+
+def _names_for(model: Any, labels: tuple[Any, ...], seen: Bools) -> NDArray[Any]:
+    """The real labels where the model takes them, since settings like class_weight use them."""
+    names = label_array(labels)
+    parts = model, *model.get_params().values()
+    # XGBoost takes only 0, 1, ..., with none left out.
+    counts = any(
+        kind.__module__.startswith("xgboost.") for part in parts for kind in type(part).__mro__
+    )
+    if not (counts or names.dtype == object or (names.dtype == float and (names % 1).any())):
+        return names
+    order = np.arange(len(names)) if names.dtype == object else names.argsort()
+    codes = np.full(len(names), -1)
+    codes[order[seen[order]]] = np.arange(seen.sum())
+    return codes

@@ -1,12 +1,12 @@
 """k nearest neighbours, for every k at once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from bvlab._core.arrays import Floats, Ints
-from bvlab.learners.base import Axis, Batch, Learner, ladder
+from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, ladder, staged
 
 _DISTANCES_AT_ONCE = 200_000
 
@@ -49,6 +49,24 @@ class KNN(Learner):
         if batch.X.shape[2] == 1:
             return _path_on_a_line(batch, values)
         return _path_in_space(batch, values)
+
+    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+        return n_outputs > 3
+
+    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+        """With many classes, each neighbour adds to one count, and not a row of mostly zeros."""
+        if one.labels is None:
+            yield Stage(slice(None), self.predict_path(one.batch(), values)[:, 0])
+            return
+        classes = one.y.argmax(axis=0).astype(np.min_scalar_type(len(one.y)))
+        nearest = np.hstack(
+            [classes[rows] for _, rows in _neighbours(one.X, one.X_new, max(values))]
+        )
+        counts, points = np.zeros((len(one.y), len(one.X_new))), np.arange(len(one.X_new))
+        for k, votes in enumerate(nearest, start=1):
+            counts[votes, points] += 1
+            if k in values:
+                yield from staged(values, k, counts / k)
 
     def leave_one_out(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         if not (np.diff(np.sort(batch.X[..., 0])) > 0).all():
@@ -115,27 +133,48 @@ def _path_on_a_line(batch: Batch, values: tuple[int, ...]) -> Floats:
 def _path_in_space(batch: Batch, values: tuple[int, ...]) -> Floats:
     path = batch.empty_path(len(values))
     ks = np.array(values)
-    step = max(_DISTANCES_AT_ONCE // batch.X.shape[1], 32)
     # Classes are counted, and small integers are several times quicker to gather.
     counted = batch.labels is not None and max(values) < 2**15
     targets = batch.y.astype(np.int16) if counted else batch.y
     for dataset, (X, y, X_new) in enumerate(zip(batch.X, targets, batch.X_new, strict=True)):
-        rows = _lifted(X - X[0])
-        for first in range(0, len(X_new), step):
-            nearest = _nearest(rows, X_new[first : first + step] - X[0], max(values))
+        for part, nearest in _neighbours(X, X_new, max(values)):
             # (neighbours, outputs, points)
             sums = y.take(nearest, axis=1, mode="wrap").swapaxes(0, 1)
-            for k in range(1, len(sums)):
-                sums[k] += sums[k - 1]
-            np.divide(
-                sums[ks - 1], ks[:, None, None], out=path[:, dataset, :, first : first + step]
-            )
+            if sums[0].size < 300:
+                sums.cumsum(axis=0, out=sums)
+            else:
+                for k in range(1, len(sums)):
+                    sums[k] += sums[k - 1]
+            np.divide(sums[ks - 1], ks[:, None, None], out=path[:, dataset, :, part])
     return path
 
 
-def _lifted(X: Floats) -> Floats:
+def _neighbours(X: Floats, X_new: Floats, k: int) -> Iterator[tuple[slice, Ints]]:
+    """Some of the points at a time, and their (k, points) nearest rows, nearest first."""
+    n_rows, n_features = X.shape
+    # A k-d tree pays once it can rule out most rows, which takes more of them with every feature.
+    if n_rows > max(12 * (k + 20) * 1.5 ** min(n_features, 40), 1000):
+        from scipy.spatial import KDTree
+
+        tree, step = KDTree(X), max(_DISTANCES_AT_ONCE // k, 32)
+        for first in range(0, len(X_new), step):
+            part = slice(first, first + step)
+            yield part, np.reshape(tree.query(X_new[part], k)[1], (-1, k)).T
+        return
+    # Many features make the product the main cost, and that wants more points at once.
+    rows, step = _lifted(X, X[0]), max(_DISTANCES_AT_ONCE // n_rows, min(max(n_features, 32), 128))
+    for first in range(0, len(X_new), step):
+        part = slice(first, first + step)
+        yield part, _nearest(rows, X_new[part] - X[0], k)
+
+
+def _lifted(X: Floats, origin: Floats) -> Floats:
     """Columns (-2x, |x|², 1), whose product with (q, 1, |q|²) is a squared distance."""
-    return np.vstack([-2 * X.T, np.vecdot(X, X), np.ones(len(X))])
+    lifted = np.ones((len(X), X.shape[1] + 2))
+    moved = np.subtract(X, origin, out=lifted[:, :-2])
+    lifted[:, -2] = np.vecdot(moved, moved)
+    moved *= -2
+    return np.ascontiguousarray(lifted.T) if X.shape[1] < 32 else lifted.T
 
 
 def _nearest(rows: Floats, X_new: Floats, k: int) -> Ints:

@@ -3,15 +3,18 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise
 
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.learners.base import Axis, Batch, Learner
+from bvlab.learners.base import Axis, Batch, Learner, Stage, Training
+from bvlab.learners.normal_equations import nested_fits
 
 MAX_COEFFICIENTS = 2000
 _DEFAULT_COEFFICIENTS = 300
+#: So many more rows than coefficients keep a fit in hand, however many coefficients there are.
+_SPARE_ROWS = 100
 _BASIS_AT_ONCE = 130_000
 # A term with less than this share of its length left is a mix of the earlier terms.
 _DEPENDENT = 1e-10
@@ -41,7 +44,7 @@ class Polynomial(Learner):
     smallest_value = 0
 
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
-        budget = min(max(n_rows // 2, min(n_rows, 3)), _DEFAULT_COEFFICIENTS)
+        budget = min(max(n_rows // 2, n_rows - _SPARE_ROWS, min(n_rows, 3)), _DEFAULT_COEFFICIENTS)
         highest = 15 if n_rows < 200 else 25
         return [
             degree
@@ -82,6 +85,28 @@ class Polynomial(Learner):
             if batch.ends_with_rows:
                 np.matmul(coefficients, on_rows, out=out[..., n_new:])
         return path
+
+    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+        # With so many features the degree stays low, and plain powers are accurate enough.
+        return X.shape[1] > 4
+
+    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+        centre, spread = one.X.mean(axis=0), np.ptp(one.X, axis=0)
+        counts = [_n_coefficients(degree, len(centre)) for degree in values]
+        parents, features = np.array([*_terms(max(values), len(centre))], int).reshape(-1, 2).T
+        ends = [_n_coefficients(degree, len(centre)) for degree in range(max(values) + 1)]
+
+        def powers(X: Floats) -> Floats:
+            x, terms = (
+                ((X - centre) / np.where(spread > 0, spread, np.inf)).T,
+                np.ones((ends[-1], len(X))),
+            )
+            for start, stop in pairwise(ends):
+                these = slice(start - 1, stop - 1)
+                np.multiply(terms[parents[these]], x[features[these]], out=terms[start:stop])
+            return terms.T
+
+        yield Stage(slice(None), nested_fits(powers, one, counts, [0] * len(counts)))
 
     def leave_one_out(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         """Leaving a row out divides its residual by one minus its leverage."""

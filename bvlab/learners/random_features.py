@@ -1,12 +1,13 @@
 """Least squares on random waves, which can have more coefficients than there are rows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats
-from bvlab.learners.base import Axis, Batch, Learner, ladder
+from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, ladder
+from bvlab.learners.normal_equations import nested_fits
 
 MAX_FEATURES = 5000
 _DEFAULT_MAX_FEATURES = 300
@@ -51,9 +52,6 @@ class RandomFeatures(Learner):
         super().__init__(values)
         self.penalty = checks.finite_number("penalty", penalty, low=0)
 
-    def __repr__(self) -> str:
-        return f"RandomFeatures({self.values and list(self.values)}, penalty={self.penalty})"
-
     def check_value(self, value: object) -> int:
         return checks.whole_number("Each number of features in values", value, 1, MAX_FEATURES)
 
@@ -66,24 +64,39 @@ class RandomFeatures(Learner):
             }
         )
 
-    def features(self, X: Floats, at: Floats, count: int, seed: int) -> Floats:
-        """(points, count). A larger count keeps the earlier features."""
-        spread = X.std(axis=0)
-        scaled = (at - X.mean(axis=0)) / np.where(spread > 0, spread, 1)
-        n_features = X.shape[1]
+    def features(self, X: Floats, count: int, seed: int) -> Callable[[Floats], Floats]:
+        """Gives (points, count) at any inputs. A larger count keeps the earlier features."""
+        centre, spread, n_features = X.mean(axis=0), X.std(axis=0), X.shape[1]
         draws = np.random.default_rng(seed).standard_normal((count, 2, n_features + 2))
-        slow, fast = (scaled @ draws[:, i, 2:].T / n_features**0.5 for i in (0, 1))
         phases = np.arctan2(draws[..., 0], draws[..., 1])
-        wave = 2**0.5 * np.cos((1 + 1 / n_features) * slow + phases[:, 0])
-        # With smooth waves alone, no exact fit to two close and noisy points is gentle.
-        turns = _RIPPLES * fast + phases[:, 1] / (2 * np.pi)
-        return wave + _RIPPLE_HEIGHT * (4 * np.abs(turns - np.rint(turns)) - 1)
+
+        def at(points: Floats) -> Floats:
+            scaled = (points - centre) / np.where(spread > 0, spread, 1)
+            slow, fast = (scaled @ draws[:, i, 2:].T / n_features**0.5 for i in (0, 1))
+            wave = 2**0.5 * np.cos((1 + 1 / n_features) * slow + phases[:, 0])
+            # With smooth waves alone, no exact fit to two close and noisy points is gentle.
+            turns = _RIPPLES * fast + phases[:, 1] / (2 * np.pi)
+            return wave + _RIPPLE_HEIGHT * (4 * np.abs(turns - np.rint(turns)) - 1)
+
+        return at
+
+    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+        # With rows to spare, the ripples keep the features far from dependent.
+        spare = len(X) >= 1.5 * max(self.values or [_DEFAULT_MAX_FEATURES])
+        return spare and (X.shape[1] > 1 or len(X) > 1000)
+
+    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+        design, penalties = (
+            self.features(one.X, max(values), one.seed),
+            self.penalty * np.array(values),
+        )
+        yield Stage(slice(None), nested_fits(design, one, values, penalties))
 
     def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         path = batch.empty_path(len(values))
         for dataset, (X, y, X_new) in enumerate(zip(batch.X, batch.y, batch.X_new, strict=True)):
             seed, level = int(batch.seeds[dataset]), y.mean(axis=1, keepdims=True)
-            both = self.features(X, np.concatenate([X, X_new]), max(values), seed)
+            both = self.features(X, max(values), seed)(np.concatenate([X, X_new]))
             weights = np.zeros((len(values), len(y), max(values)))
             for index, count in enumerate(values):
                 # In proportion to the count, so that one penalty is equally strong at every count.

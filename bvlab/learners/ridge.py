@@ -1,15 +1,16 @@
 """Ridge regression: one singular value decomposition serves every penalty."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats
-from bvlab.learners.base import Axis, Batch, Learner
+from bvlab.learners.base import Axis, Batch, Learner, Stage, Training
 
 N_BUMPS = 24
+_ROWS_AT_ONCE = 4000
 
 
 class Ridge(Learner):
@@ -52,6 +53,29 @@ class Ridge(Learner):
         weights = ((batch.y - level) @ left)[:, :, None] * shrunk[:, None]
         path = weights @ (right @ (new - centre).swapaxes(1, 2))[:, None]
         return path.transpose(2, 0, 1, 3) + level
+
+    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+        return len(X) > (max(X.shape[1], 100) if X.shape[1] > 1 else 20_000)
+
+    def alone(self, one: Training, values: tuple[float, ...]) -> Iterator[Stage]:
+        """From the columns' products, which are far smaller than a long table."""
+        design, new = (basis(one.X[None], at[None])[0] for at in (one.X, one.X_new))
+        centre, level = design.mean(axis=0), one.y.mean(axis=1, keepdims=True)
+        gram, moments = 0, 0
+        for first in range(0, len(design), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            centred = design[rows] - centre
+            gram, moments = gram + centred.T @ centred, moments + (one.y[:, rows] - level) @ centred
+        sizes, directions = np.linalg.eigh(gram)
+        if sizes[0] + min(values) <= 1e-10 * sizes[-1]:
+            # The products have lost the digits that so small a penalty needs.
+            yield Stage(slice(None), self.predict_path(one.batch(), values)[:, 0])
+            return
+        weights = (moments @ directions) / (sizes + np.array(values)[:, None, None]) @ directions.T
+        flat = weights.reshape(-1, len(centre))
+        yield Stage(
+            slice(None), (flat @ (new - centre).T).reshape(len(values), len(level), -1) + level
+        )
 
 
 def basis(X: Floats, at: Floats) -> Floats:

@@ -1,11 +1,14 @@
 """Decision trees: every depth is read off one deep tree."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.learners.base import Axis, Batch, Learner
+from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, staged
 from bvlab.learners.growing import Trees
+from bvlab.learners.large_trees import Grower
 
 
 class Tree(Learner):
@@ -36,3 +39,29 @@ class Tree(Learner):
 
     def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         return Trees(batch, max(values)).predict(values)
+
+    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+        # Batched growing holds a number for every cell and output, and gains nothing from ties.
+        if X.size * n_outputs > 2_500_000 or (
+            n_outputs > 3 and X.size > (2500 if batched else 300)
+        ):
+            return True
+        if batched or X.size < 1000:
+            return False
+        sample = np.sort(X[:100, :: max(X.shape[1] // 16, 1)], axis=0)
+        return bool((sample[1:] == sample[:-1]).mean() > 0.5)
+
+    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+        grower = Grower(one)
+        tree, points = grower.grow(max(*values, 1), one.seed), np.arange(len(one.X_new))
+        nodes, depth = np.zeros_like(points), 0
+        for value in sorted(set(values)):
+            while depth < min(value, tree.max_depth):
+                x = grower.X_new[points, tree.feature[nodes].clip(0)]
+                children = np.where(
+                    x <= tree.threshold[nodes],
+                    tree.children_left[nodes],
+                    tree.children_right[nodes],
+                )
+                nodes, depth = np.where(children < 0, nodes, children), depth + 1
+            yield from staged(values, value, grower.means(tree, nodes))

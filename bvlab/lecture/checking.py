@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bvlab.experiments.base import Run
-from bvlab.lecture.model import Beat, Lecture, LectureError, Step, Word, unknown
+from bvlab.lecture.model import Beat, Step, Word, unknown
 from bvlab.lecture.staging import is_named, shown_parts
 from bvlab.scene.model import Chart, Scene, Text
 from bvlab.views.settings import RefusedError, Settings
@@ -13,13 +13,7 @@ from bvlab.views.settings import RefusedError, Settings
 _SWITCHED = ("1", "0", "true", "false", "yes", "no", "on", "off")
 
 
-def check(lecture: Lecture, run: Run) -> None:
-    """Raises LectureError, which lists every mistake with its line."""
-    if mistakes := [mistake for step in lecture.steps for mistake in _step(step, run)]:
-        raise LectureError(mistakes)
-
-
-def _step(step: Step, run: Run) -> Iterator[Word]:
+def mistakes(run: Run, step: Step) -> Iterator[Word]:
     scenes: dict[str, Scene] = {}
     before = Beat(0)
     for beat in step.beats:
@@ -46,7 +40,8 @@ def _value(name: str, word: Word, settings: Settings, scene: Scene) -> Iterator[
         yield from _number(name, word, field.get("values") or [0, field["last"]])
     elif field["is"] in ("Choice", "Switch"):
         accepted = list(dict(field["options"])) if "options" in field else _SWITCHED
-        if word.text.lower() not in accepted:
+        labels = [label.lower() for _, label in field.get("options", ())]
+        if word.text.lower() not in (*accepted, *labels):
             yield unknown(word, f"a value of {name}", accepted)
     elif word.text and not settings.link()[name]:
         yield Word(f"“{word.text}” is not a value of {name}. Copy one from a link.", word.line)
@@ -78,7 +73,14 @@ def _names(
     marks = list(dict.fromkeys(mark.name for chart in charts for mark in chart.marks))
     for word in set(beat.hide) - set(before.hide):
         if marks and not any(is_named(mark, [word.text]) for mark in marks):
-            yield unknown(word, "a mark on the charts shown", marks)
+            # Any can be hidden, but the curves are what is likely meant.
+            curves = [mark.name for chart in charts for mark in chart.marks if mark.pointing]
+            yield unknown(word, "a mark on the charts shown", dict.fromkeys(curves or marks))
     names = [chart.name for chart in charts]
-    if step.sketch and beat is step.beats[step.answer - 1] and step.sketch.text not in names:
+    if (
+        step.sketch
+        and len(step.beats) > 1
+        and beat is step.beats[step.answer - 1]
+        and step.sketch.text not in names
+    ):
         yield unknown(step.sketch, "one of the charts shown", names)

@@ -1,6 +1,7 @@
 """A lecture's Markdown and mathematics, as HTML in which its text stays text."""
 
 import html
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 from xml.etree.ElementTree import tostring
@@ -49,7 +50,8 @@ _MARKDOWN = (
 def blocks(text: str) -> Iterator[list[Token]]:
     """The tokens of each heading, paragraph, list or the like at the top level."""
     block: list[Token] = []
-    for token in _MARKDOWN.parse(text):
+    text = re.sub(r"\\\( *(.+?) *\\\)", r"$\1$", text)
+    for token in _MARKDOWN.parse(re.sub(r"(?m)^\\\[|\\\]$", "$$", text)):
         block.append(token)
         if token.level == 0 and token.nesting <= 0:
             yield block

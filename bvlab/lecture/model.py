@@ -4,7 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from bvlab.scene.model import Scene
 from bvlab.views.base import Page, View
+
+NO_FIGURE = View("none", "No figure", (), lambda settings, run: Scene("", []))
 
 
 class Word(NamedTuple):

@@ -1,17 +1,20 @@
 """Reads a lecture's Markdown. Whether its figures have what it names is for `checking`."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from typing import Any
 from urllib.parse import unquote_plus
 
 from markdown_it.token import Token
 
 from bvlab.lecture import markup
-from bvlab.lecture.model import Beat, Lecture, LectureError, Step, Word, unknown
+from bvlab.lecture.model import NO_FIGURE, Beat, Lecture, LectureError, Step, Word, unknown
 from bvlab.views import PAGES, bikes
 from bvlab.views.base import Page, View
 from bvlab.views.settings import Choice
+from bvlab.views.shared import LEARNER
 
 MAX_CHARACTERS = 200_000
 MAX_STEPS = 100
@@ -31,11 +34,11 @@ class _Section:
     blocks: list[list[Token]] = field(default_factory=list)
 
 
-def read(text: str) -> Lecture:
-    """Raises LectureError, which lists every mistake with its line."""
+def read(text: str, check: Callable[[Step], Iterable[Word]] = lambda step: ()) -> Lecture:
+    """Raises LectureError, which lists every mistake with its line, `check`'s included."""
     if len(text) > MAX_CHARACTERS:
         raise LectureError([Word(f"A lecture may have {MAX_CHARACTERS:,} characters.", 1)])
-    reader = _Reader()
+    reader = _Reader(check)
     lecture = reader.lecture(_sections(text))
     if reader.mistakes:
         raise LectureError(reader.mistakes)
@@ -58,8 +61,11 @@ def _sections(text: str) -> list[_Section]:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, check: Callable[[Step], Iterable[Word]]) -> None:
+        self.check = check
         self.mistakes: list[Word] = []
+        #: Whether the present step's view is unknown, so that its other names cannot be checked.
+        self.lost = False
 
     def fault(self, text: str, line: int) -> None:
         self.mistakes.append(Word(text, line))
@@ -86,11 +92,11 @@ class _Reader:
 
     def step(self, first: _Section, *parts: _Section) -> Step:
         keys, notes = self.keys(first, _STEP_KEYS), ""
-        if "view" not in keys:
-            self.fault(
-                "A step needs a line “- view: LINK” right under its headline.", first.heading.line
-            )
-        page, view, link = self.view(keys.get("view", Word("/", 1)))
+        known = len(self.mistakes)
+        page, view, link = self.view(keys["view"]) if "view" in keys else (None, NO_FIGURE, {})
+        if keys and "view" not in keys:
+            self.fault("A figure needs a line “- view: LINK” among these.", first.heading.line)
+        self.lost = len(self.mistakes) > known
         beats = [self.beat(Beat(first.heading.line, link), keys, view)]
         for part in parts:
             # A heading may go on, as in "Beat 2" or "Notes for the speaker".
@@ -114,7 +120,7 @@ class _Reader:
         if "sketch" in keys and all(beat.kind != "answer" for beat in beats):
             self.fault("A sketch needs an ### Answer to reveal the chart.", keys["sketch"].line)
         text, sketch = self.html(first.blocks), keys.get("sketch")
-        return Step(
+        step = Step(
             first.heading.text,
             view,
             page,
@@ -123,6 +129,10 @@ class _Reader:
             tuple(beats),
             sketch and sketch._replace(text=sketch.text.lower()),
         )
+
+        if not self.lost:
+            self.mistakes += self.check(step)
+        return step
 
     def keys(self, section: _Section, accepted: tuple[str, ...]) -> dict[str, Word]:
         """Takes from a section the list of `key: value` that it starts with, if it has one."""
@@ -134,12 +144,17 @@ class _Reader:
             if start[1].lower() in accepted:
                 self.fault(f"Make this a list, as in “- {start[1]}: …”.", items[0].line)
             return {}
+        # Other lists are text, even one like "- Bias: ...".
+        names = [match[1].lower() for each in items if (match := _KEY.fullmatch(each.text))]
+        if not any(get_close_matches(name, accepted, cutoff=0.7) for name in names):
+            return {}
         keys: dict[str, Word] = {}
         for text, line in items:
             match = _KEY.fullmatch(text)
             name = match[1].lower() if match else text
             if not match or name not in accepted:
-                self.mistakes.append(unknown(Word(name, line), "a key here", accepted))
+                mistake = unknown(Word(name, line), "a key here", accepted)
+                self.fault(f"{mistake.text} A list of text needs a sentence before it.", line)
             elif name in keys:
                 self.fault(f"“{name}” is given twice.", line)
             else:
@@ -184,6 +199,8 @@ class _Reader:
             for each in view.settings
             if isinstance(each, Choice) and each.name in changes
         ]
+        # One learner's complexity means nothing to another.
+        emptied += ["complexity"] * (LEARNER.name in changes)
         link = {name: word for name, word in before.link.items() if name not in emptied} | changes
         lists: dict[str, Any] = {key: _names(keys[key]) for key in _BEAT_KEYS[1:] if key in keys}
         return replace(before, link=link, **lists)
@@ -191,6 +208,8 @@ class _Reader:
     def html(self, blocks: list[list[Token]]) -> str:
         rendered = ""
         for block in blocks:
+            if block[0].type == "paragraph_open" and re.match(r"#{2,3}\w", block[1].content):
+                self.fault("A heading needs a space after its # signs.", _line(block[0]))
             try:
                 rendered += markup.render(block)
             except ValueError as error:

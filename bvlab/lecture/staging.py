@@ -6,15 +6,17 @@ from functools import partial
 from typing import Any
 
 from bvlab.experiments.base import Run
-from bvlab.lecture.model import Beat, Lecture, Step, Word
+from bvlab.lecture.model import NO_FIGURE, Beat, Lecture, Step, Word
 from bvlab.scene.axes import Axis
 from bvlab.scene.marks import EndLabels, Mark
 from bvlab.scene.model import Bar, Block, Button, Chart, Control, Locate, Row, Scene, Slider, Text
 from bvlab.scene.palette import SHADES
 from bvlab.views import PAGES
 from bvlab.views.base import View
+from bvlab.views.remedies.before_after import ANSWER
 from bvlab.views.settings import Settings
 from bvlab.views.shared import LEARNER, TRUTH_SETTINGS, summary
+from bvlab.views.validation.folds import REVEAL
 
 #: These would replace the charts that a step names, so only its file can set them.
 _FIXED = ("compare", "against", "and", "extremes")
@@ -38,6 +40,7 @@ def manifest(lecture: Lecture, path: str) -> dict[str, Any]:
                 "text": step.text,
                 "notes": step.notes,
                 "answer": step.answer,
+                "wordy": step.view is NO_FIGURE,
                 "full": _full_page(step),
                 "page": {"key": f"{path}/{number}", "selector": "beat", "views": beats},
             }
@@ -114,6 +117,7 @@ def _scene(
     words = beat.words()
     if settings[LEARNER] != written[LEARNER]:
         words.pop("complexity", None)
+    words |= _revealed(step, index, full)
     controls = _restarted(full.controls(), words, f"{scope} {settings[LEARNER]}")
 
     parts = shown_parts(beat, full)
@@ -128,10 +132,26 @@ def _scene(
     ]
     blocks: list[Block] = [Row(figures)] * bool(figures)
     blocks += _bars(beat, full, controls, [part.name for part in figures])
-    blocks += [Row([text], "plain") for text in texts]
+    # Words and numbers would give a sketch's answer away.
+    pending = " bv-unseen" * bool(step.sketch and index < step.answer)
+    blocks += [Row([replace(text, style=text.style + pending)], "plain") for text in texts]
     if subjects[0] == subjects[1] and any(each.says for each in step.beats):
         blocks.append(_lines(step, index))
     return Scene(step.headline, blocks, further_controls=[*controls.values(), _NEVER])
+
+
+def _revealed(step: Step, index: int, full: Scene) -> dict[str, str]:
+    """An answer also lifts what its page keeps hidden, unless the file then says otherwise."""
+    answer, controls = step.beats[step.answer], full.controls()
+    if answer.kind != "answer" or index < step.answer:
+        return {}
+    link = step.beats[index].link
+    names = [name for name in (ANSWER, REVEAL) if name in controls]
+    return {
+        name: str(controls[name].values[-1])
+        for name in names
+        if name not in link or link[name].line < answer.line
+    }
 
 
 def _restarted(
@@ -149,11 +169,17 @@ def _restarted(
 def _bars(beat: Beat, full: Scene, controls: Mapping[str, Control], charts: list[str]) -> list[Bar]:
     """A slider that lies along a chart gets a line of its own."""
     offered = full.widgets(first_screen=beat.controls is None)
+    sliders = [widget.control.name for widget in offered if isinstance(widget, Slider)]
+    steps = [
+        widget.control.name
+        for widget in offered
+        if isinstance(widget, Button) and widget.to is None
+    ]
+    named = [*sliders, *steps] if beat.controls is None else _texts(beat.controls)
     widgets = {
         widget.label: replace(widget, control=controls[widget.control.name])
         for widget in offered
-        if not isinstance(widget, Text)
-        and (beat.controls is None or widget.control.name in _texts(beat.controls))
+        if not isinstance(widget, Text) and widget.control.name in named
     }
     along: list[Slider | Button] = []
     rest: list[Slider | Button] = []
@@ -215,10 +241,14 @@ def _cut(step: Step, index: int, chart: Chart) -> Chart:
 
 
 def _lines(step: Step, index: int) -> Text:
-    """Lines that are still to come keep their room, so that the figure holds still."""
-    latest = max((n for n, beat in enumerate(step.beats[: index + 1]) if beat.says), default=-1)
-    lines = []
-    for number, beat in enumerate(step.beats):
-        state = "unseen" if number > index else "latest" if number == latest else "earlier"
-        lines += [f'<div class="bv-{beat.kind} bv-{state}">{beat.says}</div>'] * bool(beat.says)
-    return Text(lines, "lines", "lines")
+    """The latest line, under the one before. The other pairs keep their room, so nothing moves."""
+    said = [(number, beat) for number, beat in enumerate(step.beats) if beat.says]
+    latest = max((number for number, _ in said if number <= index), default=-1)
+    pairs, earlier = [], ""
+    for number, beat in said:
+        own = f'<div class="bv-{beat.kind}">{beat.says}</div>'
+        pairs.append(
+            f'<div class="bv-{"latest" if number == latest else "unseen"}">{earlier}{own}</div>'
+        )
+        earlier = f'<div class="bv-earlier">{own}</div>'
+    return Text(pairs, "lines", "lines")

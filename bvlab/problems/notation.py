@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
@@ -45,9 +46,10 @@ def _tokens(text: str) -> list[str]:
     text = re.sub(r"^\s*(y|f|f\s*\(\s*x\s*\))\s*=(?!=)", "", text.translate(_SYMBOLS))
     if not re.search("min|max", text):
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    # A word may be several names run together, as in "sinx", but nothing else.
+    # A word may be several names run together, as in "sinx". But "sine" is no sin e.
     for word in re.findall(r"[^\W\d]+", text):
-        if _TOKEN.sub("", word):
+        names = pairwise(_TOKEN.findall(word))
+        if _TOKEN.sub("", word) or any(a in FUNCTIONS and b == "e" for a, b in names):
             known = ", ".join(["x", *CONSTANTS, *FUNCTIONS])
             raise ValueError(f"{word!r} is not known. The names are {known}.")
     if stray := _TOKEN.sub("", text).strip():

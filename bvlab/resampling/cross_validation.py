@@ -1,6 +1,6 @@
 """The loop of fitting and scoring on each split, and its result. It needs NumPy alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,9 +11,11 @@ from bvlab._core import parallel
 from bvlab._core.arrays import Floats, Ints, Progress
 from bvlab._core.randomness import learner_seeds
 from bvlab.learners import Learner
+from bvlab.learners.base import Stage
 from bvlab.resampling.splits import Split
+from bvlab.stats import losses
+from bvlab.stats.losses import LOSSES
 from bvlab.stats.paths import PathResult
-from bvlab.stats.zero_one import winners
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -22,8 +24,9 @@ RULES = ("lowest", "one_se")
 #: The training loss is read from at most this many of a split's training rows.
 _TRAINING_ROWS_SCORED = 2000
 
-#: From training rows, new rows and a seed to predictions, (values, ..., outputs, new rows).
-Predict = Callable[[Ints, Ints, int], Floats]
+#: From training rows, new rows and a seed to predictions: (values, ..., outputs, new rows), whole
+#: or in stages.
+Predict = Callable[[Ints, Ints, int], Floats | Iterable[Stage]]
 
 
 class Scores(NamedTuple):
@@ -58,33 +61,43 @@ def cross_validate(
     splits: list[Split],
     seed: int = 0,
     *,
-    classes: bool = False,
+    loss: str = "squared",
     score_training: bool = False,
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
 ) -> Scores:
-    """`targets` is (..., outputs, rows). The loss is squared, or with `classes` the error rate."""
+    """`targets` is (..., outputs, rows)."""
     folds = list(zip(splits, learner_seeds(seed, range(len(splits))).tolist(), strict=True))
-    score = partial(_score, predict, targets, classes, score_training)
+    score = partial(_score, predict, targets, loss, score_training)
     return Scores(*np.stack(list(parallel.each(score, folds, n_jobs, progress)), axis=-1))
 
 
 def _score(
-    predict: Predict, targets: Floats, classes: bool, score_training: bool, fold: tuple[Split, int]
-) -> Scores:
+    predict: Predict, targets: Floats, loss: str, score_training: bool, fold: tuple[Split, int]
+) -> Floats:
+    """The fields of `Scores`, stacked."""
     (train, held), seed = fold
     scored = train[:: -(-len(train) // _TRAINING_ROWS_SCORED)] if score_training else train[:0]
     rows = np.concatenate([held, scored])
-    predictions, targets = predict(train, rows, seed), targets[..., rows]
-    squared = ((predictions - targets) ** 2).sum(axis=-2)
-    losses = 1 - (winners(predictions) * targets).sum(axis=-2) if classes else squared
-    held_out, trained_on = losses[..., : len(held)], losses[..., len(held) :]
-    return Scores(
-        loss=held_out.mean(axis=-1),
-        squared_loss=squared[..., : len(held)].mean(axis=-1),
-        row_se=held_out.std(axis=-1) / len(held) ** 0.5,
-        train_loss=trained_on.sum(axis=-1) / (len(scored) or np.nan),
-    )
+    path, targets = predict(train, rows, seed), targets[..., rows]
+    steps, parts = [], []
+    for stage in [Stage(slice(None), path)] if isinstance(path, np.ndarray) else path:
+        judged = (
+            stage.votes if loss == "error_rate" and stage.votes is not None else stage.predictions
+        )
+        each = LOSSES[loss].of_rows(judged, targets)
+        held_out, trained_on = each[..., : len(held)], each[..., len(held) :]
+        squared = losses.squared(stage.predictions[..., : len(held)], targets[..., : len(held)])
+        steps.append(np.arange(len(each)) if isinstance(stage.steps, slice) else stage.steps)
+        parts.append(
+            Scores(
+                loss=held_out.mean(axis=-1),
+                squared_loss=squared.mean(axis=-1),
+                row_se=held_out.std(axis=-1) / len(held) ** 0.5,
+                train_loss=trained_on.sum(axis=-1) / (len(scored) or np.nan),
+            )
+        )
+    return np.concatenate(parts, axis=1)[:, np.concatenate(steps).argsort()]
 
 
 def shuffled(train: Ints, seed: int) -> Ints:
@@ -103,7 +116,9 @@ class Validation(PathResult):
     splits : list of n_splits pairs of ndarrays
         The training rows and the held-out rows.
     losses : ndarray of shape (n_values, n_splits)
-        Squared error, or for classes the error rate. `loss` is its mean over the splits.
+        `loss` is their mean over the splits.
+    loss_name : str
+        Which loss they are, as `validate` names it.
     remarks : tuple of str
         What was noticed about the table.
 
@@ -117,9 +132,9 @@ class Validation(PathResult):
     """
 
     learner: Learner
-    task: str
+    loss_name: str
     splits: list[Split]
-    #: (values, splits). `squared_losses` differs from `losses` for classes: it is the Brier score.
+    #: (values, splits). `squared_losses` is summed over the outputs; for classes, a Brier score.
     losses: Floats
     squared_losses: Floats
     train_losses: Floats
@@ -127,7 +142,7 @@ class Validation(PathResult):
     loss_se: Floats
     remarks: tuple[str, ...]
 
-    _common = ("learner", "task", "splits", "remarks")
+    _common = ("learner", "loss_name", "splits", "remarks")
 
     @classmethod
     def of(
@@ -137,14 +152,14 @@ class Validation(PathResult):
         splits: list[Split],
         scores: Scores,
         repeats: int = 1,
-        task: str = "regression",
+        loss_name: str = "squared",
         remarks: tuple[str, ...] = (),
     ) -> "Validation":
         return cls(
             learner=learner,
             values=values,
             order=learner.axis.simple_to_flexible(values, scores.train_loss.mean(axis=1)),
-            task=task,
+            loss_name=loss_name,
             splits=splits,
             losses=scores.loss,
             squared_losses=scores.squared_loss,
@@ -152,6 +167,10 @@ class Validation(PathResult):
             loss_se=scores.standard_error(repeats),
             remarks=remarks,
         )
+
+    @property
+    def task(self) -> str:
+        return LOSSES[self.loss_name].task
 
     @property
     def loss(self) -> Floats:
@@ -173,7 +192,7 @@ class Validation(PathResult):
 
         return pd.DataFrame(
             {
-                "complexity": self.values,
+                "complexity": self.complexities(),
                 "loss": self.loss,
                 "loss_sd": self.losses.std(axis=1, ddof=int(len(self.splits) > 1)),
                 "train_loss": self.train_losses.mean(axis=1),
@@ -183,5 +202,6 @@ class Validation(PathResult):
     def __repr__(self) -> str:
         return (
             f"<Validation of {self.learner.label} on {len(self.splits)} split(s): "
-            f"lowest loss {self.loss.min():.4g} at {self.learner.axis.name} = {self.best}>"
+            f"lowest {LOSSES[self.loss_name].title} {self.loss.min():.4g} "
+            f"at {self.learner.axis.name} = {self.best}>"
         )

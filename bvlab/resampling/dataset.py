@@ -1,28 +1,33 @@
 """One real table, checked and ready to be split."""
 
 import warnings
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
+from sklearn.utils import _safe_indexing, indexable
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats, Ints
-from bvlab.learners import Learner
-from bvlab.learners.base import check_learner
-from bvlab.resampling.columns import Columns
+from bvlab.learners import Learner, Sklearn
+from bvlab.learners.base import Stage, Training
+from bvlab.learners.estimator import n_rows_of
+from bvlab.resampling.columns import Columns, as_frame, check_cells
+from bvlab.resampling.copies import copies
 from bvlab.resampling.cross_validation import shuffled
+from bvlab.resampling.splits import Split
 
 TASKS = ("regression", "classification")
 MAX_CLASSES = 100
 _MAX_CODED_CLASSES = 10
-_MIN_CONTINUOUS = 20
 
 
 class Dataset:
-    """Rows are matched by position; a DataFrame's index plays no part."""
+    """Rows are matched by position; a DataFrame's index plays no part. X stays as it was given."""
 
     def __init__(
         self,
@@ -32,67 +37,121 @@ class Dataset:
         groups: Any = None,
         time: Any = None,
         scale: bool = True,
+        params: Mapping[str, Any] | None = None,
+        usual_task: str | None = None,
     ) -> None:
-        self.X = _features(X)
-        self.scale = scale
-        self.remarks: list[str] = []
+        """`usual_task` is the learner's own, which decides for numbers if `task` does not."""
+        self.X, self.scale = _features(X), scale
+        if not isinstance(params, Mapping | None):
+            raise ValueError(
+                f"params must map the names of fit's arguments to values; got {params!r}."
+            )
+        self.params = params or {}
+        #: What may change a result, and what only says how the table was read.
+        self.warnings: list[str] = []
+        self.notes: list[str] = []
         groups, time = self._take_column("groups", groups), self._take_column("time", time)
-        target = self._take_column("y", y)
-        if target is None or self.X.shape[1] == 0:
+        several = np.ndim(y) == 2 and np.shape(y)[1] > 1
+        outputs = [column for _, column in as_frame(y).items()] if several else [y]
+        ys = [column for each in outputs if (column := self._take_column("y", each)) is not None]
+        if not ys or 0 in getattr(self.X, "shape", ()):
             raise ValueError("X must have at least one feature column, and y one target a row.")
-        self.y = target
+        self.y = ys[0]
         if task not in (None, *TASKS):
             raise ValueError(f"task must be regression or classification; got {task!r}.")
-        self.task = task or guess_task(self.y)
+        numbers = types.is_numeric_dtype(self.y)
+        self.task = (
+            task or (usual_task if numbers else None) or (TASKS[0] if several else self._guessed())
+        )
+        if several and self.task == TASKS[1]:
+            raise ValueError(f"For classification, y must have one column; got {len(ys)}.")
         self.labels: tuple[Any, ...] | None = None
         #: (outputs, rows): the targets, or one-hot classes in order of first appearance.
-        self.targets = self._classes(self.y) if self.task == TASKS[1] else self._numbers(self.y)
-        if (
-            task is None
-            and types.is_numeric_dtype(self.y)
-            and 2 < self.y.nunique() <= _MAX_CODED_CLASSES
-        ):
-            self.remarks.append(
-                f"The target has {self.y.nunique()} distinct numbers, and is read as {self.task}. "
-                "Set the task if that is wrong."
-            )
+        self.targets = (
+            self._classes(self.y)
+            if self.task == TASKS[1]
+            else checks.finite_array("For regression, y", [each.to_numpy() for each in ys])
+        )
         self.given_groups = None if groups is None else pd.factorize(groups)[0]
         #: Each row's rank in time, equal for equal times.
         self.time = None if time is None else _ranks_in_time(time)
-        #: Rows with the same number always stay on one side of a split.
-        self.groups: Ints = self._copies() if self.given_groups is None else self.given_groups
+        #: Rows with the same number stay on one side of every split that is made here.
+        self.groups: Ints = self._copies(ys) if self.given_groups is None else self.given_groups
 
     def __len__(self) -> int:
-        return len(self.X)
+        return n_rows_of(self.X)
 
     @cached_property
     def columns(self) -> Columns:
         return Columns.of(self.X)
 
-    def warn(self) -> None:
-        for remark in self.remarks:
-            warnings.warn(remark, stacklevel=3)
+    def remarks(self, learner: Learner, splits: list[Split] | None = None) -> tuple[str, ...]:
+        """All that is worth a warning, and then the notes."""
+        said = [*self.warnings, *([] if learner.takes_tables else self.columns.remarks)]
+        if self.given_groups is None and (count := len(self) - self.groups.max() - 1):
+            parted = any(
+                np.isin(self.groups[held], self.groups[train]).any() for train, held in splits or ()
+            )
+            said.append(
+                f"{count:,} row(s) are exact copies of others. "
+                + (
+                    "These splits put copies on both sides, so the losses are too low. "
+                    "Give cv a number to keep them together."
+                    if parted
+                    else "Copies stay on one side of every split."
+                )
+            )
+        return (*said, *self.notes)
+
+    def warn(self, remarks: tuple[str, ...]) -> None:
+        for remark in remarks:
+            if remark not in self.notes:
+                warnings.warn(remark, stacklevel=3)
 
     def values_for(
         self, learner: Learner, n_rows: int, drop_unfit: bool = False
     ) -> tuple[Any, ...]:
+        """Also refuses a table that the learner cannot take."""
         learner.check_task(classification=self.labels is not None)
-        width = self.X.shape[1] if learner.takes_tables else self.columns.width
+        if self.params and not learner.takes_tables:
+            raise ValueError(f"params are for an estimator's fit; {learner.label} takes none.")
+        width = (
+            1 if learner.takes_tables else self.columns.width(len(self._informative(self.targets)))
+        )
+        check_cells(len(self), width)
         if drop_unfit:
             return tuple(v for v in learner.values or () if learner.fits(v, n_rows, width))
         return learner.values_for(n_rows, width)
 
     def predict(
         self, learner: Learner, values: tuple[Any, ...], train: Ints, new: Ints, seed: int
-    ) -> Floats:
-        """(values, outputs, new rows), from fits to the training rows."""
-        if learner.takes_tables:
-            rows = self.X.iloc if isinstance(self.X, pd.DataFrame) else self.X
-            X, X_new = rows[train], rows[new]
+    ) -> Iterator[Stage]:
+        """The path at the new rows, from fits to the training rows."""
+        if isinstance(learner, Sklearn):
+            X, X_new = (_safe_indexing(self.X, rows) for rows in (train, new))
+            if learner.pairwise:
+                if np.shape(self.X)[1:] != (len(self),):
+                    raise ValueError(
+                        f"X must be a square matrix for this estimator; got {np.shape(self.X)}."
+                    )
+                X, X_new = (_safe_indexing(each, train, axis=1) for each in (X, X_new))
         else:
             train = shuffled(train, seed)
-            X, X_new = self.columns.prepared(train, new, self.scale)
-        return learner.predict_one(X, self.targets[:, train], X_new, values, seed, self.labels)
+            targets = self._informative(self.targets)[:, train] if self.columns.many.size else None
+            X, X_new = self.columns.prepared(train, new, targets, self.scale)
+        params = {name: self._of_rows(value, train) for name, value in self.params.items()}
+        return learner.stages(
+            Training(X, self.targets[:, train], X_new, seed, self.labels, params), values
+        )
+
+    def _informative(self, targets: Floats) -> Floats:
+        """The second of two classes says nothing that the first does not."""
+        return targets[:1] if len(self.labels or ()) == 2 else targets
+
+    def _of_rows(self, value: Any, rows: Ints) -> Any:
+        """An argument with an entry for each row, such as sample weights, is split with them."""
+        sized = getattr(value, "shape", ()) or isinstance(value, list | tuple)
+        return _safe_indexing(value, rows) if sized and n_rows_of(value) == len(self) else value
 
     def _take_column(self, name: str, given: Any) -> "pd.Series[Any] | None":
         """One value a row. Text names a column of X, which then stops being a feature."""
@@ -103,12 +162,16 @@ class Dataset:
                 raise ValueError(
                     f"{name} must be a column of X, or one value a row; got {given!r}."
                 )
-            given, self.X = self.X[given], self.X.drop(columns=given)
+            given, self.X = (
+                self.X[given],
+                self.X[[each for each in self.X.columns if each != given]],
+            )
+        given = given.to_pandas() if hasattr(given, "to_pandas") else given
         if np.ndim(given) == 2 and np.shape(given)[1] == 1:
             given = pd.DataFrame(given).iloc[:, 0]
-        if np.shape(given) != (len(self.X),):
+        if np.shape(given) != (len(self),):
             raise ValueError(
-                f"{name} must have one value for each of the {len(self.X)} rows of X; "
+                f"{name} must have one value for each of the {len(self)} rows of X; "
                 f"got the shape {np.shape(given)}."
             )
         column = pd.Series(given).reset_index(drop=True).infer_objects()
@@ -116,8 +179,15 @@ class Dataset:
             raise ValueError(f"{name} must have no missing values; got {column.isna().sum()}.")
         return column
 
-    def _numbers(self, y: "pd.Series[Any]") -> Floats:
-        return checks.finite_array("For regression, y", y.to_numpy())[None]
+    def _guessed(self) -> str:
+        task, distinct = guess_task(self.y), self.y.nunique()
+        numbers = types.is_numeric_dtype(self.y)
+        few = numbers and 2 < distinct <= min(MAX_CLASSES, len(self) / 3) and not (self.y % 1).any()
+        (self.warnings if few else self.notes).append(
+            f"The target has {distinct:,} distinct {'numbers' if numbers else 'values'}, and is "
+            f"read as {task}. Set the task if that is wrong."
+        )
+        return task
 
     def _classes(self, y: "pd.Series[Any]") -> Floats:
         codes, labels = pd.factorize(y)
@@ -126,34 +196,31 @@ class Dataset:
                 f"For classification, y must have from 2 to {MAX_CLASSES} classes; "
                 f"got {len(labels):,}."
             )
+        check_cells(len(y), len(labels), "classes")
         self.labels = tuple(labels.tolist())
         for label in labels[np.bincount(codes) == 1].tolist():
-            self.remarks.append(
+            self.warnings.append(
                 f"Class {label!r} has one row, so no fit can both learn it and be scored on it."
             )
         return (codes == np.arange(len(labels))[:, None]).astype(float)
 
-    def _copies(self) -> Ints:
-        """A copy in the training set would give away its twin. Chance matches are left alone."""
-        frame = pd.DataFrame(self.X).set_axis(range(self.X.shape[1]), axis=1).reset_index(drop=True)
-        numeric = frame.infer_objects().select_dtypes("number")
-        if not any(column.nunique() > _MIN_CONTINUOUS for _, column in numeric.items()):
+    def _copies(self, ys: "list[pd.Series[Any]]") -> Ints:
+        """Only rows of plain values can be compared; not sparse ones, documents or images."""
+        plain = len(getattr(self.X, "shape", ())) == 2 and not hasattr(self.X, "toarray")
+        if self.y.is_unique or not (
+            plain or (isinstance(self.X, list) and isinstance(self.X[0], list | tuple))
+        ):
             return np.arange(len(self))
-        frame[-1] = self.y
-        rows = pd.factorize(pd.util.hash_pandas_object(frame, index=False))[0]
-        n_distinct = int(rows.max()) + 1
-        if n_distinct == len(self):
-            return rows
-        counts = (column.value_counts(dropna=False) for _, column in frame.items())
-        matching = [(c * (c - 1)).sum() / (len(self) * (len(self) - 1)) for c in counts]
-        # The twins that a row would have by chance, were the columns independent.
-        if len(self) * np.prod(matching) > 0.05:
-            return np.arange(len(self))
-        self.remarks.append(
-            f"{len(self) - n_distinct:,} row(s) are exact copies of others. "
-            "Copies stay on one side of every split."
+        frame = (
+            pd.DataFrame(self.X, copy=False)
+            if isinstance(self.X, np.ndarray) and self.X.dtype != object
+            else as_frame(self.X)
         )
-        return rows
+        try:
+            parts = [frame.reset_index(drop=True), *(y.to_frame() for y in ys)]
+            return copies(pd.concat(parts, axis=1, ignore_index=True))
+        except TypeError:  # Cells that hold lists or the like.
+            return np.arange(len(self))
 
 
 def guess_task(y: "pd.Series[Any]") -> str:
@@ -167,25 +234,22 @@ def guess_task(y: "pd.Series[Any]") -> str:
     return "regression"
 
 
-def dataset_for(learner: Learner, X: Any, y: Any, task: str | None, **options: Any) -> Dataset:
-    check_learner(learner)
-    return Dataset(X, y, task or learner.only_task(), **options)
-
-
 def _features(X: Any) -> Any:
-    if isinstance(X, pd.Series):
-        return X.to_frame()
-    if not isinstance(X, pd.DataFrame):
-        # NumPy would turn a list of rows that mix numbers and text into text throughout.
-        X = (
-            X
-            if isinstance(X, np.ndarray) or np.ndim(X) not in (1, 2)
-            else pd.DataFrame(X).to_numpy()
+    """As given, except that a plain run of numbers is one column."""
+    if (
+        isinstance(X, str | bytes | Mapping)
+        or not hasattr(X, "__len__")
+        or getattr(X, "shape", None) == ()
+        or n_rows_of(X) < 2
+    ):
+        raise ValueError(
+            "X must be a DataFrame, an array, a sparse matrix or a list, with at least 2 rows."
         )
-        X = X[:, None] if np.ndim(X) == 1 else X
-    if np.ndim(X) != 2 or not hasattr(X, "__array__") or len(X) < 2:
-        raise ValueError("X must be a DataFrame or a dense array, with at least 2 rows.")
-    return X
+    (X,) = indexable(list(X) if isinstance(X, range | tuple) else X)
+    flat = len(X.shape) == 1 if hasattr(X, "shape") else isinstance(X[0], Real)
+    if not flat or isinstance(next(iter(X)), str | Mapping | list):
+        return X
+    return X.to_frame() if hasattr(X, "to_frame") else np.asarray(X)[:, None]
 
 
 def _ranks_in_time(time: "pd.Series[Any]") -> Ints:

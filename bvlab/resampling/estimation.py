@@ -5,6 +5,7 @@ their fits is compared on the blocks that neither was trained on. Blocks are ind
 jackknife over them sees a row in both of its roles, held out and training.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -12,15 +13,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr, stdtrit
 
 from bvlab._core import checks, parallel
-from bvlab._core.arrays import Floats, Progress
+from bvlab._core.arrays import Bools, Floats, Progress
 from bvlab.learners import Learner
-from bvlab.resampling.blocks import Repeat, repeats_of
-from bvlab.resampling.dataset import Dataset, dataset_for
+from bvlab.learners.estimator import as_learner
+from bvlab.resampling.blocks import BLOCKS, Repeat, repeats_of
+from bvlab.resampling.dataset import Dataset
+from bvlab.stats import losses
 from bvlab.stats.decomposition import Estimate
+from bvlab.stats.losses import LOSSES
 from bvlab.stats.paths import PathResult
-from bvlab.stats.zero_one import winners
 
 MAX_REPEATS, MIN_REPEATS = 40, 6
 #: The table's rows times the default number of repeats.
@@ -63,22 +67,35 @@ class Estimation(PathResult):
 
     _common = ("learner", "task", "n_train", "remarks")
 
+    @property
+    def loss_name(self) -> str:
+        """The loss that the terms split."""
+        return "squared" if self.error_rate is None else "brier"
+
+    @property
+    def best(self) -> Any:
+        """The complexity with the lowest error, for training sets of `n_train` rows."""
+        return self.values[int(self.error.value.argmin())]
+
     def to_frame(self) -> pd.DataFrame:
         terms = {"bias2_noise": self.bias2_noise, "variance": self.variance, "error": self.error}
         if self.error_rate:
             terms["error_rate"] = self.error_rate
         return pd.DataFrame(
-            {"complexity": self.values}
+            {"complexity": self.complexities()}
             | {name: term.value for name, term in terms.items()}
             | {f"{name}_se": term.se for name, term in terms.items()}
         )
 
     def __repr__(self) -> str:
-        return f"<Estimation of {self.learner.label} for training sets of {self.n_train:,} rows>"
+        return (
+            f"<Estimation of {self.learner.label}: the {LOSSES[self.loss_name].title} "
+            f"for training sets of {self.n_train:,} rows>"
+        )
 
 
 def estimate(
-    learner: Learner,
+    learner: Any,
     X: Any,
     y: Any,
     seed: int = 0,
@@ -89,6 +106,7 @@ def estimate(
     scale: bool = True,
     parts: int = 4,
     cuts: int | None = None,
+    params: Mapping[str, Any] | None = None,
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
 ) -> Estimation:
@@ -98,10 +116,11 @@ def estimate(
 
     Parameters
     ----------
-    learner : Learner
-        From `bvlab.learners`, such as `KNN()` or `Sklearn(estimator)`.
-    X : array-like or DataFrame of shape (n_rows, n_features)
-        It may hold missing values, categories and dates. Rows are matched by position.
+    learner : Learner or estimator
+        From `bvlab.learners`, such as `KNN()`, or any scikit-learn estimator or pipeline.
+    X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+        It may hold missing values, categories and dates. Rows are matched by position. An
+        estimator gets them as they are given, so they can also be documents or a kernel's.
     y : array-like of shape (n_rows,), or str
         The targets, or the name of a column of `X`.
     seed : int, default=0
@@ -118,6 +137,8 @@ def estimate(
         A training set is one of this many equal parts of the table, from 3 to 24.
     cuts : int, optional
         How often the partition is repeated. By default 6 to 40 times, fewer for larger tables.
+    params : dict, optional
+        Arguments for an estimator's `fit`. Those with an entry for each row are split with them.
     n_jobs : int, optional
         The number of worker processes; -1 is all cores. The numbers do not depend on it.
     progress : bool or callable, optional
@@ -137,9 +158,10 @@ def estimate(
     >>> (frame.variance / frame.error).round(1).tolist()
     [0.5, 0.1]
     """
-    data = dataset_for(learner, X, y, task, groups=groups, time=time, scale=scale)
+    learner = as_learner(learner)
+    data = Dataset(X, y, task, groups, time, scale, params, learner.only_task())
     result = estimate_dataset(learner, data, seed, parts, cuts, n_jobs, progress)
-    data.warn()
+    data.warn(result.remarks)
     return result
 
 
@@ -166,7 +188,7 @@ def estimate_dataset(
     values = data.values_for(learner, min(sizes), drop_unfit)
     sums = parallel.each(partial(_block_sums, learner, values, data), plan, n_jobs, progress)
     bias2_noise, variance, error, error_rate = _pooled(
-        _Sums(*map(np.array, zip(*sums, strict=True)))
+        _Sums(*map(np.array, zip(*sums, strict=True))), data.labels is not None
     )
     bias2_noise = bias2_noise.floored()
     return Estimation(
@@ -180,7 +202,7 @@ def estimate_dataset(
         variance=variance,
         error=Estimate(bias2_noise.value + variance.value, error.se),
         error_rate=None if data.labels is None else error_rate,
-        remarks=tuple(data.remarks),
+        remarks=data.remarks(learner),
     )
 
 
@@ -193,47 +215,81 @@ class _Sums(NamedTuple):
     #: (blocks, 1, 1): the number of comparisons that were summed.
     count_within: Floats
     count_without: Floats
+    #: (2, values): the mean over the rows of their losses, and of the squares of those.
+    moments: Floats
 
 
 _VARIANCE, _ERROR = 1, 2
+_USUAL_KURTOSIS, _MAX_WIDENING = 4.5, 2.5
 
 
 def _block_sums(learner: Learner, values: tuple[Any, ...], data: Dataset, repeat: Repeat) -> _Sums:
-    targets = data.targets[:, repeat.scored_rows]
-    misses, losses, wrong = [], [], []
-    for rows, own, seed in zip(
-        repeat.training_rows, repeat.training_blocks, repeat.seeds, strict=True
-    ):
-        unseen = ~own[repeat.scored_blocks]
-        predictions = np.zeros((len(values), *targets.shape))
-        predictions[..., unseen] = data.predict(
-            learner, values, rows, repeat.scored_rows[unseen], seed
-        )
-        misses.append(predictions - targets)
-        losses.append((misses[-1] ** 2).sum(axis=1))
-        wrong.append(
-            1 - (winners(predictions) * targets).sum(axis=1) if data.labels else losses[-1]
-        )
-
-    n_blocks = repeat.training_blocks.shape[1]
+    unseen = ~repeat.training_blocks[:, repeat.scored_blocks]
+    paths = [
+        data.predict(learner, values, rows, repeat.scored_rows[scored], seed)
+        for rows, scored, seed in zip(repeat.training_rows, unseen, repeat.seeds, strict=True)
+    ]
+    targets = [data.targets[:, repeat.scored_rows[scored]] for scored in unseen]
+    n_blocks, share = repeat.training_blocks.shape[1], 1 if data.labels else 1 / len(data.targets)
     in_block = (repeat.scored_blocks[:, None] == np.arange(n_blocks)).astype(float)
-    shapes = [(n_blocks, 4, len(values))] * 2 + [(n_blocks, 1, 1)] * 2
-    within, without, count_within, count_without = map(np.zeros, shapes)
-    for a, b in combinations(range(len(misses)), 2):
-        error = (losses[a] + losses[b]) / 2
-        variance = ((misses[a] - misses[b]) ** 2).sum(axis=1) / 2
-        terms = np.array([error - variance, variance, error, (wrong[a] + wrong[b]) / 2])
-        free = ~(repeat.training_blocks[a] | repeat.training_blocks[b])
-        sums = np.moveaxis(terms @ in_block[:, free], -1, 0)
-        counts = in_block[:, free].sum(axis=0)[:, None, None]
-        within[free] += sums
-        without[free] += sums.sum(axis=0) - sums
-        count_within[free] += counts
-        count_without[free] += counts.sum() - counts
-    return _Sums(within, without, count_within, count_without)
+    pairs = [_Pair(a, b, unseen, in_block) for a, b in combinations(range(len(paths)), 2)]
+    by_pair, moments = np.zeros((len(pairs), n_blocks, 4, len(values))), np.zeros((2, len(values)))
+    # The fits go along their paths in step, so only one stage of each is held at a time.
+    for stages in zip(*paths, strict=True):
+        steps, fits = stages[0].steps, [stage.predictions for stage in stages]
+        errors = wrong = [share * losses.squared(*each) for each in zip(fits, targets, strict=True)]
+        if data.labels:
+            votes = (stage.predictions if stage.votes is None else stage.votes for stage in stages)
+            wrong = [losses.error_rate(*each) for each in zip(votes, targets, strict=True)]
+        moments[:, steps] = [
+            np.mean([(e**power).mean(axis=1) for e in errors], axis=0) for power in (1, 2)
+        ]
+        for pair, sums in zip(pairs, by_pair, strict=True):
+            error, variance = (
+                sum(pair.shared(errors)) / 2,
+                share * losses.squared(*pair.shared(fits)) / 2,
+            )
+            terms = np.array([error - variance, variance, error, sum(pair.shared(wrong)) / 2])
+            sums[..., steps] = np.moveaxis(terms @ pair.in_block, -1, 0)
+
+    free = np.array(
+        [~(repeat.training_blocks[pair.a] | repeat.training_blocks[pair.b]) for pair in pairs]
+    )
+    counts = np.array([pair.in_block.sum(axis=0) for pair in pairs])[..., None, None]
+    without, count_without = (
+        (free[..., None, None] * (each.sum(axis=1, keepdims=True) - each)).sum(axis=0)
+        for each in (by_pair, counts)
+    )
+    return _Sums(by_pair.sum(axis=0), without, counts.sum(axis=0), count_without, moments)
 
 
-def _pooled(sums: _Sums) -> list[Estimate]:
+class _Pair:
+    """Two fits, and the scored rows that neither was trained on."""
+
+    def __init__(self, a: int, b: int, unseen: Bools, in_block: Floats) -> None:
+        self.a, self.b, both = a, b, unseen[a] & unseen[b]
+        self._places = [np.flatnonzero(both[unseen[fit]]) for fit in (a, b)]
+        #: (rows, blocks)
+        self.in_block = in_block[both]
+
+    def shared(self, by_fit: list[Floats]) -> tuple[Floats, Floats]:
+        return by_fit[self.a].take(self._places[0], axis=-1), by_fit[self.b].take(
+            self._places[1], axis=-1
+        )
+
+
+def _widening(n_blocks: int, moments: Floats | None) -> float:
+    """With few blocks, or heavy-tailed noise, a standard error mostly reads too low."""
+    few = stdtrit(max(n_blocks - 1, 1), ndtr(2)) / stdtrit(BLOCKS - 1, ndtr(2))
+    if moments is None:
+        return float(few)
+    # Gaussian residuals have 3. The noise shows best where the error is lowest.
+    best = moments[0].argmin()
+    kurtosis = moments[1, best] / max(moments[0, best] ** 2, 1e-300)
+    return float(few * np.clip(kurtosis / _USUAL_KURTOSIS, 1, _MAX_WIDENING**2) ** 0.5)
+
+
+def _pooled(sums: _Sums, classes: bool) -> list[Estimate]:
     """An estimate of each term, from sums that have a first axis for the repeats."""
     n_repeats, total = len(sums.within), sums.count_within.sum()
     mean = sums.within.sum(axis=(0, 1)) / total
@@ -254,4 +310,6 @@ def _pooled(sums: _Sums) -> list[Estimate]:
     se = np.sqrt(np.maximum(from_table, held_out) + from_repeats / n_repeats)
     # Means of squares are skewed: widen as `Terms.of` does.
     se *= 1 + Estimate(mean, se).relative_se()
+    # A loss on probabilities is bounded, and has no tail.
+    se *= _widening(len(squares), None if classes else sums.moments.mean(axis=0))
     return [Estimate(*term) for term in zip(mean, se, strict=True)]

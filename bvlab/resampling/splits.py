@@ -1,9 +1,9 @@
 """Which rows train and which are held out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from itertools import pairwise
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -102,8 +102,16 @@ def _given_splits(data: "Dataset", cv: Any) -> list[Split]:
     if not isinstance(cv, Iterable):
         raise ValueError(f"cv must be a number, a splitter or index pairs; got {cv!r}.")
     splits = []
-    for train, held in cv:
-        split = np.asarray(train), np.asarray(held)
+    for pair in cv:
+        if not isinstance(pair, Sized) or len(pair) != 2:
+            raise ValueError(
+                f"cv must give pairs of training rows and held-out rows; got {pair!r}."
+            )
+        train, held = (
+            np.flatnonzero(each) if np.asarray(each).dtype == bool else np.asarray(each)
+            for each in cast(Iterable[Any], pair)
+        )
+        split = train, held
         for rows in split:
             if (
                 rows.dtype.kind not in "iu"

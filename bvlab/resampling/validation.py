@@ -1,18 +1,21 @@
 """Hold-out and K-fold validation of a learner's whole complexity path."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from bvlab._core import checks
 from bvlab._core.arrays import Progress
-from bvlab.learners import Learner
+from bvlab.learners import Learner, Sklearn
+from bvlab.learners.estimator import as_learner
 from bvlab.resampling.cross_validation import Validation, cross_validate
-from bvlab.resampling.dataset import Dataset, dataset_for
+from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.splits import make_splits
+from bvlab.stats.losses import LOSSES
 
 
 def validate(
-    learner: Learner,
+    learner: Any,
     X: Any,
     y: Any,
     cv: Any = 5,
@@ -23,6 +26,8 @@ def validate(
     time: Any = None,
     task: str | None = None,
     scale: bool = True,
+    loss: str | None = None,
+    params: Mapping[str, Any] | None = None,
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
 ) -> Validation:
@@ -30,10 +35,11 @@ def validate(
 
     Parameters
     ----------
-    learner : Learner
-        From `bvlab.learners`, such as `KNN()` or `Sklearn(estimator)`.
-    X : array-like or DataFrame of shape (n_rows, n_features)
-        It may hold missing values, categories and dates. Rows are matched by position.
+    learner : Learner or estimator
+        From `bvlab.learners`, such as `KNN()`, or any scikit-learn estimator or pipeline.
+    X : array-like, sparse matrix or DataFrame of shape (n_rows, n_features)
+        It may hold missing values, categories and dates. Rows are matched by position. An
+        estimator gets them as they are given, so they can also be documents or a kernel's.
     y : array-like of shape (n_rows,), or str
         The targets, or the name of a column of `X`.
     cv : int, float, "loo", splitter or iterable of index pairs, default=5
@@ -50,6 +56,10 @@ def validate(
         By default an estimator decides, or else the targets do.
     scale : bool, default=True
         Whether built-in learners get standardised numeric columns.
+    loss : {"squared", "absolute", "error_rate", "brier", "log"}, optional
+        As scikit-learn defines it. By default squared error, or for classes the error rate.
+    params : dict, optional
+        Arguments for an estimator's `fit`. Those with an entry for each row are split with them.
     n_jobs : int, optional
         The number of worker processes; -1 is all cores. The numbers do not depend on it.
     progress : bool or callable, optional
@@ -58,7 +68,7 @@ def validate(
     Returns
     -------
     Validation
-        The squared error, or for classes the error rate, of each complexity on each split.
+        The loss of each complexity on each split.
 
     Examples
     --------
@@ -69,9 +79,13 @@ def validate(
     >>> result.best, result.losses.shape
     (20, (3, 10))
     """
-    data = dataset_for(learner, X, y, task, groups=groups, time=time, scale=scale)
-    result = validate_dataset(learner, data, cv, seed, repeats, n_jobs, progress)
-    data.warn()
+    learner = as_learner(learner)
+    if loss is not None and (not isinstance(loss, str) or loss not in LOSSES):
+        raise ValueError(f"loss must be one of {', '.join(LOSSES)}; got {loss!r}.")
+    usual_task = learner.only_task() or (loss and LOSSES[loss].task)
+    data = Dataset(X, y, task, groups, time, scale, params, usual_task)
+    result = validate_dataset(learner, data, cv, seed, repeats, n_jobs, progress, loss)
+    data.warn(result.remarks)
     return result
 
 
@@ -83,7 +97,21 @@ def validate_dataset(
     repeats: int = 1,
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
+    loss: str | None = None,
 ) -> Validation:
+    loss = loss or ("squared" if data.labels is None else "error_rate")
+    accepted = [name for name, each in LOSSES.items() if each.task == data.task]
+    if (
+        isinstance(learner, Sklearn)
+        and data.labels
+        and not hasattr(learner.estimator, "predict_proba")
+    ):
+        accepted = ["error_rate"]
+    if loss not in accepted:
+        raise ValueError(
+            f"For {data.task} by {learner.label}, loss must be one of {', '.join(accepted)}; "
+            f"got {loss!r}."
+        )
     splits = make_splits(data, cv, repeats, checks.whole_number("seed", seed, 0))
     values = data.values_for(learner, min(len(train) for train, _ in splits))
     scores = cross_validate(
@@ -91,9 +119,11 @@ def validate_dataset(
         data.targets,
         splits,
         seed,
-        classes=data.labels is not None,
+        loss=loss,
         score_training=True,
         n_jobs=n_jobs,
         progress=progress,
     )
-    return Validation.of(learner, values, splits, scores, repeats, data.task, tuple(data.remarks))
+    return Validation.of(
+        learner, values, splits, scores, repeats, loss, data.remarks(learner, splits)
+    )

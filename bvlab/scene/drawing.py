@@ -6,13 +6,14 @@ They are plain dictionaries: building Plotly's own objects would take longer tha
 import math
 import re
 from collections.abc import Mapping
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from bvlab.scene.axes import Axis, room_for
 from bvlab.scene.frames import joined, resolve, spread
-from bvlab.scene.marks import FONT, EndLabels, Mark, Words
+from bvlab.scene.marks import FONT, Area, EndLabels, Mark, Words
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import NOISE, PAPER
 
@@ -89,7 +90,7 @@ def trace(chart: Chart, mark: Mark, positions: Mapping[str, int]) -> dict[str, A
 def figure(chart: Chart, positions: Mapping[str, int]) -> "Figure":
     from plotly.graph_objects import Figure
 
-    traces = [trace(chart, mark, positions) for mark in chart.marks]
+    traces = [trace(chart, mark, positions) | _hover(mark) for mark in chart.marks]
     for each in traces:
         # On a page, the style sheet keeps a label legible where a curve runs through it.
         each.get("textfont", {})["shadow"] = ", ".join([f"0 0 3px {PAPER.light}"] * 6)
@@ -97,6 +98,15 @@ def figure(chart: Chart, positions: Mapping[str, int]) -> "Figure":
     frame: dict[str, Any] = layout(chart) | {"title": {"text": title}, "template": "none"}
     frame["margin"]["t"] += 40 + 24 * title.count("<br>")
     return Figure(_css_colours(traces), _css_colours(frame))
+
+
+def _hover(mark: Mark) -> dict[str, Any]:
+    if mark.pointing is None or isinstance(mark, Area):
+        return {"hoverinfo": "skip"}
+    label, readings = escape(mark.pointing.label).replace("%", "&#37;"), mark.pointing.readings
+    if readings is None:
+        return {"hovertemplate": f"{label}: (%{{x:.3g}}, %{{y:.3g}})<extra></extra>"}
+    return {"hovertext": [f"{label} {escape(each)}" for each in readings], "hoverinfo": "text"}
 
 
 def _css_colours(value: Any) -> Any:

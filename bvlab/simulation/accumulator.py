@@ -71,6 +71,7 @@ class Accumulator:
             values=plan.values,
             order=order,
             n_datasets=self.n_datasets,
+            seed=plan.seed,
             terms=terms,
             pointwise=pointwise,
             test_error=self.test_error / self.n_datasets,
@@ -106,10 +107,14 @@ class ClassAccumulator(Accumulator):
 
     def add(self, fits: Fits) -> None:
         super().add(fits)
-        at_queries = winners(fits.at_queries)
+        at_queries, at_rows = (
+            (winners(fits.at_queries), winners(fits.at_rows))
+            if fits.votes is None
+            else np.split(fits.votes, [len(self.plan.X_query)], axis=-1)
+        )
         self.votes.add(fits.datasets, at_queries)
         self.test_hits += hit_rate(at_queries, fits.y_query).sum(axis=1)
-        self.train_hits += hit_rate(winners(fits.at_rows), fits.y).sum(axis=1)
+        self.train_hits += hit_rate(at_rows, fits.y).sum(axis=1)
 
     def result(self, strata: Strata | None) -> ClassSimulation:
         brier = super().result(strata)

@@ -1,11 +1,12 @@
 """Fits a learner to many training sets from one problem, and splits its error."""
 
+from typing import Any
+
 from numpy.typing import ArrayLike
 
 from bvlab._core import checks, parallel
 from bvlab._core.arrays import Progress
-from bvlab.learners import Learner
-from bvlab.learners.base import check_learner
+from bvlab.learners.estimator import as_learner
 from bvlab.problems import Problem
 from bvlab.simulation.accumulator import Accumulator, ClassAccumulator
 from bvlab.simulation.fitting import Plan
@@ -19,7 +20,7 @@ MAX_PREDICTIONS_AT_ROWS = 10_000_000
 
 def simulate(
     problem: Problem,
-    learner: Learner,
+    learner: Any,
     n_train: int = 100,
     n_datasets: int = 200,
     seed: int = 0,
@@ -37,8 +38,8 @@ def simulate(
     ----------
     problem : Regression or Classification
         From `bvlab.problems`.
-    learner : Learner
-        From `bvlab.learners`, such as `KNN()` or `Sklearn(estimator)`.
+    learner : Learner or estimator
+        From `bvlab.learners`, such as `KNN()`, or any scikit-learn estimator.
     n_train : int, default=100
         The rows in each training set.
     n_datasets : int, default=200
@@ -75,7 +76,7 @@ def simulate(
         raise ValueError(
             f"problem must come from bvlab.problems, as Regression(f); got {problem!r}."
         )
-    check_learner(learner)
+    learner = as_learner(learner)
     learner.check_task(classification=problem.labels is not None)
     inputs = problem.distribution
     n_train = checks.whole_number("n_train", n_train, 1, MAX_TRAINING_CELLS // inputs.n_features)

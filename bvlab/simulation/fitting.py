@@ -32,6 +32,8 @@ class Fits:
     at_rows: Floats
     #: As `at_queries`, from noise-free targets; only for a linear learner.
     noise_free: Floats | None
+    #: An estimator's own one-hot labels, at the queries and then at the rows.
+    votes: Floats | None
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class Plan:
             self.problem.labels,
             ends_with_rows=True,
         )
-        path = self.learner.predict_path(batch, self.values)
+        _, path, votes = self.learner.whole_path(batch, self.values)
         n_outputs, n_queries = y_query.shape[1:]
         return Fits(
             datasets,
@@ -84,4 +86,5 @@ class Plan:
             at_queries=path[:, :, :n_outputs, :n_queries],
             at_rows=path[:, :, :n_outputs, n_queries:],
             noise_free=path[:, :, n_outputs:, :n_queries] if self.refits else None,
+            votes=votes,
         )

@@ -12,6 +12,7 @@ from bvlab.learners import Learner
 from bvlab.problems import Problem
 from bvlab.simulation.tail import MAX_MISSED
 from bvlab.stats.decomposition import Estimate
+from bvlab.stats.losses import LOSSES
 from bvlab.stats.paths import PathResult
 from bvlab.stats.zero_one import ZeroOne
 
@@ -89,6 +90,7 @@ class Simulation(PathResult):
     problem: Problem
     learner: Learner
     n_datasets: int
+    seed: int
     #: Averaged over the queries: (values,).
     terms: Terms
     #: At each query: (values, queries).
@@ -113,7 +115,7 @@ class Simulation(PathResult):
     y_query: NDArray[Any]
 
     _common = (
-        *("problem", "learner", "n_datasets", "labels"),
+        *("problem", "learner", "n_datasets", "seed", "labels"),
         *("X_query", "truth", "X_train", "y_train", "y_query"),
     )
 
@@ -131,11 +133,16 @@ class Simulation(PathResult):
         erratic = variance.se[:, queries] > 2 * (2 / self.n_datasets) ** 0.5 * here
         return self.unsettled & (missed | erratic).any(axis=1)
 
+    @property
+    def loss_name(self) -> str:
+        """The loss that the terms split."""
+        return "squared" if self.problem.labels is None else "brier"
+
     def columns(self) -> dict[str, Any]:
         """The columns of `to_frame`, by name."""
         terms = list(self.terms.columns().items())
         measured = [("test_error", self.test_error), ("train_error", self.train_error)]
-        return dict([("complexity", self.values), *terms[:4], *measured, *terms[4:]])
+        return dict([("complexity", self.complexities()), *terms[:4], *measured, *terms[4:]])
 
     def to_frame(self) -> "DataFrame":
         """A row for each complexity."""
@@ -150,7 +157,7 @@ class Simulation(PathResult):
         n_queries = len(self.X_query)
         return pd.DataFrame(
             {
-                "complexity": pd.Series(self.values).repeat(n_queries).to_numpy(),
+                "complexity": pd.Series(self.complexities()).repeat(n_queries).to_numpy(),
                 "query": np.tile(np.arange(n_queries), len(self.values)),
             }
             | {name: column.ravel() for name, column in self.pointwise.columns().items()}
@@ -159,7 +166,7 @@ class Simulation(PathResult):
     def __repr__(self) -> str:
         return (
             f"<Simulation of {self.learner.label} on {self.n_datasets} datasets: "
-            f"lowest error {self.terms.error.value[self.choice.best]:.4g} "
+            f"lowest {LOSSES[self.loss_name].title} {self.terms.error.value[self.choice.best]:.4g} "
             f"at {self.learner.axis.name} = {self.best}>"
         )
 

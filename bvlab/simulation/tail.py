@@ -29,7 +29,7 @@ def missed_variance(plan: Plan, n_datasets: int, mean: Floats) -> Floats:
     X = inputs.short_of_an_edge(plan.seed, empty * np.resize([1, -1], len(empty)), plan.n_train)
     y = problem.targets(problem.truth(X), plan.seed, Stream.NOISE, datasets)
     at = np.broadcast_to(plan.X_query, (len(X), *plan.X_query.shape))
-    fits = plan.learner.predict_path(
+    fits = plan.learner.whole_path(
         Batch(X, y, at, learner_seeds(plan.seed, datasets)), plan.values
-    )
+    ).predictions
     return chances @ ((fits - mean[:, None]) ** 2).sum(axis=2)

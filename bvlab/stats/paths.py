@@ -1,20 +1,42 @@
 """Results that hold something for each value along a learner's complexity path."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, ClassVar, Self
+from html import escape
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from bvlab._core.arrays import Ints
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PathResult:
+class PathResult(ABC):
     values: tuple[Any, ...]
     #: Indices of the values, from the simplest model to the most flexible.
     order: Ints
     #: The fields that do not run over the values.
     _common: ClassVar[tuple[str, ...]]
+
+    @abstractmethod
+    def to_frame(self) -> "DataFrame": ...
+
+    def _repr_html_(self) -> str:
+        """For a notebook: the summary, the remarks and the table."""
+        lines = f"<b>{escape(repr(self)[1:-1])}</b>", *map(escape, getattr(self, "remarks", ()))
+        table = self.to_frame().to_html(index=False, max_rows=30, float_format="{:.4g}".format)
+        return f"<p>{'<br>'.join(lines)}</p>{table}"
+
+    def complexities(self) -> Any:
+        """The values as a column, in which None stays None."""
+        return (
+            np.fromiter(self.values, object)
+            if any(each is None for each in self.values)
+            else self.values
+        )
 
     def ordered(self) -> Self:
         """The same result, with its values from simple to flexible."""

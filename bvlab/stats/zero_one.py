@@ -7,16 +7,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bvlab._core.arrays import Floats
+from bvlab._core.arrays import Bools, Floats
 from bvlab.stats.decomposition import Average, Estimate, Groups, Strata, Term
 
 _ROUNDING = 1e-9
 
 
+def leading(probabilities: Floats) -> Bools:
+    return np.asarray(probabilities >= probabilities.max(axis=-2, keepdims=True) - _ROUNDING)
+
+
 def winners(probabilities: Floats) -> Floats:
     """Each point's one vote, for its likeliest classes."""
-    leading = probabilities >= probabilities.max(axis=-2, keepdims=True) - _ROUNDING
-    votes = leading.astype(float)
+    votes = leading(probabilities).astype(float)
     votes /= votes.sum(axis=-2, keepdims=True)
     return votes
 

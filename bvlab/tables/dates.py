@@ -1,8 +1,10 @@
 """Dates as people and spreadsheets write them."""
 
+from typing import TypeAlias
+
 import pandas as pd
 
-from bvlab.tables.numbers import Cells
+Cells: TypeAlias = "pd.Series[str]"
 
 _TIME = r"(?:[ T]\d{1,2}:\d\d.*)?"
 _YEAR_FIRST = rf"\d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}}{_TIME}|\d{{4}}-\d\d"
@@ -12,10 +14,7 @@ _NAMED = (
     rf"(?:[a-z]+day, )?(?:\d{{1,2}}[- ]{_MONTH}|{_MONTH} \d{{1,2}}),?[- ](?:\d\d|\d{{4}}){_TIME}"
     rf"|{_MONTH} \d{{4}}"
 )
-
-
-def look_like_dates(cells: Cells) -> "pd.Series[bool]":
-    return cells.str.fullmatch(f"{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED}", case=False)
+DATE = f"{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED}"
 
 
 def parse_dates(name: str, cells: Cells, day_first: bool | None) -> "pd.Series[pd.Timestamp]":

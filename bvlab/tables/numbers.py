@@ -1,12 +1,14 @@
 """Numbers as people and spreadsheets write them."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-Cells: TypeAlias = "pd.Series[str]"
+from bvlab._core.arrays import Bools, Floats
+from bvlab.tables.grid import Grid
 
 _CURRENCY = "[$€£¥₹]"
 _GROUPING = "[ '’\u00a0\u202f]"
@@ -15,45 +17,50 @@ _GROUPING = "[ '’\u00a0\u202f]"
 def _pattern(point: str, comma: str) -> str:
     grouped = rf"[1-9]\d{{0,2}}(?:{comma}\d{{3}})+|[1-9]\d?(?:{comma}\d\d)+{comma}\d{{3}}"
     spaced = rf"[1-9]\d{{0,2}}(?:{_GROUPING}\d{{3}})+"
-    return rf"[-+]?(?:(?:\d+|{grouped}|{spaced})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d{{1,2}})?"
+    return rf"[-+]?(?:(?:\d+|{grouped}|{spaced})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d{{1,3}})?"
 
 
 _PATTERNS = {".": _pattern(r"\.", ","), ",": _pattern(",", r"\.")}
 
 
+_UNITS = (
+    (f"[ \u00a0]?(?:{_CURRENCY}|%$)[ \u00a0]?", ""),
+    ("−", "-"),
+    (r"^\((.+)\)$", r"-\1"),
+    (r"^(\d.*)-$", r"-\1"),
+)
+
+
 @dataclass(frozen=True)
 class Numerals:
-    """Cells without their units, and which are numbers under each decimal mark."""
+    """A grid without its units, and which of its cells are numbers under each decimal mark."""
 
-    bare: Cells
-    percent: "pd.Series[bool]"
-    fits: dict[str, "pd.Series[bool]"]
+    bare: Grid
+    fits: dict[str, Bools]
+    percent: Bools
+    #: The numbers whose value depends on the decimal mark, and those that are written as 0123.
+    punctuated: Bools
+    padded: Bools
 
     @classmethod
-    def of(cls, cells: Cells) -> "Numerals":
-        percent = cells.str.endswith("%")
-        if cells.str.contains(f"{_CURRENCY}|[%−(]|.-$").any():
-            cells = cells.str.replace(f"[ \u00a0]?(?:{_CURRENCY}|%$)[ \u00a0]?", "", regex=True)
-            cells = cells.str.replace("−", "-").str.replace(r"^\((.+)\)$", r"-\1", regex=True)
-            cells = cells.str.replace(r"^(\d.*)-$", r"-\1", regex=True)
-        return cls(cells, percent, {mark: cells.str.fullmatch(p) for mark, p in _PATTERNS.items()})
+    def of(cls, grid: Grid) -> "Numerals":
+        percent = grid.where(lambda cells: pc.ends_with(cells, "%"))
+        if pc.any(pc.match_substring_regex(grid.cells, f"{_CURRENCY}|[%−(]|.-$")).as_py():
+            for pattern, plain in _UNITS:
+                grid = Grid(pc.replace_substring_regex(grid.cells, pattern, plain), grid.lines)
+        fits = {mark: grid.matching(pattern) for mark, pattern in _PATTERNS.items()}
+        marked = grid.where(lambda cells: pc.match_substring_regex(cells, "[.,]"))
+        return cls(grid, fits, percent, marked, grid.matching(r"0\d{3,}"))
 
     @property
-    def numeric(self) -> "pd.Series[bool]":
+    def numeric(self) -> Bools:
         return self.fits["."] | self.fits[","]
 
-    def marks(self) -> set[str]:
-        """The decimal marks under which every number here can be read."""
-        return {mark for mark, fits in self.fits.items() if (fits == self.numeric).all()}
+    def texts(self, column: int, rows: Bools) -> Any:
+        return self.bare.column(column).filter(np.ascontiguousarray(rows))
 
-    def punctuated(self) -> Cells:
-        """The numbers whose value depends on the decimal mark."""
-        return self.bare[self.numeric & self.bare.str.contains("[.,]")]
-
-    def values(self, mark: str) -> "pd.Series[float]":
+    def values(self, column: int, rows: Bools, mark: str) -> Floats:
         thousands = "," if mark == "." else r"\."
-        plain = self.bare.str.replace(f"{thousands}|{_GROUPING}", "", regex=True).str.replace(
-            ",", "."
-        )
-        numbers = plain.astype("float64[pyarrow]").astype(float)
-        return numbers / np.where(self.percent, 100, 1)
+        plain = pc.replace_substring_regex(self.texts(column, rows), f"{thousands}|{_GROUPING}", "")
+        numbers = pc.replace_substring(plain, ",", ".").cast(pa.float64()).to_numpy()
+        return np.asarray(numbers / np.where(self.percent[rows, column], 100, 1))

@@ -10,6 +10,7 @@ import pandas as pd
 from python_calamine import CalamineWorkbook
 
 from bvlab.tables import limits
+from bvlab.tables.grid import Grid
 
 XLSX, XLS, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 
@@ -40,22 +41,17 @@ def _workbook(content: bytes) -> CalamineWorkbook:
     return CalamineWorkbook.from_filelike(io.BytesIO(content))
 
 
-def read_sheets(content: bytes) -> dict[str, pd.DataFrame]:
-    """Each sheet's cells as text, indexed by row number."""
+def read_sheets(content: bytes) -> dict[str, Grid]:
     with _opening("an Excel workbook"):
         workbook, grids = _workbook(content), {}
         for name in workbook.sheet_names:
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.to_python(skip_empty_area=False) if sheet.height else []
-            columns = (
-                pd.array([_text(cell) for cell in cells], dtype="str")
-                for cells in zip(*rows, strict=True)
-            )
-            grids[name] = pd.DataFrame(dict(enumerate(columns)), index=range(1, len(rows) + 1))
+            grids[name] = Grid.of((map(cell_text, row) for row in rows), range(1, len(rows) + 1))
         return grids
 
 
-def _text(cell: object) -> str:
+def cell_text(cell: object) -> str:
     if isinstance(cell, float):
         # A trailing zero keeps 1.234 from ever being taken for a thousand and more.
         return str(int(cell)) if cell.is_integer() else re.sub(r"(\.\d{3})$", r"\g<1>0", repr(cell))
@@ -100,6 +96,6 @@ def read_parquet(content: bytes) -> pd.DataFrame:
         frame = (
             pq.ParquetFile(io.BytesIO(content), read_dictionary=header.schema.names)
             .read()
-            .to_pandas()
+            .to_pandas(date_as_object=False)
         )
     return frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)

@@ -1,16 +1,20 @@
 """A file as its user saved it, to a DataFrame."""
 
+import io
 import os
-from collections.abc import Collection
-from decimal import Decimal
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
-from pandas.api import types
+from pandas.api.types import infer_dtype, is_bool_dtype, is_list_like, is_numeric_dtype
 
 from bvlab.tables import delimited, limits, packed
-from bvlab.tables.kinds import Conventions, typed
-from bvlab.tables.layout import find_table, unique_names
+from bvlab.tables.conventions import TYPES, Conventions, listed
+from bvlab.tables.grid import Grid
+from bvlab.tables.kinds import typed
+from bvlab.tables.layout import column_named, find_table, unique_names
 
 
 def read_table(
@@ -19,7 +23,10 @@ def read_table(
     sheet: str | None = None,
     decimal: str | None = None,
     day_first: bool | None = None,
-    missing: Collection[str] = (),
+    missing: Collection[str | float] = (),
+    encoding: str | None = None,
+    header: bool | int | None = None,
+    types: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
     """Read CSV, TSV, whitespace-separated text, Excel or Parquet, whatever the file is called.
 
@@ -32,13 +39,20 @@ def read_table(
         The decimal mark, where the file leaves it open.
     day_first : bool, optional
         Whether 01/02/2024 is in February, where the file leaves it open.
-    missing : collection of str, default=()
-        Further spellings of a missing value.
+    missing : collection of str or float, default=()
+        Further missing values, such as "tbd" or -999.
+    encoding : str, optional
+        A text file's encoding. By default UTF-8, UTF-16 or else Windows-1252.
+    header : bool or int, optional
+        Whether the table has a header, or the number of its row in the file, counted from 1.
+    types : mapping of str to {"number", "date", "category", "text"}, optional
+        Types by column name. Cells that are no number, or no date, become missing. A category
+        keeps each spelling, and text also keeps "NA" and the like.
 
     Returns
     -------
     DataFrame of shape (n_rows, n_columns)
-        What was skipped or merged is told in `.attrs["remarks"]`.
+        What was skipped, merged or guessed is told in `.attrs["remarks"]`.
 
     Examples
     --------
@@ -51,10 +65,12 @@ def read_table(
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ","; got {decimal!r}.')
+    _check_options(encoding, header, types)
     content = _content(path_or_file)
-    conventions = Conventions(
-        decimal, day_first, [missing] if isinstance(missing, str) else missing
-    )
+    spellings = [str(each).strip() for each in (missing if is_list_like(missing) else [missing])]
+    conventions = Conventions(decimal, day_first, spellings, dict(types or {}))
+    if isinstance(content, str):
+        content, encoding = content.encode(), "utf-8"
     if content.startswith(packed.PARQUET):
         frame = _from_typed(packed.read_parquet(content), conventions)
     else:
@@ -62,21 +78,51 @@ def read_table(
             sheets = packed.read_sheets(content)
             grid = sheets[_chosen_sheet(sheets, sheet, conventions)]
         else:
-            grid, conventions.separator = delimited.read_grid(content)
-        columns = find_table(grid, conventions)
-        frame = pd.DataFrame(typed(columns, conventions), next(iter(columns.values())).index)
-    limits.check_shape(*frame.shape)
-    empty = frame.columns[frame.isna().all()]
-    if len(empty):
-        conventions.remarks.append(f"Empty, and skipped: column(s) {', '.join(map(repr, empty))}.")
-    frame = frame.drop(columns=empty).dropna(how="all").reset_index(drop=True)
-    if frame.empty:
+            grid = delimited.read_grid(content, encoding, conventions)
+        names, grid = find_table(grid, header, conventions)
+        limits.check_shape(len(grid), grid.width)
+        frame = pd.DataFrame(typed(names, grid, _with_own_names(conventions, names)))
+    absent = frame.isna().to_numpy()
+    if absent.all():
         raise ValueError("The file holds no values.")
+    rows, columns = (np.asarray(absent.all(axis=axis)) for axis in (1, 0))
+    if columns.any():
+        conventions.remarks.append(
+            f"Empty, and skipped: column(s) {listed(frame.columns[columns])}."
+        )
+    if rows.any():
+        conventions.remarks.append(f"{rows.sum():,} row(s) with only missing values are skipped.")
+    frame = frame.loc[~rows, ~columns].reset_index(drop=True)
     frame.attrs = {"remarks": conventions.remarks}
     return frame
 
 
-def _content(source: str | os.PathLike[str] | IO[Any]) -> bytes:
+def _check_options(encoding: object, header: object, types: object) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), str(encoding or "utf-8"))
+    except LookupError:
+        raise ValueError(
+            f"encoding must be a name such as utf-8, cp1250 or shift_jis; got {encoding!r}."
+        ) from None
+    if not (header is None or isinstance(header, bool) or (isinstance(header, int) and header > 0)):
+        raise ValueError(f"header must be True, False or a row's number, from 1; got {header!r}.")
+    if types is not None and not (
+        isinstance(types, Mapping) and all(each in TYPES for each in types.values())
+    ):
+        raise ValueError(
+            f"types must map column names to one of {', '.join(TYPES)}; got {types!r}."
+        )
+
+
+def _with_own_names(conventions: Conventions, names: list[str]) -> Conventions:
+    types = conventions.types.items()
+    return replace(
+        conventions,
+        types={column_named(names, name, "name in types"): kind for name, kind in types},
+    )
+
+
+def _content(source: str | os.PathLike[str] | IO[Any]) -> bytes | str:
     if isinstance(source, str | os.PathLike):
         try:
             with open(source, "rb") as file:
@@ -89,16 +135,14 @@ def _content(source: str | os.PathLike[str] | IO[Any]) -> bytes:
         )
     content = source.read(limits.MAX_BYTES + 1)
     limits.check(len(content), limits.MAX_BYTES, "bytes")
-    return content.encode() if isinstance(content, str) else bytes(content)
+    return content if isinstance(content, str) else bytes(content)
 
 
-def _chosen_sheet(
-    sheets: dict[str, pd.DataFrame], sheet: str | None, conventions: Conventions
-) -> str:
+def _chosen_sheet(sheets: dict[str, Grid], sheet: str | None, conventions: Conventions) -> str:
     names = ", ".join(map(repr, sheets))
     if sheet is not None and sheet not in sheets:
         raise ValueError(f"sheet must be one of {names}; got {sheet!r}.")
-    sizes = {name: int((grid != "").to_numpy().sum()) for name, grid in sheets.items()}
+    sizes = {name: int(grid.filled().sum()) for name, grid in sheets.items()}
     if sheet is None:
         sheet = max(sizes, key=sizes.__getitem__)
         if sum(map(bool, sizes.values())) > 1:
@@ -107,20 +151,32 @@ def _chosen_sheet(
 
 
 def _from_typed(frame: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
-    """Parquet has types of its own, but its text columns need the same care as any others."""
-    frame = frame.set_axis(unique_names(frame.columns), axis=1).set_axis(frame.index + 1)
-    texts, unpacked = {}, 0
-    for name, column in frame.items():
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            counts = column.value_counts()
+    """Parquet has types of its own, which only the caller changes."""
+    frame = frame.set_axis(unique_names(frame.columns), axis=1)
+    conventions, unpacked = _with_own_names(conventions, list(frame.columns)), 0
+    for name in frame.columns:
+        if isinstance(frame[name].dtype, pd.CategoricalDtype):
+            counts = frame[name].value_counts()
             unpacked += sum(len(str(value)) * count for value, count in counts.items())
             limits.check(unpacked, limits.MAX_UNPACKED_BYTES, "bytes once unpacked")
-        if not (types.is_numeric_dtype(column) or types.is_datetime64_any_dtype(column)):
-            texts[str(name)] = column.map(_text, na_action="ignore").astype("str").str.strip()
-    for name, values in typed(texts, conventions).items():
-        frame[name] = values
+            frame[name] = frame[name].astype(object).infer_objects()
+        if frame[name].dtype == object:
+            frame[name] = frame[name].astype(
+                float if infer_dtype(frame[name]) == "decimal" else "str"
+            )
+        if name in conventions.types:
+            texts = ([""] if pd.isna(cell) else [packed.cell_text(cell)] for cell in frame[name])
+            frame[name] = typed([name], Grid.of(texts, frame.index + 1), conventions)[name]
+        elif conventions.missing and (gone := _among(frame[name], conventions)).any():
+            conventions.remarks.append(
+                f"Column {name!r}: {gone.sum():,} cell(s) are read as missing."
+            )
+            frame[name] = frame[name].mask(gone)
     return frame
 
 
-def _text(value: object) -> str:
-    return f"{value:f}" if isinstance(value, Decimal) else str(value)
+def _among(column: "pd.Series[Any]", conventions: Conventions) -> "pd.Series[bool]":
+    """The cells that hold one of the caller's missing values."""
+    if is_numeric_dtype(column) and not is_bool_dtype(column):
+        return column.isin(conventions.missing_numbers())
+    return column.astype("str").str.lower().isin([text.lower() for text in conventions.missing])

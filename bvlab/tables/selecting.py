@@ -5,12 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from bvlab._core.arrays import Ints
+from bvlab.resampling.copies import copies
+
 _ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|key|index|idx|row|number|no|nr)\.?$|^id[\W_])|[a-z]I[Dd]$"
+    r"(?i:(^|[\W_])(id|uuid|key|index|idx|row|number|no|nr)\.?$|^id[\W_]|^row.?n|^unnamed)|[a-z]I[Dd]$"
 )
+#: Names such as PID and idnum, which are only taken for identifiers if no value repeats.
+_MAYBE_ID_NAME = re.compile(r"(?i)^id(?!le|ea)|id\d*$")
+_ORDINARY_WORDS = re.compile(
+    r"(?i)(acid|lipid|grid|paid|valid|liquid|solid|fluid|humid|bid|rapid|oid)$"
+)
+_YEARS = (1500, 2200)
 
 
 def kind_of(column: "pd.Series[Any]") -> str:
@@ -32,19 +42,16 @@ def unusable(column: "pd.Series[Any]") -> str | None:
             return "free text"
         return "identifier" if distinct > max(20, count / 2) or distinct == count >= 8 else None
     if kind_of(column) == "number" and distinct >= 8 and (values % 1 == 0).all():
-        counts_rows = distinct == count and (values.diff().dropna() == 1).all()
-        named = _ID_NAME.search(str(column.name)) and distinct > min(20, count - 1)
-        return "identifier" if counts_rows or named else None
+        name, steps = str(column.name), values.diff().dropna()
+        # A row or two may have been taken out of the count.
+        counts_rows = (steps > 0).all() and (steps == 1).mean() >= 0.8
+        named = _ID_NAME.search(name) and distinct > min(20, count - 1)
+        hinted = (
+            distinct == count and _MAYBE_ID_NAME.search(name) and not _ORDINARY_WORDS.search(name)
+        )
+        if named or hinted or (counts_rows and not values.between(*_YEARS).all()):
+            return "identifier"
     return None
-
-
-def column_named(table: pd.DataFrame, name: str, role: str) -> str:
-    """The table's own spelling of a name that may differ in case or spaces."""
-    alike = [each for each in table.columns if each.casefold() == name.strip().casefold()]
-    if name in table.columns or len(alike) == 1:
-        return name if name in table.columns else alike[0]
-    listed = ", ".join(map(repr, table.columns[:30])) + ", ..." * (table.shape[1] > 30)
-    raise ValueError(f"The {role} must be one of the columns {listed}; got {name!r}.")
 
 
 def left_out(table: pd.DataFrame, taken: Sequence[str | None]) -> dict[str, str]:
@@ -52,7 +59,7 @@ def left_out(table: pd.DataFrame, taken: Sequence[str | None]) -> dict[str, str]
     others = [name for name in table.columns if name not in taken]
     reasons = {name: reason for name in others if (reason := unusable(table[name]))}
     if len(reasons) == len(others):
-        # With nothing else to go on, numbers that count up are the input, such as years.
+        # With nothing else to go on, numbers that count up are the input.
         return {
             n: r for n, r in reasons.items() if r != "identifier" or kind_of(table[n]) != "number"
         }
@@ -85,12 +92,20 @@ class Selection:
                 table = table.dropna(subset=name)
         return table, remarks
 
+    def own_rows(self, table: pd.DataFrame) -> Ints | None:
+        """Groups of true copies, if rows that differ in unused columns would pass for copies."""
+        apparent = copies(table[[*self.features, self.target]])
+        if self.groups or apparent.max() + 1 == len(table):
+            return None
+        true = table.groupby(list(table), dropna=False, sort=False).ngroup()
+        return None if true.max() == apparent.max() else np.asarray(true, np.int64)
+
     def arguments(self, table: pd.DataFrame) -> dict[str, Any]:
         """For `estimate` and `validate`."""
         return {
             "X": table[list(self.features)],
             "y": table[self.target],
             "task": self.task,
-            "groups": table[self.groups] if self.groups else None,
+            "groups": table[self.groups] if self.groups else self.own_rows(table),
             "time": table[self.time] if self.time else None,
         }

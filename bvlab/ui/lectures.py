@@ -3,7 +3,7 @@
 import hashlib
 import os
 import threading
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -38,11 +38,10 @@ def _text(key: str) -> tuple[str, bool]:
 
 @cached(LRUCache(4), condition=threading.Condition())
 def _prepared(text: str, own: bool) -> Lecture:
-    lecture = reading.read(text)
     # The tests check ours.
-    if own:
-        checking.check(lecture, SharedRun(lambda share: None))
-    return lecture
+    if not own:
+        return reading.read(text)
+    return reading.read(text, partial(checking.mistakes, SharedRun(lambda share: None)))
 
 
 def current(key: str) -> str:

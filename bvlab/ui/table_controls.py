@@ -15,6 +15,7 @@ import streamlit as st
 from bvlab.learners import LEARNERS, QUICK_LEARNERS
 from bvlab.resampling.dataset import TASKS, guess_task
 from bvlab.tables import examples, limits, read_table
+from bvlab.tables.conventions import TYPES
 from bvlab.tables.packed import sheet_names
 from bvlab.tables.selecting import Selection, kind_of, left_out
 from bvlab.ui.compute import forget_private_result, heavy_turn
@@ -30,6 +31,8 @@ EXAMPLE = Choice(
 _FROM_FILE = "From the file"
 _DECIMALS = {_FROM_FILE: None, "Point: 1,234.5": ".", "Comma: 1.234,5": ","}
 _DATE_ORDERS = {_FROM_FILE: None, "Day first": True, "Month first": False}
+_HEADERS = {_FROM_FILE: None, "No header": False, **{f"In row {row}": row for row in range(1, 31)}}
+_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gbk", "big5", "euc_kr")
 
 
 @dataclass(frozen=True)
@@ -117,15 +120,9 @@ def source() -> Source:
     sheet = (
         st.selectbox("Sheet", sheets, None, placeholder="The largest") if len(sheets) > 1 else None
     )
-    with st.expander("How to read the file"):
-        options: dict[str, Any] = {
-            "sheet": sheet,
-            "decimal": _DECIMALS[st.selectbox("Decimal mark", list(_DECIMALS))],
-            "day_first": _DATE_ORDERS[st.selectbox("Date order", list(_DATE_ORDERS))],
-            "missing": st.multiselect("Further missing values", [], accept_new_options=True),
-        }
+    options = {"sheet": sheet, **_reading_options(upload.file_id)}
     given = "".join(
-        f", {name}={value!r}" for name, value in options.items() if value not in (None, [])
+        f", {name}={value!r}" for name, value in options.items() if value not in (None, [], {})
     )
     version = f"{upload.file_id}{given}"
     if held.get("version") != version:
@@ -145,6 +142,39 @@ def source() -> Source:
     if "error" in held:
         raise ValueError(held["error"])
     return held["source"]
+
+
+def _reading_options(file: str) -> dict[str, Any]:
+    """`read_table`'s arguments. Each file starts with none."""
+
+    def chosen(label: str, options: dict[str, Any]) -> Any:
+        return options[st.selectbox(label, list(options), key=f"{label} {file}")]
+
+    def entered(label: str, hint: str) -> list[str]:
+        return st.multiselect(
+            label, [], key=f"{label} {file}", accept_new_options=True, placeholder=hint
+        )
+
+    with st.expander("How to read the file"):
+        return {
+            "decimal": chosen("Decimal mark", _DECIMALS),
+            "day_first": chosen("Date order", _DATE_ORDERS),
+            "header": chosen("Header", _HEADERS),
+            "encoding": st.selectbox(
+                "Encoding",
+                _ENCODINGS,
+                None,
+                key=f"encoding {file}",
+                placeholder=_FROM_FILE,
+                accept_new_options=True,
+            ),
+            "missing": entered("Further missing values", "Such as -999"),
+            "types": {
+                name: kind
+                for kind in TYPES
+                for name in entered(f"Columns of type {kind}", "Type their names")
+            },
+        }
 
 
 def selection(source: Source) -> Selection:

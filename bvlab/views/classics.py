@@ -15,7 +15,7 @@ from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import every_frame
 from bvlab.scene.marks import Dots, EndLabels, Line, Mark
 from bvlab.scene.model import Chart, Row, Scene, Text
-from bvlab.scene.palette import BIAS, CLASSES, MEAN, NOISE, TRAINING, TRUTH, VARIANCE
+from bvlab.scene.palette import BIAS, MEAN, NOISE, TRAINING, TRUTH, VARIANCE
 from bvlab.scene.prose import coloured
 from bvlab.simulation.results import Simulation
 from bvlab.views import shared
@@ -34,8 +34,8 @@ line is the truth.
 - Bishop's model has 24 Gaussian bumps. Ours are as wide as they are far apart, and the intercept is
   not penalised.
 - *An Introduction to Statistical Learning* does not give its three curves, so ours only resemble
-  them, and their inputs are evenly spaced. It measures a spline's flexibility in degrees of
-  freedom, which rise as the penalty falls.
+  them, and side by side their inputs are evenly spaced. It measures a spline's flexibility in
+  degrees of freedom, which rise as the penalty falls.
 """
 _ISL = "James, Witten, Hastie and Tibshirani, <cite>An Introduction to Statistical Learning</cite>"
 _KEY = ", ".join(coloured(*each) for each in (("fits", VARIANCE), ("mean", MEAN), ("truth", TRUTH)))
@@ -121,7 +121,7 @@ def flexibilities(settings: Settings, run: Run) -> Scene:
     fits: list[Mark] = [plot.points(result.X_train[0, :, 0], result.y_train[0]), plot.truth_line()]
     places: list[Mark] = []
     labels = [("truth", TRUTH, plot.truth[-1])]
-    for (name, step), colour in zip(steps.items(), CLASSES, strict=True):
+    for (name, step), colour in zip(steps.items(), (BIAS, MEAN, VARIANCE), strict=True):
         fit = plot.y_scale.clip(plot.along_x(result.predictions[step, 0]))
         fits.append(Line(name, plot.x, fit, colour).reads(name, colour))
         labels.append((name, colour, fit[-1]))
@@ -131,12 +131,16 @@ def flexibilities(settings: Settings, run: Run) -> Scene:
         )
     title, right = "Three smoothing splines on one dataset", room_for(steps)
     chart = plot.chart("fits", title, [*fits, EndLabels.of(labels)], right=right)
-    errors = without_slider(replace(errors, marks=[*errors.marks, *places]))
+    errors = without_slider(
+        replace(errors, marks=[*(mark for mark in errors.marks if mark.name != "best"), *places])
+    )
     return _scene(f"{_ISL}, figure 2.9", [chart, errors])
 
 
 def three_problems(settings: Settings, run: Run) -> Scene:
-    experiments = {name: Classic(name, scenario(settings)) for name in SHAPES}
+    # Random inputs would leave the flexible end of the wiggly problem unsettled.
+    even = replace(scenario(settings), evenly_spaced=True)
+    experiments = {name: Classic(name, even) for name in SHAPES}
     run.together(*experiments.values())
     charts, truths = [], []
     for number, (name, experiment) in enumerate(experiments.items(), start=1):

@@ -75,7 +75,10 @@ class Choice(Setting[str]):
     overruled: bool = False
 
     def parse(self, text: str) -> str:
-        if (key := text.strip().lower()) not in self.options or self.overruled:
+        labelled = {label.lower(): key for key, label in self.options.items()}
+        key = text.strip().lower()
+        key = key if key in self.options else labelled.get(key, "")
+        if not key or self.overruled:
             raise ValueError(text)
         return key
 

@@ -10,17 +10,15 @@ from bvlab.experiments.replay import mean_over_datasets
 from bvlab.experiments.verdict import Finding, Verdict, verdict_of
 from bvlab.figures.bars import bar_chart
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
-from bvlab.figures.curves import Curve, UCurve, calm_top
+from bvlab.figures.curves import calm_top
 from bvlab.figures.sizes import against_size
-from bvlab.figures.validation_curve import ValidationCurve
-from bvlab.resampling.cross_validation import Validation
+from bvlab.figures.tables import TERMS, estimation_chart, printed_terms, validation_chart
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.model import Bar, Chart, Export, Row, Scene, Text
 from bvlab.scene.palette import BIAS, HELD_OUT, INK, NOISE, TRUTH, VARIANCE
 from bvlab.scene.prose import VARIANCE_WORD, coloured
-from bvlab.scene.sums import Sum
-from bvlab.simulation.results import Choice
+from bvlab.stats.losses import LOSSES
 
 TITLE = "Bias or variance? Ask your own table"
 GUIDE = """
@@ -32,7 +30,6 @@ K-fold validation trains on most of the table, so it is what chooses the complex
 looks at variance's share of the error near that choice. Each learner's lowest loss is slightly
 optimistic, because it is the best of many.
 """
-_TERMS = (("bias² + noise", BIAS), ("variance", VARIANCE))
 
 
 def analysis_scene(analysis: Analysis, python: str) -> Scene:
@@ -40,8 +37,8 @@ def analysis_scene(analysis: Analysis, python: str) -> Scene:
     axis = ComplexityAxis(terms.learner, terms.values)
     decimals = prose.decimals_for(terms.error.value.min())
 
-    printed = Sum([terms.bias2_noise.value, terms.variance.value], decimals, COMPLEXITY)
-    parts = printed.equation(*_TERMS, total="Brier score" if terms.error_rate else "error")
+    printed = printed_terms(terms)
+    parts = printed.equation(*TERMS, total="Brier score" if terms.error_rate else "error")
     notes = ["± ", prose.live(2 * terms.error.se, decimals, COMPLEXITY)]
     if terms.error_rate:
         rates = prose.live(terms.error_rate.value, 3, COMPLEXITY)
@@ -54,31 +51,17 @@ def analysis_scene(analysis: Analysis, python: str) -> Scene:
     return Scene(
         TITLE,
         [
-            Row([_terms_chart(analysis, axis, printed), _size_chart(analysis, axis, verdict)]),
+            Row([estimation_chart(terms), _size_chart(analysis, axis, verdict)]),
             Bar([slider]),
             Text(parts + prose.aside(*notes), "equation"),
             Text([_in_words(analysis, verdict, decimals)]),
         ],
         [
-            Row([_folds_chart(analysis.validations[0]), _learners_chart(analysis)], "lower"),
+            Row([validation_chart(analysis.validations[0]), _learners_chart(analysis)], "lower"),
             Text([remark], "line"),
             Export("decomposition", table.to_csv(index=False, lineterminator="\n"), python),
         ],
     )
-
-
-def _terms_chart(analysis: Analysis, axis: ComplexityAxis, printed: Sum) -> Chart:
-    terms = analysis.estimation
-    best = int(terms.error.value.argmin())
-    u = UCurve(
-        axis, terms.error, Choice(best, np.arange(len(terms.values)) == best), printed=printed.total
-    )
-    curves = [
-        Curve("bias² + noise", terms.bias2_noise.value, BIAS, printed=printed.terms[0]),
-        Curve("variance", terms.variance.value, VARIANCE, printed=printed.terms[1]),
-    ]
-    title = f"The split, for training sets of {terms.n_train:,} rows"
-    return u.chart("terms", title, "", curves, u.scale(curves))
 
 
 def _size_chart(analysis: Analysis, axis: ComplexityAxis, verdict: Verdict) -> Chart:
@@ -97,17 +80,6 @@ def _size_chart(analysis: Analysis, axis: ComplexityAxis, verdict: Verdict) -> C
     return against_size("sizes", "Would more rows help?", sizes, curves, Scale(0, top or 1), best)
 
 
-def _loss_name(folds: Validation) -> str:
-    return "error rate" if folds.task == "classification" else "squared error"
-
-
-def _folds_chart(folds: Validation) -> Chart:
-    curve = ValidationCurve(folds, folds.chosen_index())
-    pick = escape(curve.axis.labels[curve.chosen])
-    title = f"For the full table, {len(folds.splits)}-fold validation picks {pick}"
-    return curve.chart("folds", title, _loss_name(folds))
-
-
 def _learners_chart(analysis: Analysis) -> Chart:
     ranked = sorted(analysis.validations, key=lambda folds: folds.loss.min())
     losses = np.array([folds.loss.min() for folds in (*ranked, analysis.baseline)])
@@ -116,7 +88,7 @@ def _learners_chart(analysis: Analysis) -> Chart:
         "Commonest class" if classes else "The average"
     ]
     texts = prose.numbers(losses, prose.decimals_for(losses.min()))
-    title = f"Each learner’s lowest {_loss_name(analysis.baseline)}, on the same folds"
+    title = f"Each learner’s lowest {LOSSES[analysis.baseline.loss_name].title}, on the same folds"
     scale = Scale(0, 1.3 * min(losses.max(), 3 * losses[-1]) or 1)
     return bar_chart(
         "learners", title, names, losses, texts, [HELD_OUT] * len(ranked) + [NOISE], scale=scale
@@ -162,7 +134,7 @@ def methods_scene(methods: bootstrap.Methods) -> Scene:
     names = ["Truth", "Disjoint sets", "Bootstrap"]
     means = [mean_over_datasets(table) for table in (methods.disjoint, methods.bootstrap)]
     charts = []
-    for term, (name, colour) in enumerate(_TERMS):
+    for term, (name, colour) in enumerate(TERMS):
         lengths = np.array([methods.truth[term], *(mean.value[term] for mean in means)])
         margins = np.array([0, *(2 * mean.se[term] for mean in means)])
         texts, colours = prose.numbers(lengths, 3), [TRUTH, colour, NOISE]

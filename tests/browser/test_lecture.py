@@ -100,10 +100,10 @@ def test_page_down_alone_gives_the_whole_lecture_and_every_answer_is_on_screen(v
             shown = present(page)
             assert bottom(shown.locator(".bv-pager")) <= 768
             if number in ANSWERS and index == step.answer - 1:
-                expect(shown.locator(".bv-answer")).to_be_hidden()
+                expect(shown.locator(".bv-latest > .bv-answer")).to_be_hidden()
                 before = ANSWERS[number][0](shown)
             if beat.kind == "answer":
-                expect(shown.locator(".bv-answer:visible")).to_have_count(int(bool(beat.says)))
+                expect(shown.locator(".bv-latest > .bv-answer")).to_have_count(int(bool(beat.says)))
                 assert ANSWERS[number][1](before, ANSWERS[number][0](shown)), step.headline
                 checked.add(number)
             if index == len(step.beats) - 1:
@@ -141,7 +141,7 @@ def test_page_up_undoes_a_press_and_finds_a_step_as_it_was_left(visit):
     expect(page).to_have_url(re.compile("step=4"))
     page.keyboard.press("PageUp")
     assert (place(page), reading(present(page))) == ((3, 1), left)
-    expect(present(page).locator(".bv-answer")).to_be_visible()
+    expect(present(page).locator(".bv-latest > .bv-answer")).to_be_visible()
     page.reload()
     assert (reading(present(page)), place(page)) == (left, (3, 1))
 
@@ -177,7 +177,7 @@ def test_the_full_page_has_the_same_picture_and_the_next_step_still_starts_as_wr
 
 def test_a_released_link_opens_with_its_answer_out(visit):
     step = present(visit("/lecture?step=14&complexity=5&thrown=20&dart=0&reveal=1"))
-    expect(step.locator(".bv-answer")).to_be_in_viewport()
+    expect(step.locator(".bv-latest > .bv-answer")).to_be_in_viewport()
     assert (reading(step), count(step, "board", "darts")) == ("k = 5", 20)
 
 
@@ -189,7 +189,7 @@ def test_the_reveal_lays_the_curve_over_a_sketch(visit):
         page.mouse.move(x, y, steps=3)
     page.mouse.up()
     page.keyboard.press("PageDown")
-    expect(present(page).locator(".bv-answer")).to_be_visible()
+    expect(present(page).locator(".bv-latest > .bv-answer")).to_be_visible()
     assert count(present(page), "error", "error") == 50
     box = present(page).locator(".bv-sketch path").evaluate("(p) => p.getBoundingClientRect()")
     assert [box[side] for side in ("left", "top", "right", "bottom")] == pytest.approx(

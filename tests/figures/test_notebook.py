@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.datasets import load_wine
+from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVR
 
-from bvlab import plot, simulate
+from bvlab import estimate, plot, simulate, validate
 from bvlab.experiments.scenario import Scenario
 from bvlab.learners import KNN, Polynomial, Sklearn
-from bvlab.problems import wave
+from bvlab.problems import Classification, wave
 
 
 def traces(figure):
@@ -52,3 +54,33 @@ def test_values_need_not_be_numbers(values, log):
 def test_a_curve_that_ends_under_a_log_axis_says_so():
     names = traces(plot(Scenario().run(), log=True))["labels"].text
     assert [name.strip() for name in names if "↓" in name] == ["training ↓", "bias² ↓"]
+
+
+def test_what_validate_and_estimate_find_is_drawn_with_its_values_on_hover():
+    X, y = load_wine(return_X_y=True)
+    folds = validate(KNN([1, 9, 30]), X, y, loss="log")
+    figure = plot(folds, log=True)
+    assert_allclose(traces(figure)["validation"].y, folds.loss[::-1])
+    assert figure.layout.yaxis.title.text == "log loss"
+    assert traces(figure)["validation"].hovertext[0].endswith("at k = 30")
+    terms = estimate(KNN([1, 9]), X, y, cuts=3, task="classification")
+    assert_allclose(traces(plot(terms))["variance"].y, terms.variance.value[::-1])
+    with pytest.raises(ValueError, match="kind must be one of error for"):
+        plot(terms, "fits")
+
+
+def test_the_boundaries_lie_where_the_classes_meet():
+    ramp = Classification(lambda X: X[:, 1] / 10, ["<b>", "no"], low=0, high=10)
+    drawn = traces(plot(simulate(ramp, LogisticRegression(), 2000, 3), "boundaries"))
+    for name, within in (("Bayes", 1e-3), ("fits", 0.6)):
+        heights = np.array(drawn[name].y)
+        assert_allclose(heights[~np.isnan(heights)], 5, atol=within)
+    assert "class &lt;b&gt;" in drawn
+
+
+def test_a_result_shows_itself_in_a_notebook_and_its_text_stays_text():
+    with pytest.warns(UserWarning, match="one row"):
+        html = validate(KNN([1, 2]), np.arange(9.0), ["<i>", *"abababab"], 2)._repr_html_()
+    assert "lowest error rate" in html
+    assert "&lt;i&gt;" in html
+    assert html.count("<tr") == 3

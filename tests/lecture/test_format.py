@@ -1,11 +1,12 @@
 import re
+from functools import partial
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bvlab.lecture.checking import check
+from bvlab.lecture.checking import mistakes
 from bvlab.lecture.model import LectureError
 from bvlab.lecture.reading import read
 from bvlab.lecture.staging import beat_view
@@ -18,9 +19,12 @@ MANUAL = (ROOT / "docs" / "lectures.md").read_text("utf-8")
 EXAMPLE = re.search(r"```markdown\n(.*?)```", MANUAL, re.DOTALL)[1]
 
 
+def checked(text):
+    return read(text, partial(mistakes, run))
+
+
 def scenes(text, step=0):
-    check(lecture := read(text), run)
-    chosen = lecture.steps[step]
+    chosen = checked(text).steps[step]
     return [beat_view(chosen, index).show({}, run) for index in range(len(chosen.beats))]
 
 
@@ -29,8 +33,9 @@ def test_the_manuals_example_plays_as_it_says():
     x, truth = drawn(asked, "fits", "truth")
     assert truth == pytest.approx(3 * x**2)
     assert printed(answered, "sum")["variance"] > 2 * printed(asked, "sum")["variance"]
-    assert "bv-answer bv-unseen" in markup(asked, "lines")
-    assert "bv-answer bv-latest" in markup(answered, "lines")
+    for scene, shows in ((asked, False), (answered, True)):
+        latest = markup(scene, "lines").split("bv-latest")[1].split("bv-unseen")[0]
+        assert ("It rises" in latest) == shows
     assert list(calmer.parts()) == ["fits", "error", "lines"]
     assert calmer.positions()["complexity"] == 10
     assert calmer.parts()["fits"].y == asked.parts()["fits"].y
@@ -38,9 +43,9 @@ def test_the_manuals_example_plays_as_it_says():
 
 def test_the_manuals_names_exist():
     rows = re.findall(r"^\| `(/\w*)` \| (.*) \| (.*) \|$", MANUAL, re.MULTILINE)
-    assert len(rows) == 6
+    assert len(rows) == 8
     steps = [f"## A\n- view: {view}\n- show: {a}, {b}\n" for view, a, b in rows]
-    check(read("\n".join(steps)), run)
+    checked("\n".join(steps))
 
 
 @pytest.mark.parametrize(
@@ -134,6 +139,7 @@ def test_a_formula_keeps_its_plus_and_its_commas(written, meant):
             "### Reply",
             "Line 15: “Reply” is not a part of a step. Use one of: Beat, Question",
         ),
+        ("### Answer", "###Answer", "Line 15: A heading needs a space"),
         ("complexity=10", "complexity=99", "Line 17: complexity runs from 0 to 12 here"),
         ("complexity=10", "complexity", "Line 17: “complexity” needs a value"),
         (
@@ -149,7 +155,7 @@ def test_a_formula_keeps_its_plus_and_its_commas(written, meant):
 )
 def test_a_mistake_is_reported_with_its_line_and_the_accepted_names(right, wrong, message):
     with pytest.raises(LectureError, match=re.escape(message)):
-        check(read(EXAMPLE.replace(right, wrong, 1)), run)
+        checked(EXAMPLE.replace(right, wrong, 1))
 
 
 @settings(max_examples=150)
@@ -201,7 +207,7 @@ def test_any_view_can_be_pasted_in(link):
 
 @pytest.mark.parametrize("key", ["lecture", "start"])
 def test_our_lectures_have_no_mistakes_and_text_for_every_step(key):
-    check(shipped(key), run)
+    assert not [each for step in shipped(key).steps for each in mistakes(run, step)]
     assert all(step.text for step in shipped(key).steps)
 
 
@@ -222,3 +228,29 @@ def test_the_tour_tells_the_truth():
     )
     assert (gaps, spreads) == (sorted(gaps, reverse=True), sorted(spreads))
     assert gaps[0] > 5 * spreads[0]
+
+
+def test_mistakes_of_form_and_of_names_come_together():
+    with pytest.raises(LectureError, match=r"(?s)Line 6: “fit”.*Line 15: “Reply”"):
+        checked(EXAMPLE.replace("fits, sum", "fit").replace("### Answer", "### Reply"))
+
+
+def test_an_answer_lifts_what_its_page_hides_and_a_sketch_hides_the_words():
+    asked, answered = scenes("## A\n- view: /remedies?answer=0&datasets=10\n### Answer\nSo.")
+    assert "Make a guess" in markup(asked, "outcome")
+    assert markup(answered, "outcome").startswith("The answer is")
+    asked, answered = scenes("## A\n- view: /\n- sketch: error\n### Answer\nA U.")
+    assert "unseen" in asked.parts()["diagnosis"].style
+    assert "unseen" not in answered.parts()["diagnosis"].style
+
+
+def test_another_learner_starts_at_its_own_best():
+    _, tree = scenes("## A\n- view: /?learner=k-NN&complexity=50\n### Beat\n- set: learner=Tree")
+    assert "sweet spot" in markup(tree, "diagnosis")
+
+
+def test_a_step_may_be_text_alone():
+    (step,) = checked("## Summary\n- Bias: misses\n- Variance: \\( \\sigma^2 \\)").steps
+    assert step.text.count("<li>") == 2
+    assert "<msup>" in step.text
+    assert not beat_view(step, 0).show({}).parts()

@@ -55,6 +55,7 @@ def test_a_formula_is_read_as_people_write_it(expected, text):
     ("text", "message"),
     [
         ("sinn(x)", "'sinn' is not known. The names are x, pi, e, sin"),
+        ("sine(x)", "'sine' is not known"),
         ("2t", "'t' is not known"),
         ("__import__('os')", "is not known"),
         ("x.real", "'real' is not known"),

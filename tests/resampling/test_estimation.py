@@ -201,3 +201,20 @@ def test_the_recipe_repeats_a_sampled_analysis_whatever_the_names(monkeypatch):
         [names[name].ordered().to_frame() for name in ("result", "folds")],
         [analysis.estimation.to_frame(), analysis.validations[0].to_frame()],
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", ["four groups", "log-normal noise"])
+def test_error_bars_hold_with_few_groups_or_a_heavy_tail(case):
+    rng, heavy = np.random.default_rng(0), case == "log-normal noise"
+    groups, runs = None if heavy else np.arange(240) % 4, []
+    for seed in range(300):
+        x = rng.uniform(-1, 1, 240)
+        noise = (
+            rng.lognormal(size=240) / (np.e * (np.e - 1)) ** 0.5 if heavy else rng.normal(size=240)
+        )
+        runs.append(estimate(Polynomial([1]), x, x + noise, seed, groups=groups, cuts=8))
+    # A line through 60 rows has a variance of about 2 / 60 of the noise.
+    for name, truth in {"bias2_noise": 1, "variance": 2.04 / 60, "error": 1 + 2.04 / 60}.items():
+        terms = [getattr(run, name) for run in runs]
+        assert np.mean([abs(term.value - truth) < 2 * term.se for term in terms]) >= 0.85, name

@@ -39,7 +39,7 @@ CASES = {
     "values must be a list": lambda: KNN(5),
     "values must hold from 1": lambda: KNN([]),
     "to 2,000 entries": lambda: KNN(range(1, 10**12)),
-    "learner must come from": lambda: simulate(WAVE, SVR()),
+    "learner must be a scikit-learn estimator, or": lambda: simulate(WAVE, "knn"),
     "problem must come from": lambda: simulate(sine, KNN()),
     "estimator must be an instance": lambda: Sklearn(SVR),
     "param must be one of C": lambda: Sklearn(SVR(), "k", [1]),

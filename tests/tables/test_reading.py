@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from decimal import Decimal
 
 import numpy as np
 import openpyxl
@@ -15,7 +16,7 @@ from bvlab import estimate, read_table
 from bvlab.cli import main
 from bvlab.learners import Tree
 from bvlab.tables import limits
-from bvlab.tables.selecting import left_out
+from bvlab.tables.selecting import Selection, left_out
 
 EXPECTED = pd.DataFrame(
     {
@@ -67,6 +68,8 @@ SAVED = {
     + "Total,,1,1515\n\nSource: a ledger that was made up for this test\n",
     "empty rows and columns": "".join(f",{line},,\n,,,,,,\n\n" for line in CLEAN.splitlines()),
     "spaces around cells": CLEAN.replace(",", " , ").replace("São Paulo", '"São Paulo"'),
+    "units": CLEAN.replace("count\n", "count\n,,EUR,pieces\n"),
+    "true minus": CLEAN.replace("-20000", "−20000"),
     "case": CLEAN.replace("Malmö,2022", "MALMÖ,2022"),
     "joined files": CLEAN.replace("Crème", "town,day,price,count\nCrème"),
     **{f"gap {gap}": CLEAN.replace(",,", f",{gap},") for gap in ("?", "NA", "n/a", "-", "NULL")},
@@ -110,8 +113,15 @@ def test_a_workbook_with_several_sheets():
         read(content, sheet="Other")
 
 
-def test_parquet_with_numbers_saved_as_text():
-    assert_expected(read(EXPECTED.astype({"count": str, "town": "category"}).to_parquet()))
+def test_parquet_keeps_its_own_types_unless_told():
+    saved = EXPECTED.astype({"count": str, "town": "category"}).assign(day=EXPECTED.day.dt.date)
+    assert_expected(read(saved.to_parquet(), types={"Count": "number"}))
+    frame = read(
+        pd.DataFrame(
+            {"zip": ["02134", None], "price": [Decimal("1.50"), None], "n": 1}
+        ).to_parquet()
+    )
+    assert frame.iloc[0].tolist() == ["02134", 1.5, 1]
 
 
 def test_headers_that_repeat_are_blank_are_years_or_are_absent():
@@ -264,3 +274,120 @@ def test_analyze_prints_the_estimate_and_keeps_remarks_apart(tmp_path, capsys):
     for arguments, message in [("t.csv", "target must be one of"), ("none.csv", "Cannot read")]:
         with pytest.raises(SystemExit, match=message):
             main(["analyze", str(tmp_path / arguments), "--target", "other"])
+
+
+def remarks(frame):
+    return " ".join(frame.attrs["remarks"])
+
+
+@given(st.text(st.characters(categories=["L"]), min_size=1, max_size=6))
+def test_valid_utf8_is_always_utf8(word):
+    assert read(f"a,b\n_{word},1\n_{word},2\n").a[0] == f"_{word}"
+
+
+def test_another_code_page_is_named_and_can_be_set():
+    czech, japanese = (
+        "dřevo;n\ntřešeň;1\nbuk;2\n".encode("cp1250"),
+        "重さ,タイプ\n1,スギ\n2,高\n".encode("shift_jis"),
+    )
+    assert "read as Windows-1252" in remarks(read(czech))
+    assert read(czech, encoding="cp1250").dřevo[0] == "třešeň"
+    with pytest.raises(ValueError, match="cannot be read as Windows-1252 text. Set its encoding"):
+        read(japanese)
+    assert list(read(japanese, encoding="shift_jis")) == ["重さ", "タイプ"]
+
+
+def test_no_row_goes_uncounted_and_the_header_can_be_set():
+    words = "red,flat\nblue,round\nred,flat\nred,round\nblue,flat\n"
+    assert (len(read(words)), len(read("colour,shape\n" + words))) == (5, 5)
+    assert "Set the header" in remarks(read(words))
+    assert "1 row(s) that repeat the header" in remarks(read(words, header=True))
+    assert len(read("a,b\nc,d\ne,f\n", header=False)) == 3
+    assert read("x,y\n\n1,2\n3,4\n5,6\n", header=3).to_dict("list") == {"1": [3, 5], "2": [4, 6]}
+
+
+def test_a_second_header_row_tells_columns_apart():
+    frame = read("size,size,mass\n,flag,\n" + "".join(f"{i}.5,{i % 2},{i}\n" for i in range(9)))
+    assert (list(frame), len(frame)) == (["size", "size flag", "mass"], 9)
+    assert "Row 2 is read as part of the header" in remarks(frame)
+
+
+@pytest.mark.parametrize(
+    ("cells", "types", "expected", "remark"),
+    [
+        ("1e-120 2E+100 3", None, [1e-120, 2e100, 3], ""),
+        ("AA Aa aa", None, ["AA", "Aa", "aa"], ""),
+        ("Red RED Red", None, ["Red"] * 3, "'RED' is 'Red'"),
+        ("Red RED Red", "category", ["Red", "RED", "Red"], ""),
+        ("02134 10001 10001", None, ["02134", "10001", "10001"], "'02134' starts with 0"),
+        ("02134 10001 10001", "number", [2134, 10001, 10001], ""),
+        ("ZA NA BW", None, ["ZA", np.nan, "BW"], "1 cell(s) are read as missing: 'NA'"),
+        ("ZA NA BW", "text", ["ZA", "NA", "BW"], ""),
+        ("1.5 tbd 3", "number", [1.5, np.nan, 3], "'tbd'"),
+        ("5% 5 7", None, [0.05, 5, 7], "divided by 100"),
+    ],
+)
+def test_no_value_changes_in_silence_and_a_type_can_be_set(cells, types, expected, remark):
+    frame = read(
+        "a,b\n" + "".join(f"{cell},1\n" for cell in cells.split()), types=types and {"a": types}
+    )
+    np.testing.assert_equal(frame.a.tolist(), expected)
+    assert remark in remarks(frame)
+    assert bool(remark) == bool(remarks(frame))
+
+
+@pytest.mark.parametrize("missing", [[-999], ["-999"], -999.0])
+def test_a_number_can_stand_for_a_missing_value(missing):
+    table = pd.DataFrame({"a": [1.5, -999.0, 2], "b": [-999, 1, 2]})
+    for content in (table.to_csv(index=False), table.to_parquet()):
+        assert_frame_equal(read(content, missing=missing), table.mask(table == -999))
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("% trees\n@RELATION logs\n@attribute wood {ash,elm}\n@data\nash\n", {}, "ARFF"),
+        ("a,b\n1e999,1\n2,2\n", {}, "too large"),
+        (CLEAN, {"encoding": "base64"}, "encoding must be"),
+        (CLEAN, {"header": 0}, "header must be"),
+        (CLEAN, {"header": 99}, "row 99"),
+        (CLEAN, {"types": {"town": "word"}}, "types must map"),
+        (CLEAN, {"types": {"city": "text"}}, "one of the columns 'town'"),
+        ("1,2\n" * 1_002_000, {}, "1,000,000 rows"),
+    ],
+    ids=range(8),
+)
+def test_what_cannot_be_read_is_named(content, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(content, **options)
+
+
+def test_years_are_a_feature_and_counters_by_any_name_are_not():
+    codes = np.random.default_rng(0).permutation(900)[:30]
+    table = pd.DataFrame(
+        {"year": np.arange(1990, 2020), "lipid": codes, "PID": codes, "idnum": codes}
+    )
+    assert list(left_out(table.assign(count=np.delete(np.arange(31), 9)), [])) == [
+        "PID",
+        "idnum",
+        "count",
+    ]
+
+
+def test_rows_that_differ_in_an_unused_column_are_no_copies():
+    table = pd.concat([patients()] * 2).assign(row=np.arange(120))
+    chosen = Selection("Score", ("weight", "arm"))
+    assert "copies" not in str(estimate(Tree([1]), **chosen.arguments(table)).remarks)
+    with pytest.warns(UserWarning, match="60 row"):
+        estimate(Tree([1]), **chosen.arguments(table.drop(columns="row")))
+
+
+def test_the_command_overrides_each_guess(tmp_path, capsys):
+    rows = "".join(f"{i % 3};{i * 7 % 11},5;ř{i % 2}\n" for i in range(40))
+    (tmp_path / "t.csv").write_bytes(rows.encode("cp1250"))
+    options = ["--encoding", "cp1250", "--header", "no", "--type", "column 1=category"]
+    main(["analyze", str(tmp_path / "t.csv"), "--target", "column 1", *options])
+    said = capsys.readouterr().err
+    assert "Classification on 40 rows" in said
+    assert "Set the task" in said
+    assert "1252" not in said

@@ -100,7 +100,7 @@ def test_the_command_reports_a_lectures_mistakes_before_it_serves(tmp_path, monk
     for content, message in [
         (None, "No such file"),
         (b"## \xe9", "UTF-8"),
-        (b"## A", "Line 1: A step"),
+        (b"# A", "Line 1: A lecture"),
     ]:
         if content:
             file.write_bytes(content)

@@ -58,6 +58,14 @@ export class Deck {
         target instanceof HTMLInputElement && target.type === "range" && target.blur(),
       { signal },
     );
+    /** The step that was last scrolled to. It stays put while the figures above it arrive. @type {StepView | null} */
+    this.landed = null;
+    for (const type of ["wheel", "touchstart", "pointerdown", "keydown"])
+      addEventListener(type, () => (this.landed = null), { signal, capture: true, passive: true });
+    this.growth = new ResizeObserver(
+      () => this.landed === this.active && this.scrollTo(this.active),
+    );
+    this.growth.observe(this.element);
     this.open();
   }
 
@@ -169,6 +177,7 @@ export class Deck {
 
   /** @param {StepView} step */
   scrollTo(step) {
+    this.landed = step;
     (this.projecting ? this.element : step.element).scrollIntoView();
   }
 
@@ -205,6 +214,7 @@ export class Deck {
 
   remove() {
     this.listening.abort();
+    this.growth.disconnect();
     this.heading = null;
     this.steps.forEach((step) => step.unmount());
     this.element.remove();

@@ -255,7 +255,8 @@ export class Form {
     const allRare = fields.every((field) => field.rare);
     this.element.hidden = !fields.length && !caption;
     this.more.hidden = !this.groups.rare.children.length;
-    const [more, summary] = allRare ? ["Settings", caption] : ["More", ""];
+    // A lecture's step says what it is of, since most of its controls are out of sight.
+    const [more, summary] = this.stage.owner || allRare ? ["Settings", caption] : ["More", ""];
     if (this.more.textContent !== more) this.more.textContent = more;
     if (this.summary.textContent !== summary) this.summary.textContent = summary;
   }

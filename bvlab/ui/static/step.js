@@ -14,6 +14,7 @@ export class StepView {
     this.index = index;
     this.beats = step.page.views;
     this.element = make("section", "bv-step", deck.element, { ariaLabel: step.headline });
+    this.element.classList.toggle("bv-wordy", step.wordy);
     const words = make("div", "bv-words", this.element);
     make("h2", "", words, { textContent: step.headline });
     make("div", "", words, { innerHTML: step.text });

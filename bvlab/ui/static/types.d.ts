@@ -182,6 +182,8 @@ interface Step {
   notes: string;
   /** The beat that answers its question. */
   answer: number;
+  /** It has no figure, so its text is what the projector shows. */
+  wordy: boolean;
   full: { address: string; link: Query } | null;
   /** Its beats, as views. */
   page: Manifest;

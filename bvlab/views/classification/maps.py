@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
 
 from bvlab._core.arrays import Floats
-from bvlab.experiments.maps import SIDE, Votes
+from bvlab.experiments.maps import Votes
 from bvlab.figures.complexity import COMPLEXITY, where
+from bvlab.figures.outlines import leads_of, outlines
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Coarse, Pick, Values
@@ -23,7 +23,6 @@ GLYPHS, SYMBOLS = "●▲■", ("circle", "triangle-up", "square")
 _COLUMNS, _ROWS = 3, 2
 #: The small maps repeat at this distance, in the units of the inputs, which run from -1 to 1.
 _PERIOD = 2.1
-_TICKS = np.linspace(-1, 1, SIDE)
 _ORIGIN = np.zeros((1, 2))
 _BAYES = prose.coloured("Bayes boundary", TRUTH)
 
@@ -34,9 +33,9 @@ class Maps:
         self.result, self.n_classes = result, len(result.labels)
         self.query = int(((result.grid - list(query.values())) ** 2).sum(axis=1).argmin())
         self.across, self.up = ([name] for name in query)
-        self.leads = _leads(result.fits)
+        self.leads = leads_of(result.fits)
         # The last class's border is made of the others'.
-        self.bayes_boundary = _outlines(_leads(result.truth)[:-1], closed=False)
+        self.bayes_boundary = outlines(leads_of(result.truth)[:-1], closed=False)
 
     def _query_mark(self, shifts: Floats) -> Dots:
         x, y = (self.result.grid[self.query] + shifts).T
@@ -57,8 +56,8 @@ class Maps:
         leads, on_map = self.leads[:, : len(shifts)], (np.abs(X) <= 1).all(axis=2)
         regions, points = [], []
         for index, (label, colour) in enumerate(zip(self.result.labels, CLASSES, strict=False)):
-            outlines = _traced(leads[:, :, index], step, closed=True, shifts=shifts)
-            regions.append(Area(f"region {label}", *outlines, colour, opacity=0.24))
+            traced = _traced(leads[:, :, index], step, closed=True, shifts=shifts)
+            regions.append(Area(f"region {label}", *traced, colour, opacity=0.24))
             x, y = (X + shifts[:, None])[on_map & (classes == index)].T
             size = 6 if X.shape[1] <= 200 else 3.5
             points.append(Dots(f"class {label}", x, y, colour, size=size, symbol=SYMBOLS[index]))
@@ -152,41 +151,14 @@ class Maps:
         return Text(parts, "line", "votes")
 
 
-def _leads(probabilities: Floats) -> Floats:
-    """How far each class is ahead of the best other one. Classes are the last axis but one."""
-    others = [
-        np.delete(probabilities, index, axis=-2).max(axis=-2)
-        for index in range(probabilities.shape[-2])
-    ]
-    return probabilities - np.stack(others, axis=-2)
-
-
-def _outlines(fields: Floats, closed: bool, shifts: Floats | None = None) -> Floats:
-    """(2, points): where each of the (..., grid points) fields turns positive, moved by its shift.
-
-    A closed outline follows the edge. All are traced in one go, on a strip of maps that masked or
-    negative rows keep apart.
-    """
-    maps = fields.reshape(-1, SIDE, SIDE)
-    strip = np.full((len(maps), SIDE + 2, SIDE + 2), -1.0 if closed else np.nan)
-    strip[:, 1:-1, 1:-1] = maps
-    ticks = np.r_[_TICKS[0], _TICKS, _TICKS[-1]]
-    offsets = np.zeros((len(maps), 2)) if shifts is None else shifts
-    x = np.broadcast_to(ticks + offsets[:, :1, None], strip.shape)
-    y = np.broadcast_to(ticks[:, None] + offsets[:, 1:, None], strip.shape)
-    flat = (np.reshape(each, (-1, SIDE + 2)) for each in (x, y, strip))
-    lines: Any = contour_generator(*flat, line_type="ChunkCombinedNan").lines(1e-6)
-    return np.full((2, 1), np.nan) if lines[0][0] is None else lines[0][0].T
-
-
 def _traced(
     fields: Floats, step: int | None, closed: bool, shifts: Floats | None = None
 ) -> tuple[Values, Values]:
     """The outlines of `fields[step]`, or with no step, of whichever the slider chooses."""
     if step is not None:
-        x, y = _outlines(fields[step], closed, shifts)
+        x, y = outlines(fields[step], closed, shifts)
         return x, y
-    across, up = zip(*(_outlines(each, closed, shifts) for each in fields), strict=True)
+    across, up = zip(*(outlines(each, closed, shifts) for each in fields), strict=True)
     return Pick([*map(Coarse, across)], COMPLEXITY), Pick([*map(Coarse, up)], COMPLEXITY)
 
 

@@ -15,6 +15,7 @@ from bvlab.scene.palette import BIAS, MEAN, TRUTH, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, UNSETTLED, VARIANCE_WORD, coloured
 from bvlab.simulation.results import Simulation
 
+_TOUR = '<a class="bv-tour" href="./start">New to this? Take the five-minute tour</a>'
 _MISSES = f"the mean fit misses the truth ({BIAS2_WORD})"
 _SCATTERS = f"the fits change with the dataset ({VARIANCE_WORD})"
 _ADVICE = "{best} would cut the error by {saving}."
@@ -39,10 +40,9 @@ def introduction(result: Simulation) -> Text:
         f"{coloured('truth', TRUTH)}. {coloured('Bias', BIAS)} is how far the "
         f"{coloured('mean fit', MEAN)} misses the truth, {VARIANCE_WORD} is how much the fits "
         f"differ, and {NOISE_WORD} is the points’ own scatter. "
-        f"<span>{escape(learner.label)}: {escape(learner.explanation)}</span> "
-        '<a href="./start">New to this? Take the five-minute tour.</a>'
+        f"<span>{escape(learner.label)}: {escape(learner.explanation)}</span>"
     )
-    return Text([sentences], "lead", "introduction")
+    return Text([_TOUR, sentences], "lead", "introduction")
 
 
 def diagnosis(result: Simulation) -> Text:

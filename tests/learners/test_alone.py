@@ -1,0 +1,56 @@
+"""The code for one large table gives what the batched code gives."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from bvlab import learners
+from bvlab.learners.base import Training
+
+
+def training(n_rows, n_features, n_classes=0, levels=None):
+    rng = np.random.default_rng(0)
+    X = (
+        rng.integers(levels, size=(n_rows, n_features))
+        if levels
+        else rng.normal(size=(n_rows, n_features))
+    )
+    y = np.sin(X[:, 0]) + X[:, -1] + rng.normal(0, 0.3, n_rows)
+    if not n_classes:
+        return Training(X + 1e4, y[None] + 1e4, X + 1e4)
+    # The first class has no rows.
+    classes = 1 + y.argsort().argsort() * (n_classes - 1) // n_rows
+    return Training(X, np.eye(n_classes)[classes].T, X, 0, tuple(range(n_classes)))
+
+
+@pytest.mark.parametrize(
+    ("learner", "one"),
+    [
+        (learners.KNN([7, 1, 30, 7]), training(200, 3, 9)),
+        (learners.Tree([3, 0, 1, 3]), training(500, 3)),
+        (learners.Tree([2, 0, 40]), training(500, 3, 6)),
+        (learners.BaggedTrees([3, 1], depth=2), training(500, 3, levels=9)),
+        (learners.BaggedTrees([4], depth=0), training(100, 2, 3)),
+        (learners.Boosting([9, 2]), training(300, 3, levels=40)),
+        (learners.Ridge([10, 0, 1e-3]), training(300, 6)),
+        (learners.Ridge([0]), training(300, 60, levels=1)),
+        (learners.Ridge([1]), training(300, 1)),
+        (learners.Polynomial([3, 0, 1]), training(300, 5)),
+        (learners.Polynomial([2]), training(300, 6, levels=2)),
+        (learners.RandomFeatures([40, 3]), training(300, 2)),
+        (learners.RandomFeatures([40], penalty=0.1), training(300, 2)),
+    ],
+    ids=lambda each: repr(each) if isinstance(each, learners.Learner) else "",
+)
+def test_alone_equals_batched(learner, one):
+    expected = learner.predict_path(one.batch(), learner.values)[:, 0]
+    found = np.full_like(expected, np.nan)
+    for stage in learner.alone(one, learner.values):
+        found[stage.steps] = stage.predictions
+    assert_allclose(found, expected, rtol=0, atol=1e-5)
+
+
+def test_a_k_d_tree_finds_the_same_neighbours():
+    one = training(3000, 2)
+    near, also_far = (learners.KNN().predict_path(one.batch(), ks)[0] for ks in ((3,), (3, 500)))
+    assert_allclose(near, also_far)
