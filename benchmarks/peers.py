@@ -173,6 +173,10 @@ class Peer:
                 terms += [
                     self.squared(fit, y[rows]) for fit, rows in zip(fits, unseen, strict=True)
                 ]
+                if self.classes:
+                    terms += [
+                        self.losses(f, y[r]).mean() for f, r in zip(fits, unseen, strict=True)
+                    ]
                 terms += [
                     np.mean((fits[a][shared[a, b]] - fits[b][shared[b, a]]) ** 2)
                     for a, b in combinations(range(4), 2)
@@ -180,11 +184,18 @@ class Peer:
         return terms
 
     def simulate(self, X: Floats, y: Any, queries: Floats) -> list[float]:
-        """The training error of each dataset's fits, and their variance at the queries."""
+        """Each fit's training and test errors, and the variance and votes at the queries."""
         sums, terms = np.zeros((2, len(self.values), len(queries), max(self.classes, 1))), []
+        votes, points = np.zeros_like(sums[0]), np.arange(len(queries))
         for rows, targets in zip(X, y, strict=True):
+            # Any targets serve to time the test error.
+            scored = np.r_[np.resize(targets, len(queries)), targets]
             path = self.path(rows, targets, np.r_[queries, rows], self.values, self.classes)
             for step, fit in enumerate(path):
                 sums[:, step] += fit[: len(queries)], fit[: len(queries)] ** 2
-                terms.append(self.squared(fit[len(queries) :], targets))
+                terms.append(self.squared(fit, scored))
+                if self.classes:
+                    labels = fit.argmax(axis=1)
+                    votes[step, points, labels[points]] += 1
+                    terms.append(np.mean(labels != scored))
         return [*terms, np.mean(sums[1] / len(X) - (sums[0] / len(X)) ** 2)]

@@ -11,6 +11,12 @@ from bvlab._core.arrays import Floats, Ints
 
 # Datasets share a generator in blocks, because making one costs more than using it.
 BLOCK = 25
+# SplitMix64's constants. As arrays, they need no converting at each use.
+_STEP, _LAST_SHIFT = np.array([[0x9E3779B97F4A7C15], [31]], np.uint64)
+_ROUNDS = [
+    tuple(np.array([[shift], [factor]], np.uint64))
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+]
 
 
 class Stream(IntEnum):
@@ -20,6 +26,7 @@ class Stream(IntEnum):
     TEST_NOISE = 3
     LEARNER = 4
     SPLITS = 5
+    SUBSETS = 6
 
 
 def generator(seed: int, stream: Stream, *path: int) -> np.random.Generator:
@@ -55,8 +62,8 @@ def scramble(*keys: Any) -> NDArray[np.uint64]:
     """Random-looking bits that depend on the keys alone (SplitMix64), not on any batching."""
     bits = np.zeros(1, np.uint64)
     for key in keys:
-        bits = bits + np.asarray(key).astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
-        bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-        bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        bits ^= bits >> np.uint64(31)
+        bits = bits + np.asarray(key).astype(np.uint64) + _STEP
+        for shift, factor in _ROUNDS:
+            bits = (bits ^ (bits >> shift)) * factor
+        bits ^= bits >> _LAST_SHIFT
     return bits

@@ -54,7 +54,7 @@ class ValidationCurve:
         marks = [
             Line("folds", x, folds, HELD_OUT, width=1, opacity=0.35),
             Line("training", x, scale.clip(self.train), TRAINING, dash="dot").reads(
-                "training loss", TRAINING
+                "training loss", TRAINING, self._readings(self.train)
             ),
             *more,
             Line("validation", x, scale.clip(loss), HELD_OUT, width=5)

@@ -113,7 +113,7 @@ class Learner(ABC):
     #: It takes a single feature.
     one_feature: ClassVar[bool] = False
     #: It prepares a table's columns itself.
-    takes_tables: ClassVar[bool] = False
+    takes_tables: bool = False
     #: It fits the datasets of a batch together, and so gains from large batches.
     vectorised: ClassVar[bool] = True
     #: It has a shortcut for `leave_one_out`.
@@ -165,7 +165,7 @@ class Learner(ABC):
         raise NotImplementedError
 
     def stages(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
-        if self.takes_tables or self.fits_alone(one.X, len(one.y), batched=False):
+        if self.fits_alone(one.X, len(one.y), batched=False):
             return self.alone(one, values)
         return iter([Stage(slice(None), self.predict_path(one.batch(), values)[:, 0])])
 

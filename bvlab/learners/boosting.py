@@ -59,8 +59,8 @@ class Boosting(Learner):
         everywhere = np.concatenate([batch.X, batch.X_new], axis=1)
         level = batch.y.mean(axis=2, keepdims=True)
         targets, fit = batch.y - level, np.zeros((*batch.y.shape[:2], everywhere.shape[1]))
-        for done in range(1, max(values) + 1):
-            seeds = scramble(batch.seeds, done).view(np.int64)
+        all_seeds = scramble(batch.seeds, np.arange(1, max(values) + 1)[:, None]).view(np.int64)
+        for done, seeds in enumerate(all_seeds, start=1):
             residuals = Batch(batch.X, targets - fit[..., :n_rows], everywhere, seeds)
             fit += self.rate * Trees(residuals, self.depth).predict([self.depth])[0]
             if done in values:
@@ -68,7 +68,8 @@ class Boosting(Learner):
         return path
 
     def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
-        return n_outputs == 1 and X.size > (2500 if X.shape[1] > 1 else 8000)
+        smallest = 8000 if X.shape[1] == 1 else 2500 * batched
+        return n_outputs == 1 and X.size > smallest
 
     def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
         """The same rounds, with each feature in at most 255 bins."""

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Iterator
+from copy import copy, deepcopy
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -25,6 +26,8 @@ class Sklearn(Learner):
         The parameter that takes each of `values`. Without it there is one model.
     values : iterable, optional
         The settings of `param` to try.
+    prepare : bool, default=False
+        Whether a table's columns are filled, scaled and encoded for it, as for a built-in learner.
 
     Examples
     --------
@@ -37,13 +40,16 @@ class Sklearn(Learner):
 
     key = "sklearn"
     explanation = "A scikit-learn estimator, refitted for each value."
-    takes_tables = True
     # Unknown, so assume the worst: small batches spread over workers and report progress often.
     cost = 1000
     vectorised = False
 
     def __init__(
-        self, estimator: Any, param: str | None = None, values: Iterable[Any] | None = None
+        self,
+        estimator: Any,
+        param: str | None = None,
+        values: Iterable[Any] | None = None,
+        prepare: bool = False,
     ) -> None:
         # Imported here because it takes a second, which the built-in learners need not pay.
         from sklearn.base import clone
@@ -60,13 +66,22 @@ class Sklearn(Learner):
             raise ValueError(f"param must be one of {names}; got {param!r}.")
         self.estimator = clone(estimator)
         self.param = param
+        self.takes_tables = not prepare
         self.label = type(estimator).__name__
         self.axis = Axis((param or "model").split("__")[-1], param or "model", falling=None)
         super().__init__(values)
 
     def __repr__(self) -> str:
         sweep = f", {self.param!r}, {list(self.values)}" if self.values else ""
-        return f"Sklearn({self.estimator!r}{sweep})"
+        return f"Sklearn({self.estimator!r}{sweep}{'' if self.takes_tables else ', prepare=True'})"
+
+    def unseeded(self) -> "Sklearn":
+        """The same, with the random states that its user had fixed left to each fit's seed."""
+        other = copy(self)
+        other.estimator = deepcopy(self.estimator)
+        names = [name for name in self.estimator.get_params() if _is_random_state(name)]
+        other.estimator.set_params(**dict.fromkeys(names))
+        return other
 
     def check_value(self, value: Any) -> Any:
         return value.item() if isinstance(value, np.generic) else value
@@ -160,14 +175,14 @@ def _takes(estimator: Any, param: str) -> bool:
     return param in params or bool(takes_keywords)
 
 
+def _is_random_state(name: str) -> bool:
+    return name.rpartition("__")[2] in ("random_state", "random_seed")
+
+
 def _seed(model: Any, seeds: Iterator[int]) -> None:
     """Sets every random state that is None: also a splitter's, and those in a search's grid."""
     params = model.get_params()
-    unset = [
-        name
-        for name, state in params.items()
-        if name.rpartition("__")[2] == "random_state" and state is None
-    ]
+    unset = [name for name, state in params.items() if _is_random_state(name) and state is None]
     model.set_params(**{name: next(seeds) % 2**32 for name in unset})
 
     def visit(held: Any) -> None:

@@ -91,19 +91,27 @@ def _filtered(x: Floats, y: Floats, penalties: Floats) -> tuple[Floats, ...]:
     a, b, c = np.zeros((3, n_rows, 1, len(penalties), n_datasets))
     u, v = np.zeros((2, n_rows, n_outputs, len(penalties), n_datasets))
     targets, freedom = np.ascontiguousarray(y.T[:, :, None]), 1 / penalties[:, None]
+    # The matrix's determinant, and that times the height and the slope. Working them out from the
+    # matrix would cancel all their digits under a small penalty.
+    determinant, height, slope = np.zeros_like(a[0]), np.zeros_like(u[0]), np.zeros_like(u[0])
     for row, gap in enumerate(np.ascontiguousarray(np.diff(x).T)):
         # Take the row in, and carry all that is known across the gap along a straight line.
         m11, z1 = a[row] + 1, u[row] + targets[row]
         m12, z2 = b[row] - gap * m11, v[row] - gap * z1
         m22 = c[row] - gap * (b[row] + m12)
+        determinant += c[row]
+        slope += v[row] - b[row] * targets[row]
+        height += c[row] * targets[row] + gap * slope
         # Then forget as much as the curve may bend on the way: multiply by (I + MQ)⁻¹.
         q22, q12, q11 = freedom * gap, freedom * (gap**2 / 2), freedom * (gap**3 / 3)
-        s11, s12 = 1 + m11 * q11 + m12 * q12, m11 * q12 + m12 * q22
-        s21, s22 = m12 * q11 + m22 * q12, 1 + m12 * q12 + m22 * q22
-        scale = 1 / (s11 * s22 - s12 * s21)
-        a[row + 1], u[row + 1] = scale * (s22 * m11 - s12 * m12), scale * (s22 * z1 - s12 * z2)
-        c[row + 1], v[row + 1] = scale * (s11 * m22 - s21 * m12), scale * (s11 * z2 - s21 * z1)
-        b[row + 1] = scale * (s22 * m12 - s12 * m22)
+        scale = 1 / (1 + m11 * q11 + 2 * m12 * q12 + m22 * q22 + determinant * (q12 * q12 / 3))
+        for each in (determinant, height, slope):
+            each *= scale
+        a[row + 1] = scale * m11 + determinant * q22
+        b[row + 1] = scale * m12 - determinant * q12
+        c[row + 1] = scale * m22 + determinant * q11
+        u[row + 1] = scale * z1 + q22 * height - q12 * slope
+        v[row + 1] = scale * z2 - q12 * height + q11 * slope
     return a, b, c, u, v
 
 

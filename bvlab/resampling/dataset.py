@@ -85,6 +85,13 @@ class Dataset:
     def columns(self) -> Columns:
         return Columns.of(self.X)
 
+    @property
+    def is_table(self) -> bool:
+        """Whether X has rows of plain values; not sparse ones, documents or images."""
+        if isinstance(self.X, list):
+            return isinstance(self.X[0], list | tuple)
+        return len(getattr(self.X, "shape", ())) == 2 and not hasattr(self.X, "toarray")
+
     def remarks(self, learner: Learner, splits: list[Split] | None = None) -> tuple[str, ...]:
         """All that is worth a warning, and then the notes."""
         said = [*self.warnings, *([] if learner.takes_tables else self.columns.remarks)]
@@ -108,16 +115,22 @@ class Dataset:
             if remark not in self.notes:
                 warnings.warn(remark, stacklevel=3)
 
+    def width_for(self, learner: Learner) -> int:
+        """The most columns that it gets, or 1 if it prepares them itself."""
+        return 1 if learner.takes_tables else self._width
+
+    @cached_property
+    def _width(self) -> int:
+        return self.columns.width(len(self._informative(self.targets)))
+
     def values_for(
         self, learner: Learner, n_rows: int, drop_unfit: bool = False
     ) -> tuple[Any, ...]:
         """Also refuses a table that the learner cannot take."""
         learner.check_task(classification=self.labels is not None)
-        if self.params and not learner.takes_tables:
+        if self.params and not isinstance(learner, Sklearn):
             raise ValueError(f"params are for an estimator's fit; {learner.label} takes none.")
-        width = (
-            1 if learner.takes_tables else self.columns.width(len(self._informative(self.targets)))
-        )
+        width = self.width_for(learner)
         check_cells(len(self), width)
         if drop_unfit:
             return tuple(v for v in learner.values or () if learner.fits(v, n_rows, width))
@@ -127,7 +140,7 @@ class Dataset:
         self, learner: Learner, values: tuple[Any, ...], train: Ints, new: Ints, seed: int
     ) -> Iterator[Stage]:
         """The path at the new rows, from fits to the training rows."""
-        if isinstance(learner, Sklearn):
+        if isinstance(learner, Sklearn) and learner.takes_tables:
             X, X_new = (_safe_indexing(self.X, rows) for rows in (train, new))
             if learner.pairwise:
                 if np.shape(self.X)[1:] != (len(self),):
@@ -205,11 +218,7 @@ class Dataset:
         return (codes == np.arange(len(labels))[:, None]).astype(float)
 
     def _copies(self, ys: "list[pd.Series[Any]]") -> Ints:
-        """Only rows of plain values can be compared; not sparse ones, documents or images."""
-        plain = len(getattr(self.X, "shape", ())) == 2 and not hasattr(self.X, "toarray")
-        if self.y.is_unique or not (
-            plain or (isinstance(self.X, list) and isinstance(self.X[0], list | tuple))
-        ):
+        if self.y.is_unique or not self.is_table:
             return np.arange(len(self))
         frame = (
             pd.DataFrame(self.X, copy=False)

@@ -245,10 +245,10 @@ def _block_sums(learner: Learner, values: tuple[Any, ...], data: Dataset, repeat
             np.mean([(e**power).mean(axis=1) for e in errors], axis=0) for power in (1, 2)
         ]
         for pair, sums in zip(pairs, by_pair, strict=True):
-            error, variance = (
-                sum(pair.shared(errors)) / 2,
-                share * losses.squared(*pair.shared(fits)) / 2,
-            )
+            error = sum(pair.shared(errors)) / 2
+            gaps, other = pair.shared(fits)
+            gaps -= other
+            variance = share * np.einsum("...or,...or->...r", gaps, gaps) / 2
             terms = np.array([error - variance, variance, error, sum(pair.shared(wrong)) / 2])
             sums[..., steps] = np.moveaxis(terms @ pair.in_block, -1, 0)
 
@@ -273,9 +273,7 @@ class _Pair:
         self.in_block = in_block[both]
 
     def shared(self, by_fit: list[Floats]) -> tuple[Floats, Floats]:
-        return by_fit[self.a].take(self._places[0], axis=-1), by_fit[self.b].take(
-            self._places[1], axis=-1
-        )
+        return by_fit[self.a][..., self._places[0]], by_fit[self.b][..., self._places[1]]
 
 
 def _widening(n_blocks: int, moments: Floats | None) -> float:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.stats.zero_one import leading
+from bvlab.stats.zero_one import ROUNDING
 
 _DOT = "...or,...or->...r"
 
@@ -19,8 +19,12 @@ def squared(predictions: Floats, targets: Floats) -> Floats:
 
 def error_rate(probabilities: Floats, targets: Floats) -> Floats:
     """A tie shares its vote."""
-    ahead = leading(probabilities)
-    return 1 - (ahead & (targets > 0)).any(axis=-2) / ahead.sum(axis=-2, dtype=np.uint8)
+    # Reducing over a few classes is many times quicker when each has a row of its own.
+    if probabilities.shape[-2] < 40:
+        probabilities = np.ascontiguousarray(probabilities)
+    bar = probabilities.max(axis=-2) - ROUNDING
+    tied = (probabilities >= bar[..., None, :]).sum(axis=-2, dtype=np.uint8)
+    return 1 - (np.einsum(_DOT, probabilities, targets) >= bar) / tied
 
 
 def _log(probabilities: Floats, targets: Floats) -> Floats:

@@ -10,11 +10,11 @@ import numpy as np
 from bvlab._core.arrays import Bools, Floats
 from bvlab.stats.decomposition import Average, Estimate, Groups, Strata, Term
 
-_ROUNDING = 1e-9
+ROUNDING = 1e-9
 
 
 def leading(probabilities: Floats) -> Bools:
-    return np.asarray(probabilities >= probabilities.max(axis=-2, keepdims=True) - _ROUNDING)
+    return np.asarray(probabilities >= probabilities.max(axis=-2, keepdims=True) - ROUNDING)
 
 
 def winners(probabilities: Floats) -> Floats:
@@ -79,7 +79,7 @@ class Votes:
             variance_effect=average(variance_effect).estimate(),
             error_rate=error.estimate(),
             disagreement=average(1 - shares.max(axis=-2)).estimate(),
-            helped=(variance_effect[0] < -_ROUNDING).mean(axis=1),
+            helped=(variance_effect[0] < -ROUNDING).mean(axis=1),
             shares=self._counts.sum(axis=0) / self._groups.sizes.sum(),
         )
         return split, error

@@ -1,4 +1,4 @@
-"""Whatever `cross_validate` accepts, `validate` accepts, and on the same folds gives its numbers."""
+"""`validate` accepts what `cross_validate` does, and on the same folds gives its numbers."""
 
 import pickle
 from datetime import date, timedelta

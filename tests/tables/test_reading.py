@@ -292,7 +292,7 @@ def test_another_code_page_is_named_and_can_be_set():
     )
     assert "read as Windows-1252" in remarks(read(czech))
     assert read(czech, encoding="cp1250").dřevo[0] == "třešeň"
-    with pytest.raises(ValueError, match="cannot be read as Windows-1252 text. Set its encoding"):
+    with pytest.raises(ValueError, match=r"cannot be read as Windows-1252 text\. Set its encoding"):
         read(japanese)
     assert list(read(japanese, encoding="shift_jis")) == ["重さ", "タイプ"]
 

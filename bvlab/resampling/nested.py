@@ -1,0 +1,170 @@
+"""The folds of a learning curve: held-out rows, and nested training sets to score on them."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from bvlab._core.arrays import Ints
+from bvlab._core.randomness import Stream, generator
+from bvlab.resampling.dataset import Dataset
+from bvlab.resampling.splits import GROUPS_SPAN_TIME, Split, repeated_splits, shuffled_splits
+
+FOLDS = 5
+MIN_ROWS, MIN_GROUPS = 12, 3
+#: Each is half the size of the one before.
+_LEVELS = 4
+_MIN_ROWS_FITTED = 8
+_SPARE_ROWS = 2000
+#: The rows that one fold fits in all, in units of its largest training set.
+FITTED_PER_FOLD = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    rows: Ints
+    seed: int
+    #: Other training rows of the fold. Settings are tuned on them, never on the held-out rows.
+    spare: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    #: One training set, or two disjoint ones of the same size.
+    fits: tuple[Fit, ...]
+    #: The smaller fits whose loss on their spare rows chooses the setting.
+    tuning: tuple[Fit, ...]
+
+    @property
+    def n_rows(self) -> float:
+        return float(np.mean([len(fit.rows) for fit in self.fits]))
+
+
+@dataclass(frozen=True)
+class Fold:
+    held: Ints
+    #: From all the training rows downwards.
+    levels: list[Level]
+    #: Two random halves of them. Without a time order, that is the second level.
+    halves: Level
+
+
+def outer_splits(data: Dataset, seed: int) -> list[Split]:
+    """Shuffled folds, repeated on small tables; or the last third of the time, in stretches."""
+    if data.time is not None:
+        return _last_stretches(data, data.time)
+    n_groups = int(data.groups.max()) + 1
+    if n_groups < MIN_GROUPS:
+        what = "distinct rows in X" if data.given_groups is None else "values in groups"
+        raise ValueError(f"There must be at least {MIN_GROUPS} {what}; got {n_groups}.")
+    repeats = 3 if len(data) <= 5000 else 2 if len(data) <= 20_000 else 1
+    return repeated_splits(data.groups, _classes(data), min(FOLDS, n_groups), repeats, seed)
+
+
+def folds_within(data: Dataset, splits: list[Split], seed: int, budget: float) -> list[Fold]:
+    """As many as `budget` fitted rows allow. If that is not even one, its rows are sampled."""
+    affordable = budget / (FITTED_PER_FOLD * len(splits[0][0]))
+    n_folds = int(min(max(affordable, 1), len(splits)))
+    n_folds -= n_folds % FOLDS if FOLDS < n_folds < len(splits) else 0
+    nest = _shuffled_fold if data.time is None else _fold_in_time
+    folds = [
+        nest(data, split, min(affordable, 1), generator(seed, Stream.SUBSETS, number))
+        for number, split in enumerate(splits[:n_folds])
+    ]
+    n_levels = min(len(fold.levels) for fold in folds)
+    return [Fold(fold.held, fold.levels[:n_levels], fold.halves) for fold in folds]
+
+
+def _classes(data: Dataset) -> Ints | None:
+    return None if data.labels is None else data.targets.argmax(axis=0)
+
+
+def _seed(rng: np.random.Generator) -> int:
+    return int(rng.integers(2**32))
+
+
+def _shuffled_fold(data: Dataset, split: Split, share: float, rng: np.random.Generator) -> Fold:
+    train, held = split
+    chains = _two_chains(data, train, rng)
+    n_spare = max(_SPARE_ROWS, len(held))
+    spares = [chain.first(n_spare / len(chain.rows)) for chain in reversed(chains)]
+
+    pairs: list[tuple[Fit, ...]] = []
+    for halvings in range(_LEVELS):
+        sets = [chain.first(share / 2**halvings) for chain in chains]
+        n_rows = sum(map(len, sets))
+        # A few large groups cannot be halved for ever.
+        if pairs and n_rows > 0.8 * sum(len(fit.rows) for fit in pairs[-1]):
+            break
+        pairs.append(tuple(Fit(r, _seed(rng), s) for r, s in zip(sets, spares, strict=True)))
+    whole = Fit(np.sort(np.concatenate([fit.rows for fit in pairs[0]])), _seed(rng))
+    levels = [Level(*each) for each in pairwise([(whole,), *pairs, pairs[-1]])]
+    return Fold(held, levels[:2] + _large_enough(data, levels[2:_LEVELS]), levels[1])
+
+
+def _large_enough(data: Dataset, levels: list[Level]) -> list[Level]:
+    smallest = max(_MIN_ROWS_FITTED, len(data.labels or ()))
+    return [level for level in levels if level.n_rows >= smallest]
+
+
+@dataclass(frozen=True)
+class _Chain:
+    """Rows, and the place of each one's group in an order whose every start is stratified."""
+
+    rows: Ints
+    places: Ints
+
+    def first(self, share: float) -> Ints:
+        return self.rows[self.places < max(round(share * (self.places.max() + 1)), 1)]
+
+
+def _two_chains(data: Dataset, train: Ints, rng: np.random.Generator) -> list[_Chain]:
+    all_classes = _classes(data)
+    classes = np.zeros_like(train) if all_classes is None else all_classes[train]
+    groups = np.unique(data.groups[train], return_inverse=True)[1]
+    chains = []
+    for _, half in shuffled_splits(groups, classes, 2, rng):
+        _, first_rows, group = np.unique(groups[half], return_index=True, return_inverse=True)
+        of_group, along = classes[half][first_rows], np.empty(len(first_rows))
+        for label in np.unique(of_group):
+            members = np.flatnonzero(of_group == label)
+            along[members] = (rng.permutation(len(members)) + rng.random()) / len(members)
+        chains.append(_Chain(train[half], along.argsort().argsort()[group]))
+    return chains
+
+
+def _last_stretches(data: Dataset, time: Ints) -> list[Split]:
+    """Each is predicted from the same number of rows, which end where it begins."""
+    if time.max() + 1 < MIN_GROUPS:
+        raise ValueError(
+            f"There must be at least {MIN_GROUPS} values in time; got {time.max() + 1}."
+        )
+    starts = np.quantile(time, np.linspace(2 / 3, 1, FOLDS + 1)[:-1], method="higher")
+    edges = [*np.unique(starts.clip(2)), time.max() + 1]
+    splits = []
+    for start, stop in pairwise(edges):
+        held = np.flatnonzero((time >= start) & (time < stop))
+        train = np.flatnonzero((time < start) & ~np.isin(data.groups, data.groups[held]))
+        if len(np.unique(data.groups[train])) < 2 or len(train) < 4:
+            raise ValueError(GROUPS_SPAN_TIME)
+        splits.append((train[time[train].argsort(kind="stable")], held))
+    n_rows = min(len(train) for train, _ in splits)
+    # The latest first, for a budget that does not reach to all.
+    return [(train[-n_rows:], held) for train, held in reversed(splits)]
+
+
+def _fold_in_time(data: Dataset, split: Split, share: float, rng: np.random.Generator) -> Fold:
+    """Training sets grow backwards, or a trend would read as a benefit of more rows."""
+    assert data.time is not None
+    train, held = split
+    train = train[np.lexsort((rng.random(len(train)), data.time[train]))]
+    levels = []
+    for halvings in range(_LEVELS):
+        rows = train[-max(round(share * len(train) / 2**halvings), 2) :]
+        cut = 3 * len(rows) // 4
+        levels.append(Level((Fit(rows, _seed(rng)),), (Fit(rows[:cut], _seed(rng), rows[cut:]),)))
+    chains = _two_chains(data, train, rng)
+    newest = levels[0].fits[0].rows
+    sets = [np.intersect1d(chain.rows, newest) for chain in chains]
+    halves = Level(tuple(Fit(rows, _seed(rng)) for rows in sets), levels[1].tuning)
+    return Fold(held, levels[:2] + _large_enough(data, levels[2:]), halves)
