@@ -21,8 +21,9 @@ from threadpoolctl import threadpool_limits
 
 import bvlab
 from benchmarks.timing import header, memory_samples, row, seconds
-from bvlab.experiments.analysis import AnalysisRun
-from bvlab.learners import KNN, LEARNERS, QUICK_LEARNERS, BaggedTrees, Learner, Polynomial, Tree
+from bvlab.diagnosis import models
+from bvlab.diagnosis.job import TableJob
+from bvlab.learners import KNN, LEARNERS, BaggedTrees, Learner, Polynomial, Tree
 from bvlab.problems import wave
 from bvlab.tables.selecting import Selection
 
@@ -90,7 +91,9 @@ def tables() -> None:
     for shape in ((1599, 12), (100_000, 20)):
         frame = table(*shape)
         content, features = frame.to_csv(index=False).encode(), tuple(frame.columns[:-1])
-        page = AnalysisRun("", "", frame, Selection("y", features), tuple(QUICK_LEARNERS), 0)
+        page = TableJob(
+            "", frame, Selection("y", features, "regression"), tuple(models.usual(shape[0]))
+        )
         works: list[Callable[[], object]] = [
             partial(bvlab.read_table, io.BytesIO(content)),
             partial(bvlab.estimate, KNN(), frame[list(features)], frame["y"]),

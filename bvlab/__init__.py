@@ -10,12 +10,16 @@ from bvlab.simulation.engine import simulate
 from bvlab.simulation.results import Simulation
 
 if TYPE_CHECKING:
+    from bvlab.diagnosis.diagnosing import diagnose
+    from bvlab.diagnosis.result import Diagnosis
     from bvlab.resampling.estimation import Estimation, estimate
     from bvlab.resampling.validation import validate
     from bvlab.tables import read_table
 
 # These need pandas, which the teaching views do without, so they load on first use.
 _LAZY = {
+    "Diagnosis": "diagnosis.result",
+    "diagnose": "diagnosis.diagnosing",
     "Estimation": "resampling.estimation",
     "estimate": "resampling.estimation",
     "read_table": "tables",
@@ -23,9 +27,11 @@ _LAZY = {
 }
 
 __all__ = [
+    "Diagnosis",
     "Estimation",
     "Simulation",
     "Validation",
+    "diagnose",
     "estimate",
     "learners",
     "plot",

@@ -17,9 +17,12 @@ def snippets(name):
 
 
 def test_the_readmes_example():
-    exec(snippets("README.md")[0], names := {})
+    first, second = snippets("README.md")
+    exec(first, names := {})
     assert len(names["result"].to_frame()) == 50
     assert names["figure"].data
+    exec(second, names)
+    assert names["result"].forecast.index.tolist() == [1, 2, 4, 10]
 
 
 def test_the_learner_in_the_contributors_guide():

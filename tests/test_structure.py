@@ -15,10 +15,12 @@ from tools.harness import ROOT
 
 # Each may import only from its own layer or a later one.
 LAYERS = [
-    "__init__ __main__ cli",
+    "__init__ __main__ cli table_commands",
+    "export",
     "ui",
     "lecture",
     "views",
+    "diagnosis",
     "figures",
     "scene findings experiments",
     "tables",

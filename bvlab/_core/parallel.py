@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from bvlab._core import checks
@@ -17,15 +18,22 @@ def each(
     """`work` of each item, in order. `progress=True` draws a bar on standard error."""
     if n_jobs is not None and checks.whole_number("n_jobs", n_jobs, -1000) == 0:
         raise ValueError("n_jobs must be a number of workers, or -1 for all; got 0.")
-    results = _results(work, items, n_jobs)
-    if progress is True:
-        from tqdm.auto import tqdm
+    with reporting(progress) as report:
+        for done, result in enumerate(_results(work, items, n_jobs), start=1):
+            yield result
+            report(done / len(items))
 
-        results = tqdm(results, total=len(items), leave=False)
-    for done, result in enumerate(results, start=1):
-        yield result
-        if callable(progress):
-            progress(done / len(items))
+
+@contextmanager
+def reporting(progress: Progress | bool | None) -> Iterator[Progress]:
+    """A function to call with the share that is done."""
+    if progress is not True:
+        yield progress if callable(progress) else lambda share: None
+        return
+    from tqdm.auto import tqdm
+
+    with tqdm(total=1, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+        yield lambda share: bar.update(min(share, 1) - bar.n)
 
 
 def _results(work: Callable[[T], R], items: Sequence[T], n_jobs: int | None) -> Any:

@@ -27,6 +27,8 @@ class Methods:
 @dataclass(frozen=True)
 class MethodsRun:
     seed: int
+    #: For the server's queues.
+    seconds, cells = 0.5, N_ROWS
 
     def run(self, progress: Progress | None = None) -> Methods:
         problem, learner = Regression(lambda X: np.sin(np.pi * X[:, 0]), NOISE), KNN([1])

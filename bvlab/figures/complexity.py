@@ -10,6 +10,7 @@ import numpy as np
 
 from bvlab._core.arrays import Bools, Floats
 from bvlab.learners import Learner
+from bvlab.learners.base import short
 from bvlab.scene.axes import Axis, Scale, round_up
 from bvlab.scene.frames import Pick, Share
 from bvlab.scene.marks import Line
@@ -31,7 +32,7 @@ class ComplexityAxis:
         self.places = self.place(values)
         room = 0.03 * np.ptp(self.places) or 1.0
         self.scale = Scale(self.places[0] - room, self.places[-1] + room)
-        self.labels = [f"{learner.axis.name} = {short(value)}" for value in values]
+        self.labels = [learner.axis.labelled(value) for value in values]
 
     def place(self, values: Sequence[Any]) -> Floats:
         """Where values fall. A number's place is the same whatever the range of the axis."""
@@ -82,7 +83,3 @@ class ComplexityAxis:
 def where(flags: Bools, text: str) -> Pick:
     """A text that shows at the flagged steps."""
     return Pick([text * bool(flag) for flag in flags], COMPLEXITY)
-
-
-def short(value: Any) -> str:
-    return f"{float(f'{value:.3g}'):g}" if isinstance(value, float) else str(value)

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bvlab._core.arrays import Bools, Floats
-from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis, short
+from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.sums import printed_terms
+from bvlab.learners.base import short
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import Pick, Share, every_frame
 from bvlab.scene.marks import Area, Dots, EndLabels, Line, Mark, Words, note, there_and_back

@@ -10,6 +10,7 @@ from bvlab.figures.boundaries import boundaries_chart
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import fits_chart, terms_along_x_chart
+from bvlab.figures.learning import learning_chart
 from bvlab.figures.tables import estimation_chart, validation_chart
 from bvlab.resampling.cross_validation import Validation
 from bvlab.scene.drawing import figure
@@ -22,11 +23,12 @@ if TYPE_CHECKING:
 
 
 def plot(result: Any, kind: str = "error", complexity: Any = None, log: bool = False) -> "Figure":
-    """Draw what `simulate`, `validate` or `estimate` found. Pointing at a curve gives its value.
+    """Draw what a result holds. Pointing at a curve gives its value.
 
     Parameters
     ----------
-    result : Simulation, Validation or Estimation
+    result : Simulation, Validation, Estimation or Diagnosis
+        A diagnosis gives its learning curve and forecast.
     kind : {"error", "fits", "terms", "boundaries"}, default="error"
         The loss against complexity. A simulation with one feature also has the single fits, and
         the three terms along x; one of classes in two features has the decision boundaries.
@@ -46,9 +48,12 @@ def plot(result: Any, kind: str = "error", complexity: Any = None, log: bool = F
     >>> figure.layout.xaxis.title.text
     'input x'
     """
+    if hasattr(result, "forecast"):
+        return figure(learning_chart(result, log), {})
     if not isinstance(result, PathResult):
         raise ValueError(
-            f"result must come from simulate, validate or estimate; got {type(result).__name__}."
+            f"result must come from simulate, validate, estimate or diagnose; "
+            f"got {type(result).__name__}."
         )
     if complexity is not None and complexity not in result.values:
         raise ValueError(f"complexity must be one of {list(result.values)}; got {complexity!r}.")

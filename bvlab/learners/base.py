@@ -30,6 +30,9 @@ class Axis:
     #: The name of its slider.
     label: str = "Complexity"
 
+    def labelled(self, value: Any) -> str:
+        return f"{self.name} = {short(value)}"
+
     def simple_to_flexible(self, values: tuple[Any, ...], train_error: Floats) -> Ints:
         """Indices of the values in the order in which they are drawn."""
         numeric = all(isinstance(value, Real) for value in values)
@@ -201,6 +204,10 @@ class Learner(ABC):
             paths.append(self.predict_path(folds, values)[..., 0].swapaxes(1, 2))
         return np.stack(paths, axis=1)
 
+    @property
+    def gives_probabilities(self) -> bool:
+        return True
+
     def only_task(self) -> str | None:
         """The task that the learner is meant for, whatever numbers the targets are."""
         return None if self.classifies else "regression"
@@ -237,6 +244,10 @@ class Learner(ABC):
         if not 1 <= len(first) <= MAX_VALUES:
             raise ValueError(f"values must hold from 1 to {MAX_VALUES:,} entries.")
         return tuple(self.check_value(value) for value in first)
+
+
+def short(value: Any) -> str:
+    return f"{float(f'{value:.3g}'):g}" if isinstance(value, float) else str(value)
 
 
 def ladder(largest: int, most: int) -> list[int]:

@@ -67,7 +67,8 @@ class Sklearn(Learner):
         self.estimator = clone(estimator)
         self.param = param
         self.takes_tables = not prepare
-        self.label = type(estimator).__name__
+        last = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
+        self.label = type(last).__name__
         self.axis = Axis((param or "model").split("__")[-1], param or "model", falling=None)
         super().__init__(values)
 
@@ -97,6 +98,10 @@ class Sklearn(Learner):
         if is_classifier(self.estimator):
             return "classification"
         return "regression" if is_regressor(self.estimator) else None
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return hasattr(self.estimator, "predict_proba")
 
     @property
     def pairwise(self) -> bool:
@@ -148,13 +153,13 @@ class Sklearn(Learner):
         return model
 
 
-def as_learner(learner: Any) -> Learner:
+def as_learner(learner: Any, argument: str = "learner") -> Learner:
     """A bare estimator serves wherever a learner does."""
     if isinstance(learner, Learner):
         return learner
     if not hasattr(learner, "fit"):
         raise ValueError(
-            "learner must be a scikit-learn estimator, or come from bvlab.learners, as KNN(); "
+            f"{argument} must be a scikit-learn estimator, or come from bvlab.learners, as KNN(); "
             f"got {learner!r}."
         )
     return Sklearn(learner)

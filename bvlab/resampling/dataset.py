@@ -123,17 +123,13 @@ class Dataset:
     def _width(self) -> int:
         return self.columns.width(len(self._informative(self.targets)))
 
-    def values_for(
-        self, learner: Learner, n_rows: int, drop_unfit: bool = False
-    ) -> tuple[Any, ...]:
+    def values_for(self, learner: Learner, n_rows: int) -> tuple[Any, ...]:
         """Also refuses a table that the learner cannot take."""
         learner.check_task(classification=self.labels is not None)
         if self.params and not isinstance(learner, Sklearn):
             raise ValueError(f"params are for an estimator's fit; {learner.label} takes none.")
         width = self.width_for(learner)
         check_cells(len(self), width)
-        if drop_unfit:
-            return tuple(v for v in learner.values or () if learner.fits(v, n_rows, width))
         return learner.values_for(n_rows, width)
 
     def predict(

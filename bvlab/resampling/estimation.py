@@ -160,22 +160,6 @@ def estimate(
     """
     learner = as_learner(learner)
     data = Dataset(X, y, task, groups, time, scale, params, learner.only_task())
-    result = estimate_dataset(learner, data, seed, parts, cuts, n_jobs, progress)
-    data.warn(result.remarks)
-    return result
-
-
-def estimate_dataset(
-    learner: Learner,
-    data: Dataset,
-    seed: int,
-    parts: int = 4,
-    cuts: int | None = None,
-    n_jobs: int | None = None,
-    progress: Progress | bool | None = None,
-    drop_unfit: bool = False,
-) -> Estimation:
-    """`drop_unfit` leaves out the values that training sets of this size cannot take."""
     if cuts is None:
         cuts = min(max(_ROWS_OVER_ALL_REPEATS // len(data), MIN_REPEATS), MAX_REPEATS)
     plan = repeats_of(
@@ -185,12 +169,13 @@ def estimate_dataset(
         checks.whole_number("seed", seed, 0),
     )
     sizes = [len(rows) for repeat in plan for rows in repeat.training_rows]
-    values = data.values_for(learner, min(sizes), drop_unfit)
+    values = data.values_for(learner, min(sizes))
     sums = parallel.each(partial(_block_sums, learner, values, data), plan, n_jobs, progress)
     bias2_noise, variance, error, error_rate = _pooled(
         _Sums(*map(np.array, zip(*sums, strict=True))), data.labels is not None
     )
     bias2_noise = bias2_noise.floored()
+    data.warn(remarks := data.remarks(learner))
     return Estimation(
         learner=learner,
         values=values,
@@ -202,7 +187,7 @@ def estimate_dataset(
         variance=variance,
         error=Estimate(bias2_noise.value + variance.value, error.se),
         error_rate=None if data.labels is None else error_rate,
-        remarks=data.remarks(learner),
+        remarks=remarks,
     )
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from bvlab._core import parallel
 from bvlab._core.arrays import Floats, Ints, Progress
-from bvlab.learners import Learner
+from bvlab.learners import Learner, Sklearn
 from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.nested import FOLDS, Fold, Level
 from bvlab.resampling.scoring import SPLITTING, Scored, Scorer
@@ -59,6 +59,11 @@ class Trial:
         return self._across_folds([fold.levels[0] for fold in self.folds])
 
     @property
+    def losses(self) -> list[Floats]:
+        """Of each fold's held-out rows, with all its training rows."""
+        return [each.loss for each in self.full]
+
+    @property
     def halves(self) -> list[Scored]:
         return self._across_folds([fold.halves for fold in self.folds])
 
@@ -76,6 +81,19 @@ class Trial:
     @property
     def setting(self) -> Any:
         return self.values[int(self.path.argmin())]
+
+    @property
+    def setting_label(self) -> str:
+        """Such as "k = 5", or nothing for an estimator that has no path."""
+        if isinstance(self.learner, Sklearn) and not self.learner.param:
+            return ""
+        return self.learner.axis.labelled(self.setting)
+
+    def seed_variances(self) -> tuple[float, float]:
+        """The seed's part of the variance, and the whole, on the same half-size fits."""
+        seeds = [each.seed_variance for each in self.halves if each.seed_variance is not None]
+        whole = self.mean([each.variance for each in self.halves[: len(seeds)]])
+        return min(self.mean(seeds), whole), whole
 
     def by_row(self, by_fold: Sequence[Floats]) -> Floats:
         """Each row's mean over the folds that held it out, or NaN if none did."""

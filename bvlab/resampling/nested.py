@@ -47,6 +47,8 @@ class Fold:
     levels: list[Level]
     #: Two random halves of them. Without a time order, that is the second level.
     halves: Level
+    #: Whether even the largest level leaves some of the training rows out.
+    sampled: bool = False
 
 
 def outer_splits(data: Dataset, seed: int) -> list[Split]:
@@ -57,8 +59,12 @@ def outer_splits(data: Dataset, seed: int) -> list[Split]:
     if n_groups < MIN_GROUPS:
         what = "distinct rows in X" if data.given_groups is None else "values in groups"
         raise ValueError(f"There must be at least {MIN_GROUPS} {what}; got {n_groups}.")
-    repeats = 3 if len(data) <= 5000 else 2 if len(data) <= 20_000 else 1
-    return repeated_splits(data.groups, _classes(data), min(FOLDS, n_groups), repeats, seed)
+    n_folds = min(FOLDS, n_groups)
+    return repeated_splits(data.groups, _classes(data), n_folds, repeats_for(len(data)), seed)
+
+
+def repeats_for(n_rows: int) -> int:
+    return 3 if n_rows <= 5000 else 2 if n_rows <= 20_000 else 1
 
 
 def folds_within(data: Dataset, splits: list[Split], seed: int, budget: float) -> list[Fold]:
@@ -72,7 +78,7 @@ def folds_within(data: Dataset, splits: list[Split], seed: int, budget: float) -
         for number, split in enumerate(splits[:n_folds])
     ]
     n_levels = min(len(fold.levels) for fold in folds)
-    return [Fold(fold.held, fold.levels[:n_levels], fold.halves) for fold in folds]
+    return [Fold(fold.held, fold.levels[:n_levels], fold.halves, affordable < 1) for fold in folds]
 
 
 def _classes(data: Dataset) -> Ints | None:

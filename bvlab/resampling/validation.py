@@ -6,7 +6,7 @@ from typing import Any
 
 from bvlab._core import checks
 from bvlab._core.arrays import Progress
-from bvlab.learners import Learner, Sklearn
+from bvlab.learners import Learner
 from bvlab.learners.estimator import as_learner
 from bvlab.resampling.cross_validation import Validation, cross_validate
 from bvlab.resampling.dataset import Dataset
@@ -80,38 +80,9 @@ def validate(
     (20, (3, 10))
     """
     learner = as_learner(learner)
-    if loss is not None and (not isinstance(loss, str) or loss not in LOSSES):
-        raise ValueError(f"loss must be one of {', '.join(LOSSES)}; got {loss!r}.")
-    usual_task = learner.only_task() or (loss and LOSSES[loss].task)
-    data = Dataset(X, y, task, groups, time, scale, params, usual_task)
-    result = validate_dataset(learner, data, cv, seed, repeats, n_jobs, progress, loss)
-    data.warn(result.remarks)
-    return result
-
-
-def validate_dataset(
-    learner: Learner,
-    data: Dataset,
-    cv: Any,
-    seed: int,
-    repeats: int = 1,
-    n_jobs: int | None = None,
-    progress: Progress | bool | None = None,
-    loss: str | None = None,
-) -> Validation:
+    data = Dataset(X, y, task, groups, time, scale, params, task_of(learner, loss))
     loss = loss or ("squared" if data.labels is None else "error_rate")
-    accepted = [name for name, each in LOSSES.items() if each.task == data.task]
-    if (
-        isinstance(learner, Sklearn)
-        and data.labels
-        and not hasattr(learner.estimator, "predict_proba")
-    ):
-        accepted = ["error_rate"]
-    if loss not in accepted:
-        raise ValueError(
-            f"For {data.task} by {learner.label}, loss must be one of {', '.join(accepted)}; "
-            f"got {loss!r}."
-        )
+    check_loss(learner, data, loss)
     splits = make_splits(data, cv, repeats, checks.whole_number("seed", seed, 0))
     values = data.values_for(learner, min(len(train) for train, _ in splits))
     scores = cross_validate(
@@ -124,6 +95,23 @@ def validate_dataset(
         n_jobs=n_jobs,
         progress=progress,
     )
-    return Validation.of(
-        learner, values, splits, scores, repeats, loss, data.remarks(learner, splits)
-    )
+    data.warn(remarks := data.remarks(learner, splits))
+    return Validation.of(learner, values, splits, scores, repeats, loss, remarks)
+
+
+def task_of(learner: Learner, loss: str | None) -> str | None:
+    """The task that the learner or the loss is meant for."""
+    if loss is not None and (not isinstance(loss, str) or loss not in LOSSES):
+        raise ValueError(f"loss must be one of {', '.join(LOSSES)}; got {loss!r}.")
+    return learner.only_task() or (loss and LOSSES[loss].task)
+
+
+def check_loss(learner: Learner, data: Dataset, loss: str) -> None:
+    accepted = [name for name, each in LOSSES.items() if each.task == data.task]
+    if data.labels and not learner.gives_probabilities:
+        accepted = ["error_rate"]
+    if loss not in accepted:
+        raise ValueError(
+            f"For {data.task} by {learner.label}, loss must be one of {', '.join(accepted)}; "
+            f"got {loss!r}."
+        )

@@ -11,6 +11,8 @@ from pandas.api import types
 
 from bvlab._core.arrays import Ints
 from bvlab.resampling.copies import copies
+from bvlab.resampling.dataset import MAX_CLASSES
+from bvlab.resampling.nested import MIN_GROUPS, MIN_ROWS
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|index|idx|row|number|no|nr)\.?$|^id[\W_]|^row.?n|^unnamed)|[a-z]I[Dd]$"
@@ -92,6 +94,38 @@ class Selection:
                 table = table.dropna(subset=name)
         return table, remarks
 
+    def check(self, table: pd.DataFrame) -> None:
+        """Refuses usable rows that cannot be analysed, in the words of the table's columns."""
+        if len(table) < MIN_ROWS:
+            raise ValueError(
+                f"The table has {len(table)} row(s) with a {self.target!r}; "
+                f"at least {MIN_ROWS} are needed."
+            )
+        distinct, kind = table[self.target].nunique(), kind_of(table[self.target])
+        problem = ""
+        if distinct < 2:
+            problem = "has the same value in every row. Choose another target"
+        elif self.task == "regression" and kind != "number":
+            held = "dates" if kind == "date" else "text"
+            problem = (
+                f"holds {held}, not numbers. Set the task to classification, or choose another"
+            )
+        elif self.task == "classification" and distinct > MAX_CLASSES:
+            problem = (
+                f"has {distinct:,} values, and classification takes at most {MAX_CLASSES}. "
+                "Set the task to regression, or choose another target"
+            )
+        if problem:
+            raise ValueError(f"The target {self.target!r} {problem}.")
+        for role, name in (("group", self.groups), ("time", self.time)):
+            if name and (count := table[name].nunique()) < MIN_GROUPS:
+                raise ValueError(
+                    f"The {role} column {name!r} has {count} value(s); at least {MIN_GROUPS} are "
+                    "needed. Clear it, or choose another."
+                )
+        if self.time and kind_of(table[self.time]) == "category":
+            raise ValueError(f"The time column {self.time!r} must hold dates or numbers, not text.")
+
     def own_rows(self, table: pd.DataFrame) -> Ints | None:
         """Groups of true copies, if rows that differ in unused columns would pass for copies."""
         apparent = copies(table[[*self.features, self.target]])
@@ -101,7 +135,7 @@ class Selection:
         return None if true.max() == apparent.max() else np.asarray(true, np.int64)
 
     def arguments(self, table: pd.DataFrame) -> dict[str, Any]:
-        """For `estimate` and `validate`."""
+        """For `estimate` and `diagnose`."""
         return {
             "X": table[list(self.features)],
             "y": table[self.target],

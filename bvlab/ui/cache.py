@@ -33,12 +33,8 @@ def size_of(value: Any) -> int:
     condition=threading.Condition(),
 )
 def _shared(experiment: Experiment[Any], run: Callable[[], Any]) -> Any:
-    return run()
-
-
-def shared_result(experiment: Experiment[R], run: Callable[[], R]) -> R:
     """The experiment's result, from `run` unless someone has it or is working on it."""
-    return _shared(experiment, run)
+    return run()
 
 
 class SharedRun(Run):
@@ -48,7 +44,7 @@ class SharedRun(Run):
         self.progress = progress
 
     def __call__(self, experiment: Experiment[R], /) -> R:
-        return shared_result(experiment, lambda: experiment.run(self.progress))
+        return _shared(experiment, lambda: experiment.run(self.progress))
 
     def together(self, *experiments: Experiment[Any]) -> None:
         # NumPy lets go of the interpreter for most of a fit, so a second core is of use.

@@ -1,90 +1,87 @@
-"""Runs Your data's work inside its session, shows its progress, and keeps it from piling up."""
+"""Waits for Your data's jobs inside a visitor's session, and shows their progress."""
 
-import math
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import TypeVar
+from collections.abc import MutableMapping
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from typing import Any, TypeVar
 
 import streamlit as st
+from cachetools import LRUCache
 
-from bvlab.experiments.base import Experiment
-from bvlab.ui.cache import shared_result
-
-#: Work counts as heavy once it has used this much processor time.
-_HEAVY_SECONDS = 0.3
-_SECONDS_BETWEEN_REPORTS = 0.15
-_heavy_slot = threading.Lock()
-_light_slots = threading.Semaphore(3)
+from bvlab.ui.jobs import AbandonedError, Job, Jobs, Ticket
 
 R = TypeVar("R")
 
-
-def begin_run() -> None:
-    st.session_state["compute.bar"] = st.container(key="progress").empty()
-
-
-def result_of(job: Experiment[R], doing: str = "Fitting") -> R:
-    """The job's result, which other visitors share: do not change it."""
-    return shared_result(job, lambda: _run(job, doing))
+_SECONDS_BETWEEN_REPORTS = 0.15
+_jobs, _lock = Jobs(), threading.Lock()
+#: The outcomes of work on the examples, which all visitors share.
+_shared: LRUCache[Any, Any] = LRUCache(64)
 
 
-def private_result_of(job: Experiment[R], doing: str) -> R:
-    """As `result_of`, for a visitor's own data: only this session keeps the latest result."""
-    if st.session_state.get("compute.private", (None,))[0] != job:
-        st.session_state["compute.private"] = job, _run(job, doing)
-    return st.session_state["compute.private"][1]
+class Waiter:
+    """For one run of the page."""
 
+    def __init__(self) -> None:
+        self._bar = st.container(key="progress").empty()
+        self._tickets: dict[Job[Any], tuple[Ticket[Any] | None, bool]] = {}
 
-def forget_private_result() -> None:
-    st.session_state.pop("compute.private", None)
+    def _outcomes(self, private: bool) -> MutableMapping[Any, Any]:
+        return st.session_state.setdefault("compute.private", LRUCache(4)) if private else _shared
 
+    def forget(self, job: Job[Any]) -> None:
+        self._outcomes(private=True).pop(job, None)
 
-@contextmanager
-def heavy_turn(doing: str) -> Iterator[None]:
-    """Waits until no other heavy work is running, so that light work always has room.
+    def forget_private(self) -> None:
+        self._outcomes(private=True).clear()
 
-    Each update of the bar lets Streamlit end a run that is superseded or whose visitor has left.
-    """
-    bar = st.session_state["compute.bar"]
-    while not _heavy_slot.acquire(timeout=_SECONDS_BETWEEN_REPORTS):
-        bar.progress(0.0, text="Waiting for the server")
-    try:
-        bar.progress(0.0, text=doing)
-        yield
-    finally:
-        _heavy_slot.release()
-        bar.empty()
+    def ready(self, job: Job[Any], private: bool) -> bool:
+        """If it is not, it is started, and goes on for as long as this run waits for anything."""
+        with _lock:
+            if job in self._outcomes(private):
+                return True
+        if job not in self._tickets:
+            self._tickets[job] = _jobs.ask(job), private
+        return False
 
+    def result(self, job: Job[R], private: bool, doing: str) -> R:
+        """Raises the job's ValueError. A shared result must not be changed."""
+        while job in self._tickets or not self.ready(job, private):
+            ticket = self._tickets[job][0]
+            if ticket and not ticket.ahead:
+                share, text = min(ticket.share, 1), f"{doing}: {ticket.share:.0%}"
+            else:
+                share, text = (
+                    0,
+                    f"Waiting for {ticket.ahead} other job(s)" if ticket else "The server is busy",
+                )
+            # This also lets Streamlit end a run that is superseded, or whose visitor has left.
+            self._bar.progress(float(share), text)
+            self._wait(ticket)
+        self._bar.empty()
+        with _lock:
+            outcome = self._outcomes(private)[job]
+        if isinstance(outcome, ValueError):
+            raise ValueError(str(outcome))
+        return outcome
 
-class _MustQueue(BaseException):
-    """Ends work that turned out heavy while other heavy work ran: it waits without its memory."""
-
-
-def _run(job: Experiment[R], doing: str) -> R:
-    bar = st.session_state["compute.bar"]
-    heavy_from, next_report = time.thread_time() + _HEAVY_SECONDS, math.inf
-
-    def become_heavy() -> None:
-        nonlocal heavy_from, next_report
-        slot.close()
-        slot.enter_context(heavy_turn(doing))
-        heavy_from, next_report = math.inf, 0
-
-    def progress(share: float) -> None:
-        nonlocal next_report
-        if share < 1 and time.thread_time() > heavy_from:
-            if _heavy_slot.locked():
-                raise _MustQueue
-            become_heavy()
-        if time.monotonic() >= next_report:
-            bar.progress(min(share, 1.0), text=f"{doing}: {share:.0%}")
-            next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
-
-    with ExitStack() as slot:
-        slot.enter_context(_light_slots)
-        with suppress(_MustQueue):
-            return job.run(progress)
-        become_heavy()
-        return job.run(progress)
+    def _wait(self, first: Ticket[Any] | None) -> None:
+        if first:
+            with suppress(TimeoutError, CancelledError):
+                first.result.exception(_SECONDS_BETWEEN_REPORTS)
+        else:
+            time.sleep(_SECONDS_BETWEEN_REPORTS)
+        for job, (ticket, private) in list(self._tickets.items()):
+            if not (ticket and ticket.result.done()):
+                renewed = _jobs.ask(job) if ticket is None else ticket.renewed()
+                self._tickets[job] = renewed, private
+                continue
+            del self._tickets[job]
+            with suppress(CancelledError, AbandonedError):
+                try:
+                    outcome = ticket.result.result()
+                except ValueError as error:
+                    outcome = ValueError(str(error))
+                with _lock:
+                    self._outcomes(private)[job] = outcome

@@ -1,233 +1,144 @@
-"""Choosing a table and its columns.
+"""Choosing a table's columns and the models to try. A link gives the choices to start with."""
 
-A visitor's file, and all that comes from it, stays in that visitor's session. Nothing of it
-enters the link, and its text only reaches elements that do not read Markdown.
-"""
-
-import io
-from dataclasses import dataclass
-from functools import cached_property
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from bvlab.learners import LEARNERS, QUICK_LEARNERS
+from bvlab.diagnosis import models
+from bvlab.diagnosis.job import TableJob
 from bvlab.resampling.dataset import TASKS, guess_task
-from bvlab.tables import examples, limits, read_table
-from bvlab.tables.conventions import TYPES
-from bvlab.tables.packed import sheet_names
+from bvlab.stats.losses import LOSSES
+from bvlab.tables.examples import EXAMPLES
 from bvlab.tables.selecting import Selection, kind_of, left_out
-from bvlab.ui.compute import forget_private_result, heavy_turn
-from bvlab.views.settings import Choice
-from bvlab.views.shared import LEARNER, SEED
+from bvlab.ui.sources import Source
+from bvlab.ui.widgets import change, kept, pick
+from bvlab.views.shared import SEED
 
-EXAMPLE = Choice(
-    "example",
-    "Or an example",
-    next(iter(examples.EXAMPLES)),
-    {key: example.label for key, example in examples.EXAMPLES.items()},
-)
-_FROM_FILE = "From the file"
-_DECIMALS = {_FROM_FILE: None, "Point: 1,234.5": ".", "Comma: 1.234,5": ","}
-_DATE_ORDERS = {_FROM_FILE: None, "Day first": True, "Month first": False}
-_HEADERS = {_FROM_FILE: None, "No header": False, **{f"In row {row}": row for row in range(1, 31)}}
-_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gbk", "big5", "euc_kr")
+_BEST = "best"
 
 
-@dataclass(frozen=True)
-class Source:
-    table: pd.DataFrame
-    #: Python that gives the table, and a text that changes whenever the table does.
-    code: str
-    version: str
-    name: str
-    private: bool = False
-
-    @cached_property
-    def unusable(self) -> dict[str, str]:
-        return left_out(self.table, [])
-
-    def remarks(self, chosen: Selection) -> list[str]:
-        used = (*chosen.needed, *chosen.features)
-        skipped = [
-            f"Column {n!r} is left out: {why}." for n, why in self.unusable.items() if n not in used
-        ]
-        return [self.name, *self.table.attrs.get("remarks", []), *skipped]
+def _linked(name: str) -> str:
+    return st.query_params.get(name, "").strip().lower()
 
 
-def select(setting: Choice, key: str = "") -> str:
-    """The link gives the choice to start with."""
-    keys, start = list(setting.options), setting.read(st.query_params.get(setting.name))
-    return st.selectbox(
-        setting.label,
-        keys,
-        keys.index(start),
-        setting.options.__getitem__,
-        key=setting.name + key,
-        persist_state="session",
-    )
-
-
-def learners(task: str | None) -> tuple[str, ...]:
-    """The chosen learner, and then its rivals."""
-    keys = [key for key, each in LEARNERS.items() if each.classifies or task != "classification"]
-    keys = [key for key in keys if not LEARNERS[key].one_feature]
-    learner = select(LEARNER.among(keys), f" {task}")
-    others = [key for key in keys if key != learner]
-    linked = st.query_params.get("rivals", "~".join(QUICK_LEARNERS)).split("~")
-    rivals = st.multiselect(
-        "Compare with",
-        others,
-        [key for key in others if key in linked],
-        LEARNER.options.__getitem__,
-        key=f"rivals {task}",
-        persist_state="session",
-    )
-    return learner, *(key for key in others if key in rivals)
+def _names(names: Any) -> dict[str, str]:
+    return {name: name for name in names}
 
 
 def seed() -> int:
-    def draw_again() -> None:
-        st.session_state[SEED.name] = (st.session_state[SEED.name] + 1) % (SEED.last + 1)
-
-    st.session_state.setdefault(SEED.name, SEED.read(st.query_params.get(SEED.name)))
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        chosen = st.number_input(SEED.label, 0, SEED.last, key=SEED.name, persist_state="session")
-        st.button(SEED.button, on_click=draw_again)
+        chosen = kept(st.number_input, SEED.label, SEED.read(_linked(SEED.name)), 0, SEED.last)
+        st.button(SEED.button, on_click=change, args=(SEED.label, (chosen + 1) % (SEED.last + 1)))
     return chosen
 
 
-def source() -> Source:
-    """Draws the choice of table. Raises ValueError if an upload cannot be read."""
-    upload = st.file_uploader(
-        "Your table",
-        max_upload_size=limits.MAX_BYTES // 2**20,
-        help="CSV, TSV, whitespace-separated text, Excel or Parquet. It stays in memory, and only "
-        f"you can see it. At most {limits.MAX_ROWS:,} rows, {limits.MAX_COLUMNS:,} columns and "
-        f"{limits.MAX_CELLS:,} cells.",
+def job(source: Source) -> TableJob:
+    chosen = _selection(source)
+    offered, task = models.offered(chosen.task == "classification"), str(chosen.task)
+    about = pick("Learner", {_BEST: "The best of them", **offered}, _linked("learner"), task)
+    linked = _linked("rivals").split("~") if _linked("rivals") else models.usual(len(source.table))
+    start = [key for key in offered if key in linked]
+    rivals = kept(
+        st.multiselect,
+        "Compare",
+        start,
+        list(offered),
+        None,
+        offered.get,
+        scope=_scope(source, task),
     )
-    if upload is None:
-        st.session_state.pop("upload.read", None)
-        forget_private_result()
-        key = select(EXAMPLE)
-        example = examples.EXAMPLES[key]
-        note = f"{example.label}: data from {example.credit}, as shipped in scikit-learn."
-        return Source(examples.load(example), example.source, key, note)
+    keys = tuple(key for key in offered if key in rivals or key == about)
+    if not keys:
+        raise ValueError("Choose a learner, or at least one model to compare.")
+    asked = TableJob(source.version, source.table, chosen, keys, None if about == _BEST else about)
+    with st.expander("Setting, loss and seed"):
+        losses = {key: each.title.capitalize() for key, each in LOSSES.items() if each.task == task}
+        usual = "brier" if asked.classes else "squared"
+        loss = pick("Loss", {usual: losses[usual]} | losses, _linked("loss"), task)
+        asked = replace(asked, loss=None if loss == usual else loss, seed=seed())
+        return replace(asked, setting=_setting(asked))
 
-    held = st.session_state.get("upload.read", {})
-    sheets = held["sheets"] if held.get("file") == upload.file_id else []
-    sheet = (
-        st.selectbox("Sheet", sheets, None, placeholder="The largest") if len(sheets) > 1 else None
+
+def _scope(source: Source, task: str) -> str:
+    """A large table starts with fewer models."""
+    return f"{task} {models.usual(len(source.table))}"
+
+
+def _setting(asked: TableJob) -> Any:
+    learner = asked.about and models.MODELS[asked.about].learner(asked.classes)
+    if not learner or learner.key == "sklearn":
+        return None
+    n_rows, width = int(asked.shape.rows), asked.shape.width
+    values, linked = {*learner.default_values(n_rows, width)}, None
+    with suppress(ValueError, OverflowError):
+        number = float(_linked("complexity"))
+        linked = learner.check_value(int(number) if number.is_integer() else number)
+        if _linked("learner") == asked.about and learner.fits(linked, n_rows // 2, width):
+            values.add(linked)
+    options = {value: learner.axis.labelled(value) for value in sorted(values)}
+    start = linked if _linked("learner") == asked.about else None
+    usual = (
+        "Tuned at each size"
+        if learner.axis.overfits
+        else learner.axis.labelled(max(learner.values or ()))
     )
-    options = {"sheet": sheet, **_reading_options(upload.file_id)}
-    given = "".join(
-        f", {name}={value!r}" for name, value in options.items() if value not in (None, [], {})
-    )
-    version = f"{upload.file_id}{given}"
-    if held.get("version") != version:
-        content = upload.getvalue()
-        held = {"file": upload.file_id, "version": version, "sheets": sheets}
-        try:
-            held["sheets"] = sheets or sheet_names(content)
-            with heavy_turn("Reading"):
-                table = read_table(io.BytesIO(content), **options)
-            code = f"\ntable = bvlab.read_table({upload.name!r}{given})"
-            held["source"] = Source(table, code, version, upload.name, private=True)
-        except ValueError as error:
-            held["error"] = str(error)
-        st.session_state["upload.read"] = held
-        if held["sheets"] != sheets:
-            st.rerun()
-    if "error" in held:
-        raise ValueError(held["error"])
-    return held["source"]
+    return pick(learner.axis.label, options, start, learner.key, placeholder=usual)
 
 
-def _reading_options(file: str) -> dict[str, Any]:
-    """`read_table`'s arguments. Each file starts with none."""
-
-    def chosen(label: str, options: dict[str, Any]) -> Any:
-        return options[st.selectbox(label, list(options), key=f"{label} {file}")]
-
-    def entered(label: str, hint: str) -> list[str]:
-        return st.multiselect(
-            label, [], key=f"{label} {file}", accept_new_options=True, placeholder=hint
-        )
-
-    with st.expander("How to read the file"):
-        return {
-            "decimal": chosen("Decimal mark", _DECIMALS),
-            "day_first": chosen("Date order", _DATE_ORDERS),
-            "header": chosen("Header", _HEADERS),
-            "encoding": st.selectbox(
-                "Encoding",
-                _ENCODINGS,
-                None,
-                key=f"encoding {file}",
-                placeholder=_FROM_FILE,
-                accept_new_options=True,
-            ),
-            "missing": entered("Further missing values", "Such as -999"),
-            "types": {
-                name: kind
-                for kind in TYPES
-                for name in entered(f"Columns of type {kind}", "Type their names")
-            },
-        }
-
-
-def selection(source: Source) -> Selection:
-    """Draws the choice of columns, which starts afresh for each table."""
+def _selection(source: Source) -> Selection:
+    """The choice of columns starts afresh for each table."""
     table, names = source.table, list(source.table.columns)
-    linked = st.session_state.setdefault(f"opened {source.version}", _linked_columns(source))
+    linked = st.session_state.setdefault(f"opened {source.key}", _linked_columns(source))
     likely = [n for n in names if n not in source.unusable and kind_of(table[n]) != "date"] or names
-    target = _pick("Target", names, linked.target if linked else likely[-1], source.version)
-    assert target is not None
-    key = f"{source.version} {target}"
+    scope = f"{source.key} {names}"
+    target = pick("Target", _names(names), linked.target if linked else likely[-1], scope)
     start = linked if linked and linked.target == target else Selection(target, ())
-    task = _pick("Task", list(TASKS), start.task or guess_task(table[target].dropna()), key)
+    guessed = start.task or guess_task(table[target].dropna())
+    task = pick("Task", _names(TASKS), guessed, f"{scope} {target} {kind_of(table[target])}")
     others = [name for name in names if name != target]
     with st.expander("Features, groups and time"):
         hint = "Rows that share a value, such as one patient's, stay on one side of every split."
-        groups = _pick("Group column", others, start.groups, key, hint)
+        groups = pick(
+            "Group column", _names(others), start.groups, scope, placeholder="None", help=hint
+        )
         hint = "Fits are trained on earlier rows, and scored on later ones."
-        time = _pick(
-            "Time column",
-            [n for n in others if kind_of(table[n]) != "category"],
-            start.time,
-            key,
-            hint,
-        )
+        timelike = _names(name for name in others if kind_of(table[name]) != "category")
+        time = pick("Time column", timelike, start.time, scope, placeholder="None", help=hint)
         offered = [name for name in others if name not in (groups, time)]
-        usable = [
-            n
-            for n in offered
-            if (n in start.features if start.features else n not in source.unusable)
-        ]
-        usable = usable or [n for n in offered if n not in left_out(table, [target, groups, time])]
-        features = st.multiselect(
-            "Features", offered, usable, key=f"features {key} {groups} {time}"
-        )
-    return Selection(
-        target, tuple(name for name in offered if name in features), task, groups, time
-    )
+        unused = set(source.unusable)
+        if start.features:
+            unused = set(names) - {*start.features, *start.needed}
+        elif set(offered) <= unused:
+            unused = set(left_out(table, [target, groups, time]))
+        features = _features(offered, st.session_state.setdefault(f"unused {scope}", unused))
+    return Selection(target, features, task, groups, time)
 
 
-def _pick(
-    label: str, options: list[str], start: str | None, key: str, optional: str = ""
-) -> str | None:
-    """With a hint in `optional`, the choice can be cleared."""
-    key = f"{label} {key}"
-    st.session_state.setdefault(key, start if start in options else None)
-    return st.selectbox(
-        label, options, None if optional else 0, key=key, help=optional, placeholder="None"
-    )
+def _features(offered: list[str], unused: set[str]) -> tuple[str, ...]:
+    """What is kept is the columns left out, so they stay out when another takes on a role."""
+
+    def remember() -> None:
+        unused.update(offered)
+        unused.difference_update(st.session_state["features"])
+
+    st.session_state["features"] = [name for name in offered if name not in unused]
+    st.multiselect("Features", offered, key="features", on_change=remember)
+    return tuple(name for name in offered if name not in unused)
+
+
+def segment_column(source: Source, chosen: Selection) -> str | None:
+    names = _names([*chosen.features, chosen.target])
+    return pick("Error by", names, None, source.key, placeholder="The most uneven column")
 
 
 def _linked_columns(source: Source) -> Selection | None:
     """The columns in the link, if it is about this example."""
-    if source.version != EXAMPLE.read(st.query_params.get(EXAMPLE.name)):
+    if source.key != (
+        _linked("example") if _linked("example") in EXAMPLES else next(iter(EXAMPLES))
+    ):
         return None
     names = list(source.table.columns)
     named = {str(place): name for place, name in enumerate(names)}
@@ -241,20 +152,30 @@ def _linked_columns(source: Source) -> Selection | None:
         return None
 
 
-def link_to(source: Source, chosen: Selection) -> dict[str, str]:
+def link_to(source: Source, asked: TableJob) -> dict[str, str]:
     """An example's columns go by position: target~task~groups~time~features."""
+    link = {
+        "learner": asked.about or _BEST,
+        "rivals": "~".join(key for key in asked.models if key != asked.about) or "none",
+        "complexity": "" if asked.setting is None else str(asked.setting),
+        "loss": asked.loss or "",
+        "seed": str(asked.seed),
+    }
     if source.private:
-        return {}
+        return link
+    chosen = asked.selection
     names = list(source.table.columns)
     target, groups, time = (
         names.index(n) if n else "" for n in (chosen.target, chosen.groups, chosen.time)
     )
     features = sum(1 << names.index(name) for name in chosen.features)
     columns = f"{target}~{int(chosen.task == TASKS[1])}~{groups}~{time}~{features:x}"
-    return {EXAMPLE.name: source.version, "columns": columns}
+    return {"example": source.key, "columns": columns, **link}
 
 
-def preview(source: Source, chosen: Selection) -> None:
+def preview(source: Source, chosen: Selection | None, first: list[int] | None = None) -> None:
+    """`first` are the rows with the largest error."""
+    chosen = chosen or Selection("", ())
     table = source.table
     reasons = source.unusable
     roles = dict.fromkeys(chosen.features, "feature")
@@ -272,6 +193,8 @@ def preview(source: Source, chosen: Selection) -> None:
         }
     )
     st.header(f"The table: {len(table):,} rows, {table.shape[1]:,} columns", anchor=False)
+    if first:
+        st.caption("The rows with the largest error come first. The index counts from 0.")
     left, right = st.columns([2, 3])
     left.dataframe(columns, hide_index=True, height=300)
-    right.dataframe(table.head(50), hide_index=True, height=300)
+    right.dataframe(table.loc[list(dict.fromkeys([*(first or ()), *table.index[:50]]))], height=300)

@@ -8,12 +8,9 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.ensemble import ExtraTreesRegressor
 
 from bvlab import estimate, simulate, validate
-from bvlab.experiments.analysis import AnalysisRun
 from bvlab.experiments.bootstrap import MethodsRun
-from bvlab.experiments.verdict import Finding, verdict_of
 from bvlab.learners import KNN, Polynomial, Sklearn, Tree
 from bvlab.problems import Regression, moons, wave
-from bvlab.tables.selecting import Selection
 
 SINE = Regression(lambda X: np.sin(np.pi * X[:, 0]), 0.5)
 
@@ -167,40 +164,6 @@ def test_a_dask_cluster_gives_the_same_numbers():
             spread = all_three(n_jobs=-1)
         assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
     assert_same(spread, all_three())
-
-
-@pytest.mark.parametrize(
-    ("finding", "problem", "learner", "n_rows"),
-    [
-        (Finding.CANNOT_TELL, SINE, "knn", 24),
-        (Finding.NO_SIGNAL, Regression(lambda X: 0, 1), "knn", 300),
-        (Finding.SOLVED, Regression(lambda X: 2 * X[:, 0], 0), "polynomial", 60),
-        (Finding.BIAS_OR_NOISE, SINE, "polynomial", 2000),
-        (Finding.VARIANCE, Regression(lambda X: X.sum(axis=1), 0.05, n_features=4), "tree", 600),
-    ],
-)
-def test_the_verdict_on_tables_whose_limit_is_known(finding, problem, learner, n_rows):
-    X, y = tables(problem, n_rows, 1)[0]
-    table = pd.DataFrame(X).add_prefix("x").assign(y=y)
-    job = AnalysisRun("", "", table, Selection("y", tuple(table.columns[:-1])), (learner,), 0)
-    assert verdict_of(job.run()).finding == finding
-
-
-def test_the_recipe_repeats_a_sampled_analysis_whatever_the_names(monkeypatch):
-    monkeypatch.setattr("bvlab.experiments.analysis.MAX_ROWS", 100)
-    X, y = tables(SINE, 150, 1)[0]
-    feature, target = "a'] + 1/0 #\n", '"""{y}\\'
-    table = pd.DataFrame({feature: X[:, 0], target: y, "g": np.arange(150) // 3})
-    table.loc[:4, target] = np.nan
-    job = AnalysisRun("", "", table, Selection(target, (feature,), groups="g"), ("knn", "tree"), 3)
-    analysis, names = job.run(), {"table": table}
-    exec(job.recipe(analysis), names)
-    assert "5 row(s) with no" in analysis.remarks[0]
-    assert "sample of 100 of the 145 rows" in analysis.remarks[1]
-    assert_same(
-        [names[name].ordered().to_frame() for name in ("result", "folds")],
-        [analysis.estimation.to_frame(), analysis.validations[0].to_frame()],
-    )
 
 
 @pytest.mark.slow

@@ -6,9 +6,10 @@ import numpy as np
 
 from bvlab.experiments.base import Run
 from bvlab.experiments.remedies import Remedy
-from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis, short
+from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import FunctionPlot
+from bvlab.learners.base import short
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import Share

@@ -1,0 +1,1 @@
+"""Would more rows help? One function, which the page, the command and the notebook all use."""

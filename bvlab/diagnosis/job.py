@@ -1,0 +1,140 @@
+"""A diagnosis of a file's table, as the page and the command ask for it, and the Python for it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from bvlab._core.arrays import Progress
+from bvlab.diagnosis.diagnosing import diagnose
+from bvlab.diagnosis.models import MODELS, Shape
+from bvlab.diagnosis.result import Diagnosis
+from bvlab.learners import Learner, Sklearn
+from bvlab.resampling.columns import MAX_CATEGORIES
+from bvlab.resampling.nested import FOLDS, repeats_for
+from bvlab.tables.selecting import Selection, kind_of
+
+#: What one model may take, on a small table and on a large one.
+_SECONDS, _SECONDS_IF_LARGE, _LARGE = 12, 16, 20_000
+
+
+@dataclass(frozen=True)
+class TableJob:
+    #: A text that changes whenever the table does.
+    version: str
+    table: pd.DataFrame = field(compare=False, repr=False)
+    #: It has a task.
+    selection: Selection
+    #: Keys of `MODELS`, and the one to diagnose if not the best.
+    models: tuple[str, ...]
+    about: str | None = None
+    #: A fixed setting for that one.
+    setting: Any = None
+    seed: int = 0
+    loss: str | None = None
+    #: Whether a slow model gets all its folds and rows too.
+    thorough: bool = False
+
+    @property
+    def classes(self) -> bool:
+        return self.selection.task == "classification"
+
+    @cached_property
+    def rows(self) -> tuple[pd.DataFrame, list[str]]:
+        """The usable rows, and remarks on the others. Raises ValueError if they will not do."""
+        table, remarks = self.selection.rows(self.table)
+        self.selection.check(table)
+        return table, remarks
+
+    @cached_property
+    def shape(self) -> Shape:
+        """Of a fold's largest fit."""
+        table, width = self.rows[0], 0
+        n_classes = table[self.selection.target].nunique() * self.classes
+        for name in self.selection.features:
+            levels = table[name].nunique() if kind_of(table[name]) == "category" else 1
+            width += levels if levels <= MAX_CATEGORIES else max(n_classes, 1)
+        trained, held = (2 / 3, 1 / 15) if self.selection.time else (1 - 1 / FOLDS, 1 / FOLDS)
+        return Shape(trained * len(table), width, n_classes, held * len(table))
+
+    @cached_property
+    def _budgets(self) -> dict[str, tuple[int | None, float]]:
+        n_rows = len(self.rows[0])
+        n_folds = FOLDS * (1 if self.selection.time else repeats_for(n_rows))
+        seconds = (
+            float("inf") if self.thorough else _SECONDS_IF_LARGE if n_rows > _LARGE else _SECONDS
+        )
+        return {key: MODELS[key].budget(self.shape, n_folds, seconds) for key in self.models}
+
+    @property
+    def seconds(self) -> float:
+        return sum(seconds for _, seconds in self._budgets.values())
+
+    @property
+    def cells(self) -> int:
+        return self.table.size
+
+    def first_look(self) -> "TableJob":
+        """The same for one model alone: the one asked about, or else the first."""
+        return replace(self, models=(self.about or self.models[0],))
+
+    def _name(self, key: str) -> str:
+        return MODELS[key].name(self.classes)
+
+    def _learners(self) -> dict[str, Learner]:
+        learners = {key: MODELS[key].learner(self.classes) for key in self.models}
+        if self.about and self.setting is not None:
+            learners[self.about] = learners[self.about].with_values([self.setting])
+        return {self._name(key): learner for key, learner in learners.items()}
+
+    def _options(self) -> dict[str, Any]:
+        budget = {self._name(key): rows for key, (rows, _) in self._budgets.items() if rows}
+        given = {
+            "loss": self.loss,
+            "about": self.about and self._name(self.about),
+            "budget": budget,
+        }
+        return {"seed": self.seed} | {name: value for name, value in given.items() if value}
+
+    def run(self, progress: Progress | bool | None = None, n_jobs: int | None = None) -> Diagnosis:
+        table, remarks = self.rows
+        arguments = self.selection.arguments(table) | self._options()
+        found = diagnose(self._learners(), **arguments, n_jobs=n_jobs, progress=progress)
+        return replace(found, remarks=(*remarks, *found.remarks))
+
+    def recipe(self, source: str, by: str | None) -> str:
+        """`source` is Python that gives `table`. Names go in through repr, so they stay text."""
+        chosen, learners = self.selection, self._learners()
+        options = [
+            f"{name}={value!r}" for name, value in {"task": chosen.task, **self._options()}.items()
+        ]
+        options += [
+            f"{role}=table[{name!r}]"
+            for role in ("groups", "time")
+            if (name := getattr(chosen, role))
+        ]
+        if chosen.own_rows(self.rows[0]) is not None:
+            options.append("groups=table.groupby(list(table), dropna=False, sort=False).ngroup()")
+        kinds = sorted({type(each).__name__ for each in learners.values()})
+        estimators = [
+            type(each.estimator) for each in learners.values() if isinstance(each, Sklearn)
+        ]
+        lines = [
+            "import bvlab",
+            f"from bvlab.learners import {', '.join(kinds)}",
+            *(
+                f"from {kind.__module__.partition('._')[0]} import {kind.__name__}"
+                for kind in estimators
+            ),
+            source,
+            f"table = table.dropna(subset={chosen.needed!r})",
+            f"X, y = table[{list(chosen.features)!r}], table[{chosen.target!r}]",
+            "models = {",
+            *(f"    {name!r}: {learner!r}," for name, learner in learners.items()),
+            "}",
+            f"result = bvlab.diagnose(models, X, y, {', '.join(options)})",
+            "print(result)",
+            f"result.to_html('report.html'{'' if by is None else f', by={by!r}'})",
+        ]
+        return "\n".join(lines) + "\n"

@@ -1,0 +1,169 @@
+"""A diagnosis in a few sentences, the most urgent first. They are plain text."""
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from pandas.api import types
+
+from bvlab._core.arrays import NEGLIGIBLE, Ints
+from bvlab.diagnosis.comparison import TIED, WORSE
+from bvlab.scene import prose
+from bvlab.stats.losses import LOSSES
+
+if TYPE_CHECKING:
+    from bvlab.diagnosis.result import Diagnosis
+
+#: The factor that the answer is about.
+FACTOR = 4
+MIN_ROWS_TO_TELL = 40
+#: An error below this share of the baseline's is rounding.
+SOLVED = 1e-9
+#: The shares of the error from which the variance, and the seed's part of it, are worth a word.
+_LARGE_VARIANCE, _LARGE_SEED_VARIANCE = 0.25, 0.05
+_NAMED = 5
+
+
+class Sentence(NamedTuple):
+    lead: str
+    rest: str
+
+    def __str__(self) -> str:
+        return f"{self.lead} {self.rest}"
+
+
+def sentences(found: "Diagnosis") -> list[Sentence]:
+    each = _leak, _extreme_rows, _more_rows, _error, _rivals, _seed
+    return [sentence for write in each if (sentence := write(found))]
+
+
+def amount(value: float, typical: float | None = None) -> str:
+    return prose.number(value, decimals_for(abs(value) if typical is None else typical))
+
+
+def decimals_for(typical: float) -> int:
+    """Three digits, which is more than a forecast knows."""
+    return max(2 - math.floor(math.log10(typical)), 0) if typical > NEGLIGIBLE else 3
+
+
+def percent(share: float) -> str:
+    return f"{share:z.0%}".replace("-", "−")
+
+
+def model_name(found: "Diagnosis") -> str:
+    return f"{found.model} ({found.setting})" if found.setting else found.model
+
+
+def row_names(found: "Diagnosis", positions: Ints) -> list[str]:
+    """Their index, unless that is text, which may well be private."""
+    index = found.by_row.index
+    numbered = types.is_integer_dtype(index) and index.is_unique
+    return [str(index[position] if numbered else position) for position in positions]
+
+
+def _joined(names: list[str]) -> str:
+    if len(names) > _NAMED:
+        names = [*names[: _NAMED - 1], f"{len(names) - _NAMED + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _leak(found: "Diagnosis") -> Sentence | None:
+    if not found.leaks:
+        return None
+    names = _joined([repr(name) for name in found.leaks])
+    subject = (
+        f"column {names} alone gives" if len(found.leaks) == 1 else f"columns {names} each give"
+    )
+    return Sentence(
+        "Likely a leak:",
+        f"{subject} the target almost exactly. Drop what is not known at the time of prediction, "
+        "and run this again.",
+    )
+
+
+def _extreme_rows(found: "Diagnosis") -> Sentence | None:
+    rows, errors = found.extreme_rows, found.by_row.error
+    if not len(rows):
+        return None
+    carry = "One row carries" if len(rows) == 1 else f"{len(rows):,} rows carry"
+    return Sentence(
+        f"{carry} {prose.percent(errors.iloc[rows].sum() / errors.sum())} of the error,",
+        f"at index {_joined(row_names(found, rows))}. Check for mistakes there first; if the "
+        "values are real, try their logarithm or the absolute error.",
+    )
+
+
+def _more_rows(found: "Diagnosis") -> Sentence:
+    if found.error <= SOLVED * found.baseline_error:
+        return Sentence("More rows would not help:", "no error is left to remove.")
+    mean, low, high = (
+        percent(found.forecast[f"gain{end}"][FACTOR]) for end in ("", "_low", "_high")
+    )
+    gain = (
+        f"four times as many would cut the {LOSSES[found.loss_name].title} by about {mean} "
+        f"(90% interval {low} to {high})."
+    )
+    if found.more_rows_help == "yes":
+        return Sentence("More rows would help:", gain)
+    if found.n_rows < MIN_ROWS_TO_TELL or len(found.learning_curve) < 2:
+        return Sentence(
+            "Cannot tell whether more rows would help:", "there are too few to measure a curve."
+        )
+    if found.more_rows_help == "unsure":
+        return Sentence("Unsure whether more rows would help:", f"{gain} {_advice(found)} first.")
+    return Sentence("More rows would not help much:", f"{gain} {_advice(found)} instead.")
+
+
+def _advice(found: "Diagnosis") -> str:
+    shares = (found.learning_curve.variance / found.learning_curve.error).dropna()
+    if len(shares) and shares.iloc[-1] > _LARGE_VARIANCE:
+        return "Its fits vary a lot, so try a simpler setting or an average of many"
+    return "Try new features or another kind of model"
+
+
+def _error(found: "Diagnosis") -> Sentence:
+    own, base, loss = found.error, found.baseline_error, found.loss_name
+    units = "the target" if found.target is None else repr(found.target)
+    if loss == "squared":
+        own, base = np.sqrt([own, base])
+    numbers = [f"{each:.1%}" if loss == "error_rate" else amount(each) for each in (own, base)]
+    measure, constant = {
+        "squared": (
+            f"typically misses {units} by {{}} (root mean square)",
+            "predicting the average",
+        ),
+        "absolute": (f"misses {units} by {{}} on average", "predicting the median"),
+        "error_rate": ("has an error rate of {}", "predicting the commonest class"),
+    }.get(loss, (f"has a {LOSSES[loss].title} of {{}}", "predicting the classes’ shares"))
+    before, _, after = measure.rpartition("{}")
+    rest = (
+        f"with your {found.n_rows:,} rows, {model_name(found)} {before}{numbers[0]}{after}, "
+        f"against {numbers[1]} for {constant}."
+    )
+    return Sentence("Today:" if found.beats_baseline else "No clear signal yet:", rest)
+
+
+def _rivals(found: "Diagnosis") -> Sentence | None:
+    calls = found.comparison.call
+    if len(calls) == 1:
+        return None
+    best, tied = str(calls.index[0]), list(calls.index[calls == TIED])
+    if calls[found.model] == WORSE:
+        return Sentence(f"{best} does better", "on the same folds, so try that first.")
+    if found.model != best:
+        return Sentence(f"{best} does a little better,", "but that is too close to call.")
+    lead = f"It is the best of the {len(calls)} models tried"
+    if not tied:
+        return Sentence(f"{lead},", "by a clear margin.")
+    return Sentence(f"{lead},", f"but it is too close to call against {_joined(tied)}.")
+
+
+def _seed(found: "Diagnosis") -> Sentence | None:
+    if not found.seed_variance > max(
+        _LARGE_SEED_VARIANCE * found.error, SOLVED * found.baseline_error
+    ):
+        return None
+    return Sentence(
+        f"Its own seed causes {prose.percent(found.seed_share)} of its variance:",
+        "averaging fits with several seeds removes that, with no new rows.",
+    )

@@ -1,0 +1,96 @@
+"""The diagnosis of a file, as the page and the command run it."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bvlab import cli
+from bvlab.diagnosis import job, models
+from bvlab.diagnosis.job import TableJob
+from bvlab.tables.selecting import Selection
+from tests.diagnosis.test_diagnose import linear
+from tools.harness import ROOT
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.mark.parametrize("task", ["regression", "classification"])
+def test_the_recipe_repeats_every_model_whatever_the_names(task, monkeypatch, tmp_path):
+    monkeypatch.setattr(job, "_SECONDS", 0.05)
+    monkeypatch.chdir(tmp_path)
+    X, y = linear(150, 1)
+    feature, target = "a'] + 1/0 #\n", '"""{y}\\'
+    y = (y > 0).astype(float) if task == "classification" else y
+    table = pd.DataFrame({feature: X.x0, target: y.mask(y.index < 5), "g": np.arange(150) // 3})
+    keys = tuple(models.offered(task == "classification"))
+    asked = TableJob("", table, Selection(target, (feature,), task, "g"), keys, "knn", 7, seed=2)
+    found, names = asked.run(), {"table": table}
+    exec(asked.recipe("", feature), names)
+    assert "5 row(s) with no" in found.remarks[0]
+    assert "To save time" in found.remarks[-1]
+    assert (found.setting, len(found.comparison)) == ("k = 7", len(keys))
+    assert str(names["result"]) == str(found)
+
+
+def test_a_large_table_stays_within_its_time_and_only_the_forest_is_sampled():
+    X, y = linear(100_000, 19)
+    asked = TableJob(
+        "", X.assign(y=y), Selection("y", tuple(X), "regression"), tuple(models.usual(len(X)))
+    )
+    budgets = asked._options()["budget"]
+    assert asked.seconds < 40
+    assert [name for name, rows in budgets.items() if rows < 4 * 80_000] == ["Random forest"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "chosen", "message"),
+    [
+        (5, {}, "5 row.* with a 'y'; at least 12"),
+        (30, {"groups": "word"}, "group column 'word' has 2"),
+        (30, {"target": "word"}, "'word' holds text.*Set the task to classification"),
+        (200, {"task": "classification"}, "'y' has 200 values.*Set the task to regression"),
+    ],
+)
+def test_a_table_that_will_not_do_is_refused_in_its_own_words(rows, chosen, message):
+    X, y = linear(rows, 1)
+    table = X.assign(y=y, word=np.resize(["a", "b"], rows))
+    selection = Selection(**{"target": "y", "features": ("x0",), "task": "regression"} | chosen)
+    with pytest.raises(ValueError, match=message):
+        TableJob("", table, selection, ("linear",)).run()
+
+
+def test_the_command_prints_the_verdict_and_writes_the_report(tmp_path, capsys):
+    X, y = linear(200, 3)
+    X.assign(price=y).to_csv(file := tmp_path / "t.csv", index=False)
+    arguments = [
+        "diagnose",
+        str(file),
+        "--target",
+        "Price",
+        "--learner",
+        "linear",
+        "tree",
+        "--report",
+    ]
+    cli.main([*arguments, str(report := tmp_path / "report.html")])
+    printed = capsys.readouterr().out
+    assert printed.startswith("More rows would not help much")
+    assert "Linear regression typically misses 'price'" in " ".join(printed.split())
+    assert "2,000" in printed
+    assert "<svg" in report.read_text("utf-8")
+    with pytest.raises(SystemExit, match="must not be the table's own file"):
+        cli.main([*arguments, str(file)])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("encoding", ["cp1251", "cp932"])
+def test_the_commands_print_under_an_old_code_page(encoding, tmp_path):
+    X, y = linear(50, 1)
+    X.assign(é=y).to_csv(file := tmp_path / "t.csv", index=False)
+    for arguments in (["analyze", "--help"], ["diagnose", file, "--target=é", "--learner=tree"]):
+        command, env = [sys.executable, "-m", "bvlab", *arguments], {"PYTHONIOENCODING": encoding}
+        assert b"rows" in subprocess.check_output(command, cwd=ROOT, env=os.environ | env)
