@@ -115,7 +115,7 @@ _READY = """() => document.querySelector("[data-test-script-state=notRunning]")
 
 def wait_for_scene(page: Page) -> None:
     """Until the page has finished running, and shows the whole picture of its settings."""
-    page.wait_for_function(_READY, timeout=90_000)
+    page.wait_for_function(_READY, timeout=60_000)
 
 
 @contextmanager
@@ -127,7 +127,7 @@ def new_scene(page: Page) -> Iterator[None]:
     yield
     page.wait_for_function(
         "[...document.querySelectorAll('.bv-scene')].some((s) => s.seen !== s.dataset.paints)",
-        timeout=90_000,
+        timeout=60_000,
     )
     wait_for_scene(page)
 
@@ -139,5 +139,8 @@ def choose(page: Page, label: str, option: str) -> None:
         if choices.evaluate("(element) => element.tagName") == "SELECT":
             choices.select_option(label=option)
         else:
+            # Scrolling would close the list again.
+            choices.scroll_into_view_if_needed()
+            page.wait_for_timeout(150)
             choices.click()
             page.get_by_role("option", name=option, exact=True).click()

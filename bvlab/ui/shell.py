@@ -1,6 +1,7 @@
 """What surrounds every page, and how the server is set up."""
 
 import gc
+import warnings
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -43,7 +44,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = 2 * limits.MAX_BYTES
     assets.compressed("plotly.js")
     # scikit-learn takes seconds to load, which should not fall on a visitor.
-    import_module("sklearn.impute")
+    import_module("bvlab.ui.your_data")
+    # Remarks and libraries' warnings can name a visitor's columns, which must stay out of the log.
+    warnings.simplefilter("ignore", UserWarning)
     # The libraries' objects live for ever; scanning them would stall every visitor.
     gc.freeze()
     # Visitors already run in parallel, and the matrices are small.

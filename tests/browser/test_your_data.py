@@ -54,14 +54,14 @@ def test_an_upload_and_its_choices_survive_another_page_and_a_rejected_file(visi
     with new_scene(page):
         page.get_by_role("button", name="Remove dose").click()
     choose(page, "Time column", "day")
-    choose(page, "Learner", "Tree")
+    choose(page, "Learner", "Bagged trees")
     before = verdict(page)
 
     def assert_kept():
         wait_for_scene(page)
         assert verdict(page) == before
         expect(box(page, "Target")).to_have_value("result")
-        expect(box(page, "Learner")).to_have_value("Tree")
+        expect(box(page, "Learner")).to_have_value("Bagged trees")
         assert "table[['age']]" in page.locator("pre code").text_content()
         assert link(page)["seed"] == "4"
 

@@ -47,7 +47,11 @@ export async function mount({ parentElement, data }) {
     stages.get(parentElement)?.remove();
     stages.delete(parentElement);
   };
-  if (latest.get(parentElement) !== data || !parentElement.isConnected) return unmount;
+  // Streamlit cleans up at once after a call that a later one overtook.
+  const cleanUp = () => {
+    if (latest.get(parentElement) === data || !parentElement.isConnected) unmount();
+  };
+  if (latest.get(parentElement) !== data || !parentElement.isConnected) return cleanUp;
   let stage = stages.get(parentElement);
   if (stage && stage.page?.key === page?.key) stage.restyle();
   else {
@@ -58,5 +62,5 @@ export async function mount({ parentElement, data }) {
     if (page) dismissConnectionErrors(stage.listening.signal);
   }
   if (packet && stage instanceof Stage) stage.present(packet);
-  return unmount;
+  return cleanUp;
 }
