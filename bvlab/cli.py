@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -32,19 +31,19 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A pipe may have an old code page, which lacks signs such as ² and −.
             stream.reconfigure(errors="replace")
-    if arguments[:1] in (["-h"], ["--help"]):
-        print(USAGE, end="")
-    elif not arguments or arguments[0].startswith("-"):
-        _serve(arguments)
-    elif (name := arguments[0]) not in _COMMANDS:
-        sys.exit(f"bvlab: unknown command {name!r}\n\n{USAGE}")
-    else:
-        try:
+    try:
+        if arguments[:1] in (["-h"], ["--help"]):
+            print(USAGE, end="")
+        elif not arguments or arguments[0].startswith("-"):
+            _serve(arguments)
+        elif (name := arguments[0]) in _COMMANDS:
             getattr(import_module(f"bvlab.{_COMMANDS[name]}"), name)(arguments[1:])
-        except ValueError as error:
-            sys.exit(f"bvlab: {error}")
-        except KeyboardInterrupt:
-            sys.exit(130)
+        else:
+            raise ValueError(f"unknown command {name!r}\n\n{USAGE}")
+    except ValueError as error:
+        sys.exit(f"bvlab: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def _serve(arguments: list[str]) -> None:
@@ -54,11 +53,7 @@ def _serve(arguments: list[str]) -> None:
     from bvlab.ui import lectures, serving
 
     if options.lecture:
-        os.environ[lectures.VARIABLE] = str(options.lecture.absolute())
-        try:
-            lectures.current("lecture")
-        except ValueError as error:
-            sys.exit(f"bvlab: {options.lecture}\n{error}")
+        lectures.use(options.lecture)
     serving.serve(_app_file(), flags)
 
 

@@ -8,9 +8,9 @@ import tomllib
 import pytest
 from packaging.requirements import Requirement
 
-import app
 from bvlab.ui import lectures
 from bvlab.views import PAGES
+from bvlab.views.menu import ENTRIES
 from tools.harness import ROOT
 
 # Each may import only from its own layer or a later one.
@@ -79,7 +79,7 @@ print(*sorted(name for name in loaded - sys.stdlib_module_names if "cython" not 
 
 
 def test_every_teaching_page_is_served():
-    offered = {name for pages in app.SECTIONS.values() for name in pages}
+    offered = set(ENTRIES)
     assert offered == {*PAGES, *lectures.KEYS, "your_data"}
     assert {path.stem for path in (ROOT / "pages").glob("*.py")} == offered
 

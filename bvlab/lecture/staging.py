@@ -1,6 +1,6 @@
 """Each beat as a view of its own, cut from the full view that its step names."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -63,6 +63,16 @@ def _full_page(step: Step) -> dict[str, Any] | None:
         "address": "" if step.page is next(iter(PAGES.values())) else step.page.key,
         "link": link,
     }
+
+
+def beat_at(path: str, lecture_at: Callable[[str], Lecture | None]) -> View | None:
+    """The view at `address/step/beat`, if there is one."""
+    address, step, index = [*path.rsplit("/", 2), "", ""][:3]
+    lecture = lecture_at(address)
+    steps = {str(n): each for n, each in enumerate(lecture.steps if lecture else (), start=1)}
+    if step in steps and index in map(str, range(len(steps[step].beats))):
+        return beat_view(steps[step], int(index), f"{address}/{step}")
+    return None
 
 
 def beat_view(step: Step, index: int, scope: str = "") -> View:

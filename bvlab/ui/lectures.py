@@ -54,23 +54,27 @@ def current(key: str) -> str:
     return address
 
 
-def _lecture(address: str) -> Lecture | None:
+def use(file: Path) -> None:
+    """Gives this file in place of our lecture. Raises ValueError if it has mistakes."""
+    os.environ[VARIABLE] = str(file.absolute())
+    try:
+        current("lecture")
+    except ValueError as error:
+        raise ValueError(f"{file}\n{error}") from None
+
+
+def at(address: str) -> Lecture | None:
     with _lock:
         return _versions.get(address)
 
 
 @lru_cache(4)
 def manifest(address: str) -> dict[str, Any]:
-    lecture = _lecture(address)
+    lecture = at(address)
     assert lecture
     return staging.manifest(lecture, address)
 
 
 def beat(path: str) -> View | None:
     """The view at `key/version/step/beat`, if that version has been read."""
-    address, step, index = [*path.rsplit("/", 2), "", ""][:3]
-    lecture = _lecture(address)
-    steps = {str(n): each for n, each in enumerate(lecture.steps if lecture else (), start=1)}
-    if step in steps and index in map(str, range(len(steps[step].beats))):
-        return staging.beat_view(steps[step], int(index), f"{address}/{step}")
-    return None
+    return staging.beat_at(path, at)

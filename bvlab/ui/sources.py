@@ -15,6 +15,7 @@ from bvlab.tables import examples, limits
 from bvlab.tables.conventions import TYPES
 from bvlab.tables.job import Read, Reading
 from bvlab.tables.selecting import Selection, left_out
+from bvlab.ui import hooks
 from bvlab.ui.compute import Waiter
 from bvlab.ui.widgets import kept, pick
 
@@ -59,11 +60,10 @@ class _Upload:
 def source(waiter: Waiter) -> tuple[Source | None, str]:
     """Draws the choice of table. Also gives why the latest file cannot be read, if it cannot."""
     state = st.session_state
-    in_uploader = st.file_uploader(
+    st.file_uploader(
         "Your table",
-        key="upload",
+        key=_uploader_key(),
         on_change=_take_upload,
-        args=(waiter,),
         max_upload_size=limits.MAX_BYTES // 2**20,
         help="CSV, TSV, whitespace-separated text, Excel or Parquet. It stays in memory, and only "
         f"you can see it. At most {limits.MAX_ROWS:,} rows, {limits.MAX_COLUMNS:,} columns and "
@@ -72,10 +72,8 @@ def source(waiter: Waiter) -> tuple[Source | None, str]:
     upload: _Upload | None = state.get(_TRIED) or state.get(_ACCEPTED)
     if upload is None:
         return _example(), ""
-    if in_uploader is None:
-        # The uploader comes back empty from another page.
-        st.text(upload.name)
-        st.button("Remove this file", on_click=_remove, args=(waiter,))
+    st.text(upload.name)
+    st.button("Remove this file", on_click=_remove, args=(waiter,))
     _read(upload, waiter)
     assert upload.read
     if not isinstance(upload.read.table, str):
@@ -87,12 +85,17 @@ def source(waiter: Waiter) -> tuple[Source | None, str]:
     return (_uploaded(state[_ACCEPTED]) if _ACCEPTED in state else None), problem
 
 
-def _take_upload(waiter: Waiter) -> None:
-    file = st.session_state["upload"]
-    if file is None:
-        _remove(waiter)
-    else:
-        st.session_state[_TRIED] = _Upload(file.file_id, file.name, file.getvalue())
+def _uploader_key() -> str:
+    return f"upload {st.session_state.get('upload.count', 0)}"
+
+
+def _take_upload() -> None:
+    """A new, empty uploader takes over. It cannot tell a file's removal from its replacement."""
+    state = st.session_state
+    if file := state[_uploader_key()]:
+        state[_TRIED] = _Upload(file.file_id, file.name, file.getvalue())
+        state["upload.count"] = state.get("upload.count", 0) + 1
+        hooks.forget_upload(file.file_id)
 
 
 def _remove(waiter: Waiter) -> None:

@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 
-from app import SECTIONS
+from bvlab.views.menu import SECTIONS
 from tools.harness import wait_for_scene
 
 
@@ -92,7 +92,7 @@ def axis_range(page, chart, axis="yaxis"):
 def navigate(page, title):
     """Goes to a page as a visitor does."""
     page.evaluate("document.querySelector('.bv-scene').classList.add('left')")
-    (section,) = [name for name, pages in SECTIONS.items() if title in pages.values()]
+    (section,) = [name for name, pages in SECTIONS.items() if title in dict(pages.values())]
     if section:
         page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).first.click()
     page.get_by_role("menuitem" if section else "link", name=title, exact=True).first.click()

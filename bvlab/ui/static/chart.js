@@ -12,6 +12,9 @@ import { SketchView } from "./sketch.js";
 // Plotly drops a trace with no points, and an empty label, for good. These stand in.
 const NOTHING = { x: Float32Array.of(NaN), y: Float32Array.of(NaN), text: ["\u00a0"] };
 
+/** `replace` reaches below Plotly's public interface, so any other version is redrawn in full. */
+const TESTED_PLOTLY = "4.4.";
+
 /** @param {ArrayLike<unknown> | undefined} a @param {ArrayLike<unknown> | undefined} b */
 function same(a = [], b = []) {
   if (a.length !== b.length) return false;
@@ -144,7 +147,8 @@ export class ChartView {
   async draw() {
     const { stale, plot, chart } = this;
     this.stale = new Set();
-    if (stale && plot.data) {
+    const tested = Plotly.version.startsWith(TESTED_PLOTLY);
+    if (tested && stale && plot.data) {
       const [layout, first] = [this.layout(this.size), plot.data.length - chart.marks.length];
       chart.marks.forEach((mark, index) => {
         const follows = [mark.only_with, ...controlsOf([mark.x, mark.y, mark.text])];
@@ -175,7 +179,7 @@ export class ChartView {
     const before = { drawnAs: this.drawnAs, axes: this.drawnAxes };
     this.drawnAs = JSON.stringify([styles, surround, fixed]);
     this.drawnAxes = structuredClone(moving);
-    if (this.drawnAs !== before.drawnAs) {
+    if (!tested || this.drawnAs !== before.drawnAs) {
       await Plotly.react(plot, { ...figure, config: { staticPlot: true } });
       return;
     }

@@ -1,9 +1,10 @@
 // A lecture: an article to scroll through, or on a projector, one step at a time.
 
+import { Trouble } from "./backend.js";
 import { make } from "./dom.js";
 import { indexOf, Link } from "./link.js";
 import { readLook } from "./look.js";
-import { fetchAhead, Trouble } from "./source.js";
+import { fetchAhead } from "./source.js";
 import { StepView } from "./step.js";
 import { Tools } from "./tools.js";
 

@@ -21,7 +21,7 @@ export function indexOf(values, text) {
 }
 
 /** The address's parameters. One without any escape was typed by hand, and its + is a plus. @returns {Query} */
-function address() {
+export function address() {
   const pairs = location.search.split("&");
   const escaped = pairs.map((pair) => (pair.includes("%") ? pair : pair.replaceAll("+", "%2B")));
   return Object.fromEntries(new URLSearchParams(escaped.join("&")));

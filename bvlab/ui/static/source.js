@@ -1,17 +1,12 @@
 // Gets packets, one at a time. The latest wish wins, and idle time goes to the likely next ones.
 
+import { backend, pictureOf, Trouble } from "./backend.js";
 import { unpack } from "./packet.js";
 
 const KEPT_BYTES = 100e6;
-const LONGEST_WAIT = 60_000;
 
 /** Packets by picture, with the last used at the end. They outlive a page. @type {Map<string, Packet>} */
 const cache = new Map();
-
-/** @param {Order} order */
-function pictureOf({ path, query }) {
-  return `${path}?${new URLSearchParams(query)}`;
-}
 
 /** @param {Order} order */
 function cached(order) {
@@ -31,33 +26,10 @@ function keep(picture, packet) {
   }
 }
 
-export class Trouble extends Error {
-  /** @param {"offline" | "busy" | "refused"} kind */
-  constructor(kind, message = "", setting = "") {
-    super(message);
-    this.kind = kind;
-    /** The name of the setting that was refused, if it was one. */
-    this.setting = setting;
-  }
-}
-
-/**
- * Asks the server's route. Gives null if the server has better things to do.
- * @param {Order} order @param {Urgency} urgency @param {AbortSignal} signal
- */
+/** @param {Order} order @param {Urgency} urgency @param {AbortSignal} signal */
 async function request(order, urgency, signal) {
-  const url = new URL(`scene/${pictureOf(order)}${order.draft ? "&draft=1" : ""}`, import.meta.url);
-  const headers = { "Bvlab-Urgency": urgency };
-  const response = await fetch(url, {
-    headers,
-    signal: AbortSignal.any([signal, AbortSignal.timeout(LONGEST_WAIT)]),
-  });
-  if (response.status === 204) return null;
-  if (response.ok) return unpack(new Uint8Array(await response.arrayBuffer()));
-  if ([429, 503].includes(response.status)) throw new Trouble("busy");
-  if (response.status > 500) throw new Trouble("offline");
-  const reason = response.status < 500 ? (await response.text()).slice(0, 600) : "";
-  throw new Trouble("refused", reason, response.headers.get("Bvlab-Setting") ?? "");
+  const bytes = await backend.packet(order, urgency, signal);
+  return bytes && unpack(bytes);
 }
 
 /** @type {Map<string, Promise<Packet | null>>} */

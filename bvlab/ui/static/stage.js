@@ -1,5 +1,6 @@
 // A page's picture with its controls. It keeps the link, the controls and the picture in step.
 
+import { backend } from "./backend.js";
 import { button, make, nearest } from "./dom.js";
 import { Drag } from "./drag.js";
 import { Form } from "./form.js";
@@ -18,7 +19,7 @@ export class Stage {
   /**
    * @param {Element} parent
    * @param {Manifest | null} page none if packets come by `present` alone
-   * @param {{given: Query, publish(): void}} [owner] a lecture, which then has the header and the address
+   * @param {Owner} [owner] it then has the header and the address
    */
   constructor(parent, page, owner) {
     this.page = page;
@@ -183,6 +184,7 @@ export class Stage {
 
   /** @param {Packet} packet @param {boolean} wanted false for a stop that a drag has already passed */
   present(packet, wanted = true) {
+    packet = this.owner?.cut?.(packet) ?? packet;
     if (wanted) {
       [this.asked, this.values, this.arrived, this.shownView] = [
         packet,
@@ -226,7 +228,11 @@ export class Stage {
     const stale = packet ? ` The picture is still for ${packet.caption}.` : "";
     const ghost =
       this.drag.origin && [...(this.scene.ghosts?.values() ?? [])].some((marks) => marks.size);
-    const notes = [packet?.draft, ghost && `Faint: ${this.drag.origin}`]
+    const notes = [
+      state === "computing" && backend.delay(),
+      packet?.draft,
+      ghost && `Faint: ${this.drag.origin}`,
+    ]
       .filter(Boolean)
       .join(" · ");
     const text = trouble ? `${TROUBLES[trouble.kind]} ${trouble.message}${stale}` : notes;

@@ -1,6 +1,8 @@
 // The buttons on every page: projector mode, and sharing or saving what is on screen.
 
+import { backend } from "./backend.js";
 import { button, download, make } from "./dom.js";
+import { offerSnippet } from "./embed.js";
 
 /** @import { ChartView } from "./chart.js" */
 /** @import { Deck } from "./deck.js" */
@@ -25,7 +27,7 @@ export class Tools {
     if (import.meta.url.startsWith("http")) button(bar, "Share", () => this.share());
     const { classList } = document.documentElement;
     classList.remove("bv-navigating");
-    if (document.querySelector("[data-testid=stHeader]"))
+    if (document.querySelector("[data-testid=stHeader], .bv-nav"))
       button(bar, "Pages", () => classList.toggle("bv-navigating"), "bv-pages");
     this.projector = button(bar, "", () => this.toggle(!stage.link.projecting()));
     this.dialog = make("dialog", "bv-share", stage.element, { ariaLabel: "Share or save" });
@@ -65,12 +67,14 @@ export class Tools {
     const url = new URL(location.href);
     url.search = url.search.replace("&projector=1", "");
     this.dialog.replaceChildren();
-    const src = new URL(`qr.svg?${new URLSearchParams({ text: url.href })}`, import.meta.url).href;
     const code = make("img", "", this.dialog, {
-      src,
       alt: "A QR code of the link",
       onerror: () => code.remove(),
     });
+    backend.qrCode(url.href).then(
+      (src) => (code.src = src),
+      () => code.remove(),
+    );
     const side = make("div", "", this.dialog);
     const field = make("input", "", side, { value: url.href, readOnly: true, ariaLabel: "Link" });
     const actions = make("div", "bv-bar", side);
@@ -100,6 +104,7 @@ export class Tools {
           `Save as ${format}: ${chart.title()}`;
       }
     }
+    if ("asked" in this.stage) offerSnippet(side, this.stage, url);
     this.dialog.showModal();
   }
 

@@ -204,6 +204,38 @@ interface Order {
 }
 type Urgency = "needed" | "passing" | "spare";
 
+interface Backend {
+  /** Null if there are better things to do. It fails with a `Trouble`. */
+  packet(
+    order: Order,
+    urgency: Urgency,
+    signal: AbortSignal,
+  ): Promise<Uint8Array<ArrayBuffer> | null>;
+  /** The address of the image. */
+  qrCode(text: string): Promise<string>;
+  /** Where a page's figures can be embedded from. */
+  figure(page: string): URL;
+  /** Why a picture will take longer than usual, if it will. */
+  delay(): string;
+}
+
+/** What the static site knows of a page; see export/site.py. */
+interface SitePage {
+  title: string;
+  manifest: Manifest | Lecture | null;
+  /** HTML: how to read it, or what stands in its place. */
+  guide: string;
+  stored: { path: string; query: Query; file: string }[];
+}
+
+/** What a stage is part of, if it does not fill a page. */
+interface Owner {
+  given: Query;
+  publish(): void;
+  /** The part of a packet to show. */
+  cut?(packet: Packet): Packet;
+}
+
 interface Look {
   shades: Record<string, string>;
   weight: number;
@@ -237,6 +269,7 @@ interface Plot extends HTMLDivElement {
 }
 
 declare var Plotly: {
+  version: string;
   react(plot: Plot, figure: object): Promise<unknown>;
   relayout(plot: Plot, changes: object): Promise<unknown>;
   purge(plot: Plot): void;

@@ -1,0 +1,1 @@
+"""The teaching pages as a static site, which runs this package in the browser."""

@@ -1,0 +1,62 @@
+"""Pages that need no Streamlit: those of the static site, and a figure to embed."""
+
+import json
+from base64 import b64encode
+from html import escape
+from string import Template
+from typing import Any
+
+from bvlab.ui import assets
+from bvlab.views.menu import ENTRIES, HOME, SECTIONS, Entry
+
+_NOT_PRELOADED = ("plotly.js", "saved.js", "streamlit.js", "worker.js")
+
+
+def head(key: str, title: str = "") -> str:
+    """The title, and what a preview of the link shows."""
+    entry = ENTRIES[key]
+    name = "See the bias-variance tradeoff" if key == HOME else title or entry.title
+    name, description = escape(f"{name} · bvlab"), escape(entry.description)
+    return (
+        f"<title>{name}</title>"
+        f'<meta name="description" content="{description}">'
+        f'<meta property="og:title" content="{name}">'
+        f'<meta property="og:description" content="{description}">'
+        '<meta property="og:type" content="website">'
+    )
+
+
+def _links(pages: dict[str, Entry]) -> str:
+    return "".join(
+        f'<a href="./{"" if key == HOME else key + "/"}">{escape(entry.title)}</a>'
+        for key, entry in pages.items()
+    )
+
+
+def navigation() -> str:
+    menus = (
+        f'<details name="menu"><summary>{escape(section)}</summary>'
+        f"<div>{_links(pages)}</div></details>"
+        if section
+        else _links(pages)
+        for section, pages in SECTIONS.items()
+    )
+    return f'<nav class="bv-nav" aria-label="Pages">{"".join(menus)}</nav>'
+
+
+def document(
+    *, head: str, root: str, folder: str, fonts: str, body: str, script: str, data: Any
+) -> str:
+    """`root` leads from the page to the site's top, and `folder` from there to its scripts."""
+    modules = (name for name in assets.FILES if name.endswith(".js") and name not in _NOT_PRELOADED)
+    return Template(assets.static("document.html")).substitute(
+        head=head,
+        root=root,
+        folder=folder,
+        icon=b64encode(assets.static("icon.svg").encode()).decode(),
+        style=fonts + assets.static("document.css", *assets.STYLES),
+        modules="".join(f'<link rel="modulepreload" href="{folder}{name}">' for name in modules),
+        body=body,
+        script=script,
+        data=json.dumps(data).replace("<", "\\u003c"),
+    )

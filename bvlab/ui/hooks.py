@@ -1,0 +1,47 @@
+"""What Streamlit has no setting for. Its private parts are used only in the tested version."""
+
+import asyncio
+import gc
+from typing import Any
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit import net_util
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from bvlab.tables import limits
+
+TESTED = st.__version__.startswith("1.69.")
+SECONDS_BETWEEN_SWEEPS = 5
+
+
+def keep_to_this_machine() -> None:
+    """These only set names, which is harmless in any version."""
+    # Streamlit would ask an outside service for this machine's address whenever a page on another
+    # site opens a websocket to it.
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, lookup, lambda: None)
+    # Starlette would move any upload over 1 MB into a temporary file.
+    MultiPartParser.spool_max_size = 2 * limits.MAX_BYTES
+
+
+def forget_upload(file_id: str) -> None:
+    """Or Streamlit would keep its own copy for as long as the session."""
+    context: Any = get_script_run_ctx()
+    if TESTED and context:
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+async def sweep_sessions() -> None:
+    """Streamlit drops an expired session, and its upload, only when another visitor leaves."""
+    known: set[str] = set()
+    while TESTED:
+        await asyncio.sleep(SECONDS_BETWEEN_SWEEPS)
+        # Listing them drops those that have expired.
+        before, known = (
+            known,
+            {each.session.id for each in Runtime.instance()._session_mgr.list_sessions()},
+        )
+        if before - known:
+            gc.collect()

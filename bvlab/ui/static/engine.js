@@ -1,0 +1,96 @@
+// The static site's pictures: those stored at export, and the rest from Python in a worker.
+
+import { backend, pictureOf, Trouble } from "./backend.js";
+
+/** A worker cannot be interrupted. One that spends this long on a picture nobody wants is replaced. */
+const PATIENCE = 2500;
+
+/** @typedef {{message: object, signal?: AbortSignal, done(answer: any): void}} Task */
+
+/** Files by picture. @type {Map<string, string>} */
+const stored = new Map();
+/** @type {Task[]} */
+let waiting = [];
+/** @type {Task | null} */
+let running = null;
+/** @type {Worker | null} */
+let worker = null;
+let ready = false;
+let watchdog = 0;
+
+export function start() {
+  if (worker) return;
+  worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  worker.postMessage(JSON.parse(document.getElementById("data")?.textContent ?? "").archives);
+  worker.onerror = () => fail();
+  worker.onmessage = ({ data }) => {
+    if (data.broken) return fail();
+    ready = true;
+    document.documentElement.dataset.engine = "ready";
+    running?.done(data);
+    running = null;
+    next();
+  };
+}
+
+function stop() {
+  worker?.terminate();
+  [worker, running, ready] = [null, null, false];
+  delete document.documentElement.dataset.engine;
+}
+
+/** The next request starts it afresh. */
+function fail() {
+  for (const task of [running, ...waiting.splice(0)]) task?.done({ broken: true });
+  stop();
+}
+
+function next() {
+  clearTimeout(watchdog);
+  waiting = waiting.filter(({ signal }) => !signal?.aborted);
+  if (!waiting.length) return;
+  start();
+  if (running?.signal?.aborted) watchdog = setTimeout(() => (stop(), next()), PATIENCE);
+  if (running || !ready) return;
+  running = waiting.shift() ?? null;
+  worker?.postMessage(running?.message);
+}
+
+/** @param {object} message @param {AbortSignal} [signal] @returns {Promise<Uint8Array<ArrayBuffer> | null>} */
+async function ask(message, signal) {
+  const answer = await new Promise((done, abandoned) => {
+    signal?.addEventListener("abort", () => abandoned(signal.reason));
+    waiting.push({ message, signal, done });
+    next();
+  });
+  if (answer.broken) throw new Trouble("offline");
+  if ("refused" in answer) throw new Trouble("refused", answer.refused, answer.setting);
+  return answer.bytes ?? null;
+}
+
+/** @param {SitePage["stored"]} pictures */
+export function store(pictures) {
+  for (const picture of pictures) stored.set(pictureOf(picture), picture.file);
+}
+
+/** @param {(page: string) => URL} figure */
+export function takeOver(figure) {
+  /** @type {Backend} */
+  const engine = {
+    async packet(order, urgency, signal) {
+      const file = stored.get(pictureOf(order));
+      const spare = urgency === "spare";
+      if (!file) return spare && (running || !ready) ? null : ask({ ...order, spare }, signal);
+      const response = await fetch(new URL(file, import.meta.url), { signal });
+      if (!response.ok) throw new Trouble("offline");
+      return new Uint8Array(await response.arrayBuffer());
+    },
+    async qrCode(text) {
+      const svg = new TextDecoder().decode((await ask({ text })) ?? undefined);
+      return `data:image/svg+xml,${encodeURIComponent(svg)}`;
+    },
+    figure,
+    delay: () => (ready ? "" : "Python is starting in your browser, which takes a few seconds."),
+  };
+  Object.assign(backend, engine);
+}

@@ -1,0 +1,45 @@
+// Runs bvlab under Pyodide. The first message names the archives to install; see export/engine.py.
+
+/** @param {string} name */
+function beside(name) {
+  return new URL(name, import.meta.url).href;
+}
+
+/** @param {string[]} names */
+async function boot(names) {
+  const archives = Promise.all(
+    names.map(async (name) => {
+      const response = await fetch(beside(name));
+      if (!response.ok) throw new Error(`${name} could not be fetched.`);
+      return response.arrayBuffer();
+    }),
+  );
+  const { loadPyodide } = await import(beside("pyodide/pyodide.js"));
+  const python = await loadPyodide({
+    indexURL: beside("pyodide/"),
+    createPyodideModule: (await import(beside("pyodide/pyodide.asm.js"))).default,
+  });
+  const extractDir = python.runPython("import site; site.getsitepackages()[0]");
+  for (const archive of await archives) python.unpackArchive(archive, "zip", { extractDir });
+  const { answer } = python.pyimport("bvlab.export.engine");
+  onmessage = ({ data }) => {
+    try {
+      const result = answer(JSON.stringify(data));
+      const message = result.toJs({ dict_converter: Object.fromEntries });
+      result.destroy();
+      postMessage(message);
+    } catch (error) {
+      console.error(error);
+      postMessage({ broken: true });
+    }
+  };
+  postMessage({});
+}
+
+onmessage = ({ data }) =>
+  boot(data).catch((error) => {
+    console.error(error);
+    postMessage({ broken: true });
+  });
+
+export {};
