@@ -7,6 +7,7 @@ COPY requirements.txt .
 ENV PIP_CERT=/etc/ssl/certs/ca-certificates.crt
 RUN /opt/bvlab/bin/pip install --no-cache-dir --requirement requirements.txt
 COPY . /source
+COPY deploy/health.py /opt/bvlab/
 RUN /opt/bvlab/bin/pip install --no-cache-dir --no-deps /source \
     && /opt/bvlab/bin/pip uninstall --yes pip setuptools
 
@@ -16,11 +17,9 @@ ENV PATH=/opt/bvlab/bin:$PATH \
     PORT=8501 \
     MALLOC_ARENA_MAX=2 \
     STREAMLIT_SERVER_ADDRESS=0.0.0.0 \
-    STREAMLIT_SERVER_HEADLESS=true \
-    STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE=true
+    STREAMLIT_SERVER_HEADLESS=true
 USER 10001:10001
 EXPOSE 8501
 HEALTHCHECK --interval=15s --timeout=5s --start-period=30s \
-    CMD python3 -c "import sys, urllib.request as web; web.urlopen(sys.argv[1])" \
-    "http://127.0.0.1:$PORT/${STREAMLIT_SERVER_BASE_URL_PATH:+$STREAMLIT_SERVER_BASE_URL_PATH/}_stcore/health"
+    CMD python3 /opt/bvlab/health.py
 ENTRYPOINT ["sh", "-c", "exec bvlab --server.port \"$PORT\" \"$@\"", "bvlab"]

@@ -1,9 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
+LIBRARY := diagnosis figures learners problems resampling simulation stats tables test_released.py
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock"
 
-.PHONY: run test test-quick test-proxy check-image lint bench lock
+.PHONY: run test test-quick test-lowest test-proxy check-image lint bench lock
 
 run: .venv/requirements.installed
 	$(BIN)/python -m bvlab $(FLAGS)
@@ -13,6 +15,15 @@ test: .venv/requirements-dev.installed
 
 test-quick: .venv/requirements-dev.installed
 	$(BIN)/python -m pytest --ignore=tests/browser -m "not slow" $(FLAGS)
+
+# The library's own tests, on the oldest versions that pyproject.toml allows.
+test-lowest: .venv/requirements-dev.installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile pyproject.toml --quiet --resolution lowest-direct --python $(LOWEST) \
+		--output-file $(LOWEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --requirement $(LOWEST)/pins.txt \
+		hypothesis lightgbm openpyxl playwright "polars<1.20" pytest xgboost-cpu
+	$(LOWEST)/bin/python -m pytest -m "not slow" $(FLAGS) $(addprefix tests/,$(LIBRARY))
 
 test-proxy: .venv/requirements-dev.installed
 	$(BIN)/python -m pytest tests/proxy/test_nginx.py
@@ -30,7 +41,9 @@ bench: .venv/requirements-dev.installed
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.learners
 	$(BIN)/python -m benchmarks.learners memory
+	$(BIN)/python -m benchmarks.forecast
 	$(BIN)/python -m benchmarks.browser
+	$(BIN)/python -m benchmarks.site
 	$(BIN)/python -m benchmarks.load
 
 lock: .venv/requirements-dev.installed
@@ -40,9 +53,14 @@ lock: .venv/requirements-dev.installed
 node_modules/.package-lock.json: package-lock.json
 	npm ci --silent
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# Checked first, and marked last, so that an environment of an older Python is never reused.
+.venv/created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "bvlab needs Python 3.11 or later; $(PYTHON) is $$($(PYTHON) --version 2>&1)." \
+			"Name a newer one, as in: make run PYTHON=python3.12" >&2; exit 1; }
+	$(PYTHON) -m venv --clear .venv
+	touch $@
 
-.venv/%.installed: %.txt | $(BIN)/pip
+.venv/%.installed: %.txt | .venv/created
 	$(BIN)/python -m pip install --quiet --requirement $<
 	touch $@

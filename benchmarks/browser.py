@@ -30,7 +30,7 @@ OTHERS = {
 LARGEST = "n=1000&datasets=1000&noise=1.5"
 
 # Notes the time of the last input, and of each frame that is painted after a drawing.
-_WATCH = """() => {
+WATCH = """() => {
     const scene = document.querySelector(".bv-scene");
     window.paints = [];
     for (const type of ["input", "click", "pointerup"]) {
@@ -71,7 +71,7 @@ def cold_visit(browser: Browser, path: str) -> Iterator[tuple[Page, int]]:
         page = fresh.new_page()
         page.goto(f"{server.url}/{path}")
         wait_for_scene(page)
-        page.evaluate(_WATCH)
+        page.evaluate(WATCH)
         yield page, server.process.pid
 
 
@@ -148,7 +148,7 @@ def measure_drags(browser: Browser, name: str, learner: str) -> None:
             drags.append(drag(page, slider))
             page.goto(home)
             wait_for_scene(page)
-            page.evaluate(_WATCH)
+            page.evaluate(WATCH)
         changes, learners = other_changes(page), page.get_by_role("combobox", name="Learner")
         page.goto(
             f"{home.replace(learner, LEARNERS[LEARNERS.index(learner) - 1], 1)}".replace(
@@ -156,7 +156,7 @@ def measure_drags(browser: Browser, name: str, learner: str) -> None:
             )
         )
         wait_for_scene(page)
-        page.evaluate(_WATCH)
+        page.evaluate(WATCH)
         switch = milliseconds(page, "inputAt", partial(learners.select_option, learner))
     pictures, releases, again = zip(*drags, strict=True)
     row(
@@ -179,7 +179,7 @@ def measure_scene(browser: Browser, name: str) -> None:
         with memory_samples(pid) as memory:
             page.goto(f"{page.url}&{LARGEST}")
             wait_for_scene(page)
-            page.evaluate(_WATCH)
+            page.evaluate(WATCH)
             draw = page.get_by_role("button", name="New draw")
             slowest = milliseconds(page, "clickAt", lambda: draw.dispatch_event("click"))
     largest = f"{slowest / 1000:.1f} s, +{max(memory) - memory[0]:.0f} MB"

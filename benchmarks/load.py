@@ -28,7 +28,7 @@ from bvlab.ui import lectures
 from bvlab.ui.assets import FOLDER
 from bvlab.views import PAGES
 from bvlab.views.settings import Range
-from tools.harness import chromium, new_scene, serving, wait_for_scene
+from tools.harness import chromium, serving, wait_for_scene
 
 _AS_IN_THE_IMAGE = {"MALLOC_ARENA_MAX": "2"}
 _DRAGGED = ("tradeoff", "darts", "one_point", "validation")
@@ -158,29 +158,45 @@ async def beside_the_largest_settings(url: str) -> list[float]:
 
 
 def _keep_analysing(url: str, uploading: Event, done: Event) -> None:
+    """Three visitors, each of whom starts a new analysis as soon as the last has ended."""
     content = table(100_000, 20).to_csv(index=False).encode()
     with chromium() as browser:
-        page = browser.new_page()
-        page.goto(f"{url}/your_data")
-        wait_for_scene(page)
+        pages = [browser.new_page() for _ in range(3)]
+        for page in pages:
+            page.goto(f"{url}/your_data")
+            wait_for_scene(page)
         uploading.set()
-        with new_scene(page):
+        for page in pages:
             page.locator("input[type=file]").set_input_files(
                 {"name": "large.csv", "mimeType": "text/csv", "buffer": content}
             )
+            page.get_by_text("Setting, loss and seed").click()
         while not done.wait(1):
-            page.get_by_role("button", name="New draw").click()
-            done.wait(20)
+            for page in pages:
+                if not page.get_by_role("progressbar").count():
+                    page.get_by_role("button", name="New draw").click()
 
 
-async def beside_a_large_upload(url: str) -> list[float]:
+async def default_scenes(url: str, seconds: float) -> list[float]:
+    """Every teaching page in turn, with a seed that nothing has cached."""
+    waits, end = [], time.monotonic() + seconds
+    async with ClientSession(url) as http:
+        for page in itertools.takewhile(lambda _: time.monotonic() < end, itertools.cycle(PAGES)):
+            waits.append(await Visitor(http, page, {"seed": str(next(_unused_seeds))}).wait_for())
+            await asyncio.sleep(0.2)
+    return waits
+
+
+async def beside_large_uploads(url: str) -> list[float]:
     processes = multiprocessing.get_context("spawn")
     uploading, done = processes.Event(), processes.Event()
     uploader = processes.Process(target=_keep_analysing, args=(url, uploading, done))
     uploader.start()
     try:
         assert uploading.wait(90), "the uploader did not start"
-        return await drags(url, 40)
+        waits = await default_scenes(url, 60)
+        assert uploader.is_alive(), "the uploader failed"
+        return waits
     finally:
         done.set()
         uploader.join(120)
@@ -214,7 +230,7 @@ def main(minutes: float) -> None:
         report(
             "60 drag, beside every slider at its maximum", lambda: beside_the_largest_settings(url)
         )
-        report("60 drag, beside a 100,000 × 20 upload", lambda: beside_a_large_upload(url))
+        report("Every page, beside three 100,000 × 20 uploads", lambda: beside_large_uploads(url))
         for name, pages in (("the four pages", _DRAGGED), ("Classification", ["classification"])):
             before = len(memory)
             title = f"60 drag every 10 s for {minutes:g} min, on {name}"

@@ -4,7 +4,7 @@ import statistics
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 
@@ -21,13 +21,15 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 @contextmanager
 def memory_samples(pid: int | None = None, every: float = 0.005) -> Iterator[list[float]]:
-    """A list that fills with a process's resident megabytes while the block runs."""
+    """A list that fills with the resident megabytes of a process and its children."""
     process, done = psutil.Process(pid), threading.Event()
     samples = [process.memory_info().rss / 1e6]
 
     def watch() -> None:
         while not done.wait(every):
-            samples.append(process.memory_info().rss / 1e6)
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *(process.children() if pid else ())]
+                samples.append(sum(each.memory_info().rss for each in family) / 1e6)
 
     watcher = threading.Thread(target=watch)
     watcher.start()

@@ -1,6 +1,8 @@
 """Imports run one way, and the pins match the declared ranges."""
 
 import ast
+import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -93,3 +95,18 @@ def test_the_pins_satisfy_pyproject(name):
         versions = [next(iter(pin.specifier)).version for pin in pins if pin.name == wanted.name]
         assert versions, wanted
         assert all(version in wanted.specifier for version in versions), wanted
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="Windows has no make.")
+def test_make_names_the_python_that_it_needs_and_leaves_no_environment(tmp_path):
+    for name in ("Makefile", "requirements.txt"):
+        shutil.copy(ROOT / name, tmp_path)
+    (old := tmp_path / "python3.9").write_text(
+        '#!/bin/sh\n[ "$1" = --version ] && echo Python 3.9.2'
+    )
+    old.chmod(0o755)
+    made = subprocess.run(
+        ["make", "run", f"PYTHON={old}"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert re.search(r"needs Python 3\.11 or later; .* is Python 3\.9\.2", made.stderr)
+    assert not (tmp_path / ".venv").exists()

@@ -101,7 +101,8 @@ def with_buildah(port: int) -> Iterator[None]:
         ]
         confirm(not written, "it writes no file, so the root can be read-only")
         health = [*run, "sh", "-c", config["Healthcheck"]["Test"][1]]
-        confirm(subprocess.run(health).returncode == 0, "its health check passes")
+        health[2:2] = ["--env", "http_proxy=http://127.0.0.1:9"]
+        confirm(subprocess.run(health).returncode == 0, "its health check passes, proxy or not")
         app.terminate()
         process.wait(timeout=10)
         confirm(

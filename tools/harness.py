@@ -6,11 +6,14 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, Playwright, sync_playwright
@@ -77,6 +80,26 @@ def serving(
             process.wait()
 
 
+class _Files(SimpleHTTPRequestHandler):
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+@contextmanager
+def hosting(folder: Path) -> Iterator[str]:
+    """A plain file server, and its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=str(folder))) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+def export(folder: Path, *flags: str | Path) -> None:
+    subprocess.run([*SERVE, "export", folder, *flags], cwd=ROOT, check=True, stdout=subprocess.PIPE)
+
+
 def _installed_chromium() -> str | None:
     names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
     return next((path for name in names if name and (path := shutil.which(name))), None)
@@ -107,10 +130,11 @@ def chromium() -> Iterator[Browser]:
         browser.close()
 
 
-_READY = """() => document.querySelector("[data-test-script-state=notRunning]")
-    && document.querySelector(".bv-scene[data-picture]")
+_READY = """() => document.querySelector(".bv-scene[data-picture]")
     && !document.querySelector(
-        ".bv-scene:not([data-state=ready][data-drawn=true]), [data-stale=true]")"""
+        ".bv-scene:not([data-state=ready][data-drawn=true]), [data-stale=true]")
+    && !document.querySelector(
+        "[data-test-script-state]:not([data-test-script-state=notRunning])")"""
 
 
 def wait_for_scene(page: Page) -> None:
@@ -139,8 +163,11 @@ def choose(page: Page, label: str, option: str) -> None:
         if choices.evaluate("(element) => element.tagName") == "SELECT":
             choices.select_option(label=option)
         else:
-            # Scrolling would close the list again.
-            choices.scroll_into_view_if_needed()
-            page.wait_for_timeout(150)
-            choices.click()
-            page.get_by_role("option", name=option, exact=True).click()
+            item = page.get_by_role("option", name=option, exact=True)
+            # Scrolling to the list, or another list's closing, can close it again.
+            for _ in range(3):
+                choices.click()
+                page.wait_for_timeout(250)
+                if item.is_visible():
+                    break
+            item.click()

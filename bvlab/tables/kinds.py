@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from functools import cached_property
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -182,16 +183,16 @@ class _Typing:
                 f"are merged, so {example}."
             )
             cells = pa.array([merged.get(cell, cell) for cell in cells.to_pylist()])
-        return pd.array(cells, dtype="str")
+        texts = cells.to_pandas()
+        return texts.where(texts.notna()).array
 
 
 def _merged_spellings(cells: Any) -> dict[str, str]:
     """From each rarer spelling of a word to its commonest, unless the case carries a meaning."""
     counts = cells.drop_null().value_counts()
     spellings = counts.field("values")
-    folded = pc.replace_substring_regex(
-        pc.utf8_lower(pc.utf8_normalize(spellings, "NFC")), r"[\s\x{a0}]+", " "
-    )
+    composed = pa.array([normalize("NFC", each) for each in spellings.to_pylist()], pa.string())
+    folded = pc.replace_substring_regex(pc.utf8_lower(composed), r"[\s\x{a0}]+", " ")
     if len(folded.unique()) == len(folded):
         return {}
     groups, order = defaultdict(list), (-counts.field("counts").to_numpy()).argsort(kind="stable")

@@ -8,7 +8,13 @@ from typing import IO, Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype, is_bool_dtype, is_list_like, is_numeric_dtype
+from pandas.api.types import (
+    infer_dtype,
+    is_bool_dtype,
+    is_list_like,
+    is_numeric_dtype,
+    pandas_dtype,
+)
 
 from bvlab.tables import delimited, limits, packed
 from bvlab.tables.conventions import TYPES, Conventions, listed
@@ -161,9 +167,8 @@ def _from_typed(frame: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
             limits.check(unpacked, limits.MAX_UNPACKED_BYTES, "bytes once unpacked")
             frame[name] = frame[name].astype(object).infer_objects()
         if frame[name].dtype == object:
-            frame[name] = frame[name].astype(
-                float if infer_dtype(frame[name]) == "decimal" else "str"
-            )
+            kind = "float" if infer_dtype(frame[name]) == "decimal" else "str"
+            frame[name] = frame[name].astype(pandas_dtype(kind)).where(frame[name].notna())
         if name in conventions.types:
             texts = ([""] if pd.isna(cell) else [packed.cell_text(cell)] for cell in frame[name])
             frame[name] = typed([name], Grid.of(texts, frame.index + 1), conventions)[name]

@@ -1,12 +1,16 @@
+import io
 import re
+import time
+import zipfile
 
 import numpy as np
 import pandas as pd
+import psutil
 from playwright.sync_api import expect
 
 from tests.browser.reading import link, navigate, press
 from tests.tables.test_reading import workbook
-from tools.harness import choose, new_scene, wait_for_scene
+from tools.harness import choose, new_scene, serving, wait_for_scene
 
 ODD_NAME = "![x](/tracked.png) <img src=/tracked.png> **b**"
 
@@ -129,3 +133,20 @@ def test_a_file_that_cannot_be_read_says_why_and_another_sheet_can_be_chosen(vis
     )
     choose(page, "Sheet", "Final")
     assert verdict(page).startswith("Cannot tell whether more rows would help")
+
+
+def test_an_upload_leaves_memory_soon_after_the_last_visitor(browser):
+    """A sheet of ballast makes it show in the server's size."""
+    with zipfile.ZipFile(content := io.BytesIO(workbook(Data=[["x", "y"], [1, 2]])), "a") as book:
+        book.writestr("ballast", bytes(45_000_000))
+    with serving(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as server:
+        memory, page = psutil.Process(server.process.pid).memory_info, browser.new_page()
+        page.goto(f"{server.url}/your_data?rivals=ridge")
+        wait_for_scene(page)
+        upload(page, "large.xlsx", content.getvalue())
+        expect(page.get_by_text("at least 12 are needed")).to_be_visible(timeout=60_000)
+        held, deadline = memory().rss, time.monotonic() + 30
+        page.close()
+        while memory().rss > held - 35_000_000:
+            assert time.monotonic() < deadline
+            time.sleep(0.2)

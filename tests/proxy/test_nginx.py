@@ -1,6 +1,7 @@
 """deploy/nginx.conf, with a real nginx in front of two real replicas."""
 
 import os
+import re
 import shutil
 import subprocess
 from contextlib import contextmanager
@@ -10,7 +11,8 @@ import psutil
 import yaml
 from playwright.sync_api import expect
 
-from tests.browser.reading import link, navigate, slider, term
+from bvlab.ui.assets import FOLDER
+from tests.browser.reading import link, slider, term
 from tools.harness import (
     ROOT,
     choose,
@@ -31,13 +33,17 @@ SECRET = {"STREAMLIT_SERVER_COOKIE_SECRET": "shared by the replicas"}
 def nginx(folder, replicas):
     port, site = free_port(), (ROOT / "deploy" / "nginx.conf").read_text()
     addresses = {f"{name}:8501": urlsplit(server.url).netloc for name, server in replicas.items()}
-    for old, new in (addresses | {"listen 8080": f"listen 127.0.0.1:{port}"}).items():
+    for old, new in (
+        addresses | {"listen 8080": f"listen 127.0.0.1:{port}", "/var/cache/nginx": str(folder)}
+    ).items():
         assert old in site
         site = site.replace(old, new)
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     scratch = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
     (folder / "nginx.conf").write_text(
-        f"daemon off; pid {folder}/pid; events {{}} http {{ access_log off; {scratch}\n{site}}}"
+        "user root;" * (os.geteuid() == 0)
+        + f"daemon off; pid {folder}/pid; "
+        + f"events {{}} http {{ access_log off; {scratch}\n{site}}}"
     )
     program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
     assert program, "This test needs nginx."
@@ -68,14 +74,27 @@ def test_visitors_stick_to_a_replica_and_survive_its_death(tmp_path):
         assert urlsplit(page.url).path == f"/{BASE_PATH}/"
 
         # An upload is a request of its own, and works only on the replica that has the session.
-        navigate(page, "Your data")
+        page.goto(f"{url}/{BASE_PATH}/your_data?rivals=ridge")
+        wait_for_scene(page)
         for copy in range(4):
             content = "x,y\n" + "".join(f"{i * 0.7:.1f},{i % 9 + 0.5}\n" for i in range(20 + copy))
             file = {"name": "t.csv", "mimeType": "text/csv", "buffer": content.encode()}
             page.locator("input[type=file]").set_input_files(file)
             expect(page.get_by_text(f"The table: {20 + copy} rows")).to_be_visible(timeout=20_000)
 
-        navigate(page, "Darts")
+        with page.expect_download() as report:
+            page.get_by_role("button", name="Download the report").click()
+        assert b"Would more rows help?" in report.value.path().read_bytes()
+        scene = f"{url}/{BASE_PATH}/{FOLDER}scene/darts/darts?seed=7"
+        answers = [page.request.get(scene).headers for _ in range(2)]
+        assert [each["bvlab-cache"] for each in answers] == ["MISS", "HIT"]
+        assert "set-cookie" not in answers[1]
+        cached = [path.read_bytes() for path in (tmp_path / "bvlab").iterdir()]
+        keys = [re.search(rb"KEY: http://bvlab/bvlab/([^/]+)/", each)[1] for each in cached]
+        assert set(keys) == {b"bvlab-assets", b"static"}
+
+        page.goto(f"{url}/{BASE_PATH}/darts?noise=0.3")
+        wait_for_scene(page)
         choose(page, "Learner", "Tree")
         slider(page).press("End")
         settings, variance = link(page), term(page, "variance")

@@ -102,7 +102,9 @@ def check_against_scikit_learn(model, X, y, params=None):
     if is_classifier(model):
         losses = ["error_rate", *["brier", "log"] * hasattr(model, "predict_proba")]
     # scikit-learn's Brier scorer cannot tell which of two named classes is the positive one.
-    if len(np.unique(y)) == 2 and not set(y) <= {0, 1, -1}:
+    named = len(np.unique(y)) == 2 and not set(y) <= {0, 1, -1}
+    # Before version 1.7 it took no more than two.
+    if named or (len(np.unique(y)) > 2 and sklearn.__version__.startswith("1.6")):
         losses = [loss for loss in losses if loss != "brier"]
     scoring = {loss: SCORERS[loss] for loss in losses}
     theirs = selection.cross_validate(

@@ -1,7 +1,11 @@
 """The scene route, on a real server."""
 
+import gzip
 import http.client
 import json
+import re
+import subprocess
+import sys
 import time
 import zlib
 from urllib.parse import urlsplit
@@ -12,7 +16,7 @@ import pytest
 from bvlab import cli
 from bvlab.ui import lectures
 from bvlab.ui.assets import FOLDER
-from tools.harness import serving
+from tools.harness import ROOT, free_port, serving
 
 pytestmark = pytest.mark.slow
 
@@ -106,3 +110,34 @@ def test_the_command_reports_a_lectures_mistakes_before_it_serves(tmp_path, monk
             file.write_bytes(content)
         with pytest.raises(SystemExit, match=message):
             cli.main(["--server.port", "1", f"--lecture={file}"])
+
+
+def test_a_link_has_a_title_and_a_description_and_the_scripts_come_compressed(server):
+    page = get(server, "darts?noise=0.2", "")[1].decode()
+    assert '<meta property="og:title" content="Darts · bvlab">' in page
+    assert re.search('name="description" content="[^"]*dartboard', page)
+    script = re.search(r'src="./(static/js/index[^"]+)"', page)[1]
+    plain = get(server, script, "")[1]
+    for _ in range(2):
+        response, body = get(server, script, "", **{"Accept-Encoding": "gzip"})
+        assert (response.getheader("Content-Encoding"), gzip.decompress(body)) == ("gzip", plain)
+
+
+def test_streamlits_banner_with_its_outside_lookup_is_not_shown(server):
+    assert server.log.read_text().count("http://") == server.log.read_text().count(server.url)
+    assert f"bvlab is at {server.url}" in server.log.read_text()
+    assert "You can now view" not in server.log.read_text()
+
+
+def test_the_health_check_ignores_a_proxy_and_follows_a_base_path():
+    def healthy(port, base_path):
+        env = {"PORT": str(port), "STREAMLIT_SERVER_BASE_URL_PATH": base_path}
+        env["http_proxy"] = f"http://127.0.0.1:{free_port()}"
+        command = [sys.executable, ROOT / "deploy" / "health.py"]
+        return not subprocess.run(command, env=env, capture_output=True).returncode
+
+    with serving(base_path="bvlab") as server:
+        port = urlsplit(server.url).port
+        assert [healthy(port, path) for path in ("bvlab", "/bvlab/", "")] == [True, True, False]
+        assert b"embedded.js" in get(server, "bvlab/figure/darts", "")[1]
+    assert not healthy(port, "bvlab")

@@ -1,9 +1,9 @@
-"""The two things that the server changes in its libraries."""
+"""What the server changes in its libraries."""
 
 import asyncio
 import gc
 from concurrent.futures import ThreadPoolExecutor
-from unittest.mock import Mock
+from unittest.mock import MagicMock, Mock
 
 import pytest
 import requests
@@ -12,7 +12,7 @@ from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 from streamlit.web.server import server_util
 
-from bvlab.ui import shell
+from bvlab.ui import hooks, shell
 
 
 @pytest.fixture
@@ -58,3 +58,16 @@ def test_an_upload_never_reaches_the_disk(started):
             return upload.file._rolled
 
     assert started(on_disk) == (True, False)
+
+
+def test_the_banner_names_the_local_network_only_when_it_is_served(monkeypatch):
+    probe = MagicMock()
+    probe.return_value.__enter__.return_value.getsockname.return_value = "192.168.1.7", 0
+    monkeypatch.setattr(shell.socket, "socket", probe)
+    assert shell.banner("127.0.0.1", 8501, "") == "bvlab is at http://127.0.0.1:8501"
+    assert not probe.called
+    assert shell.banner("0.0.0.0", 80, "/bvlab/").endswith("it is at http://192.168.1.7:80/bvlab")
+
+
+def test_the_pinned_streamlit_is_the_tested_one():
+    assert hooks.TESTED

@@ -1,0 +1,159 @@
+"""The static site, from a plain file server and under a sub-path."""
+
+import base64
+import io
+import re
+from urllib.parse import urlsplit
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from bvlab import simulate
+from bvlab.learners import Tree
+from bvlab.problems import formula
+from bvlab.views.orders import VIEWS
+from tests.browser.reading import link, picture, press, slider, term
+from tests.ui.test_server import header_of
+from tools.harness import choose, export, hosting, new_scene, wait_for_scene
+
+LECTURE = """# Our class
+
+## Noise
+
+- view: /?noise=0.2
+
+Press on.
+"""
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    host = tmp_path_factory.mktemp("host")
+    (host / "class.md").write_text(LECTURE)
+    export(host / "course" / "week 3", "--lecture", host / "class.md")
+    with hosting(host) as url:
+        yield f"{url}/course/week%203"
+
+
+def go_to(page, section, title):
+    page.locator(".bv-nav summary", has_text=section).click()
+    page.locator(".bv-nav").get_by_role("link", name=title, exact=True).click()
+    expect(page).to_have_title(re.compile(f"^({title}|Our class)"))
+
+
+def test_it_gives_the_librarys_numbers_on_settings_that_were_not_stored(visit, site):
+    page = visit(f"{site}/?f=3x^2&learner=tree&noise=0.35&n=60&datasets=50&seed=11")
+    page.get_by_text("The numbers, and the Python").click()
+    with page.expect_download() as download:
+        press(page, "Download CSV")
+    expected = simulate(formula("3x^2", 0.35), Tree(), 60, 50, 11).to_frame()
+    pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), expected, rtol=1e-9)
+
+    # Every view, and every learner, in every word and printed number.
+    changes = {"seed": "5", "n": "30", "datasets": "20"}
+    orders = [(path, changes) for path in VIEWS]
+    learners = next(s for s in VIEWS["tradeoff/tradeoff"].settings if s.name == "learner").options
+    orders += [("tradeoff/tradeoff", changes | {"learner": key}) for key in learners]
+    for path, query in orders:
+        encoded = page.evaluate(
+            """async (order) => {
+                const script = document.querySelector("script[type=module]").src;
+                const { backend } = await import(new URL("backend.js", script));
+                const bytes = await backend.packet(order, "needed", new AbortController().signal);
+                return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+            }""",
+            {"path": path, "query": query, "draft": False},
+        )
+        settings = VIEWS[path].read(query)
+        theirs, ours = map(
+            header_of, (base64.b64decode(encoded), VIEWS[path].packet(settings, settings))
+        )
+        assert_alike(theirs, ours, (path, query))
+
+
+def assert_alike(theirs, ours, where):
+    if isinstance(ours, dict):
+        assert theirs.keys() == ours.keys(), where
+        for key in ours:
+            if key == "csv":
+                tables = (pd.read_csv(io.StringIO(each[key])) for each in (theirs, ours))
+                pd.testing.assert_frame_equal(*tables, rtol=1e-5, atol=1e-9, obj=str(where))
+            else:
+                assert_alike(theirs[key], ours[key], (*where, key))
+    elif isinstance(ours, list):
+        for pair in zip(theirs, ours, strict=True):
+            assert_alike(*pair, where)
+    else:
+        assert theirs == (pytest.approx(ours, rel=1e-5) if isinstance(ours, float) else ours), where
+
+
+def test_a_journey_keeps_its_settings_and_one_engine(visit, site):
+    page = visit(f"{site}/")
+    with new_scene(page):
+        slider(page, "Noise").press("ArrowRight")
+    assert term(page, "noise") == pytest.approx(0.55**2, abs=0.001)
+    choose(page, "Problem", "Your formula")
+    page.get_by_role("textbox").fill("sin(")
+    expect(page.locator(".bv-complaint")).to_contain_text("cannot be used")
+    choose(page, "Problem", "Step")
+    go_to(page, "Understand it", "Darts")
+    wait_for_scene(page)
+    assert (picture(page)["noise"], link(page)["problem"]) == ("0.55", "step")
+    assert urlsplit(page.url).path.endswith("/week%203/darts/")
+    press(page, "Share")
+    page.wait_for_function("document.querySelector('.bv-share img').naturalWidth")
+    press(page, "Close")
+    go_to(page, "Improve a model", "Your data")
+    expect(page.get_by_text("install bvlab on your computer")).to_be_visible()
+    page.go_back()
+    wait_for_scene(page)
+    assert picture(page)["noise"] == "0.55"
+    go_to(page, "Learn and teach", "Lecture")
+    assert term(page, "noise") == 0.04
+    press(page, "Settings")
+    with new_scene(page):
+        press(page, "New draw")
+    assert len(page.workers) == 1
+
+
+@pytest.mark.fails("ERR_FAILED", "could not be fetched", "Failed to fetch", "imported module")
+def test_stored_pictures_need_no_engine(browser, site):
+    with browser.new_context() as context:
+        context.route("**/{pyodide/*,*.zip}", lambda route: route.abort())
+        page = context.new_page()
+        for path in ("", "classification", "remedies/?view=bagging", "start/?projector=1"):
+            page.goto(f"{site}/{path}")
+            wait_for_scene(page)
+        for _ in range(3):
+            page.keyboard.press("PageDown")
+            page.wait_for_timeout(600)
+        expect(page.locator(".bv-present .bv-pager span")).to_contain_text("4 of")
+
+
+@pytest.mark.parametrize("kind", ["site", "server"])
+def test_shares_snippet_embeds_one_figure_with_the_chosen_controls(kind, request, visit, tmp_path):
+    page = visit(
+        f"{request.getfixturevalue('site') if kind == 'site' else ''}/?learner=tree&complexity=3"
+    )
+    press(page, "Share")
+    page.get_by_text("Embed a figure").click()
+    page.get_by_role("combobox", name="Figure").select_option("error")
+    page.get_by_role("checkbox", name="Noise").check()
+    snippet = page.get_by_role("textbox", name="HTML to paste").input_value()
+    (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,"><h1>Week 3</h1>{snippet}')
+    with hosting(tmp_path) as course:
+        page.goto(course)
+        (frame,) = page.main_frame.child_frames
+        wait_for_scene(frame)
+        assert frame.locator(".bv-chart").evaluate_all(
+            "(all) => all.map((c) => c.dataset.chart)"
+        ) == ["error"]
+        assert frame.get_by_role("slider").count() == 2
+        assert slider(frame).get_attribute("aria-valuetext") == "depth = 3"
+        assert frame.evaluate("document.documentElement.scrollHeight <= innerHeight")
+        with new_scene(frame):
+            slider(frame, "Noise").press("End")
+        noise = "(plot) => plot.data.findLast((trace) => trace.name === 'noise').y[0]"
+        assert np.isclose(frame.locator(".bv-plot").evaluate(noise), 1.5**2)
