@@ -144,16 +144,20 @@ def _typed(text: str) -> tuple[str, str]:
 
 
 def _table(options: argparse.Namespace) -> tuple[pd.DataFrame, Selection]:
-    table = read_table(
-        options.file,
-        sheet=options.sheet,
-        decimal=options.decimal,
-        day_first=options.date_order and options.date_order == "dmy",
-        missing=options.missing,
-        encoding=options.encoding,
-        header=options.header,
-        types=dict(options.type),
-    )
+    try:
+        table = read_table(
+            options.file,
+            sheet=options.sheet,
+            decimal=options.decimal,
+            day_first=options.date_order and options.date_order == "dmy",
+            missing=options.missing,
+            encoding=options.encoding,
+            header=options.header,
+            types=dict(options.type),
+        )
+    except ValueError as error:
+        flags = "--sheet, --decimal, --date-order, --missing, --encoding, --header and --type"
+        raise ValueError(f"{error}\nThe options for reading are {flags}.") from error
     _remark(*table.attrs["remarks"])
     names = list(table.columns)
     target = column_named(names, options.target, "target")

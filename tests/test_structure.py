@@ -49,7 +49,7 @@ def test_imports_run_one_way():
         part = path.relative_to(ROOT / "bvlab").parts[0].removesuffix(".py")
         for package, *inside in imports(path):
             assert ONLY_IMPORTER.get(package, part) == part or path.stem == "notebook", path
-            if package == "bvlab":
+            if package == "bvlab" and inside:
                 assert LAYER_OF[inside[0]] >= LAYER_OF[part], (path, inside)
 
 

@@ -20,7 +20,7 @@ from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.learning_curve import Trial
 from bvlab.resampling.nested import MIN_ROWS, folds_within, outer_splits
 from bvlab.resampling.validation import check_loss, task_of
-from bvlab.stats.forecast import Curve, forecast
+from bvlab.stats.forecast import Curve, Forecast, forecast
 
 FACTORS = (1, 2, FACTOR, 10)
 #: By default a model is fitted to at most this many times the table's rows in all.
@@ -113,7 +113,10 @@ def diagnose(
         chosen = about or (next(iter(trials)) if len(trials) == 1 else None)
         steps = len(trials) + (0 if chosen else 0.6)
         for step, (name, trial) in enumerate(trials.items()):
-            trial.run(name == chosen, n_jobs, parallel.part(report, step, steps))
+            try:
+                trial.run(name == chosen, n_jobs, parallel.part(report, step, steps))
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from error
         if not chosen:
             chosen = best_of(trials)
             trials[chosen].run(True, n_jobs, lambda share: report(1 - 0.6 * (1 - share) / steps))
@@ -153,6 +156,8 @@ def _diagnosis(name: str, trials: dict[str, Trial], index: Any, n_splits: int) -
     answer = ahead.answer(FACTORS.index(FACTOR))
     if solved or len(data) < MIN_ROWS_TO_TELL or len(curve) < 2:
         answer = "no" if solved else "unsure"
+    if solved:
+        ahead = Forecast(ahead.error, *np.zeros((3, len(factors))))
     by_row = pd.DataFrame(
         {
             "error": trial.by_row(trial.losses),
@@ -161,6 +166,9 @@ def _diagnosis(name: str, trials: dict[str, Trial], index: Any, n_splits: int) -
         index,
     )
     columns, classes = _columns(data, trial.learner), data.labels is not None
+    # Groups that are mostly single rows only keep copies together.
+    grouped = data.given_groups is not None and data.groups.max() < 0.6 * len(data)
+    unit = "time" if data.time is not None else "groups" if grouped else "rows"
     seed_variance, variance = trial.seed_variances()
     # A class's loss is bounded, and a good classifier's always lies in a few rows.
     losses = by_row.error.to_numpy()[: 0 if classes or solved else None]
@@ -169,7 +177,7 @@ def _diagnosis(name: str, trials: dict[str, Trial], index: Any, n_splits: int) -
         setting=trial.setting_label,
         learner=trial.learner,
         loss_name=trial.loss,
-        target=data.y.name,
+        target=None if data.y.name == "" else data.y.name,
         more_rows_help=answer,
         learning_curve=curve,
         forecast=pd.DataFrame(
@@ -190,7 +198,9 @@ def _diagnosis(name: str, trials: dict[str, Trial], index: Any, n_splits: int) -
         comparison=comparison(trials),
         values=trial.values,
         path=trial.path,
-        leaks=suspects.leaks(columns, data.targets, classes),
+        leaks=suspects.leaks(columns, data.targets, classes, data.time),
+        unit=unit,
+        ordered_by=suspects.ordering_column(columns) if unit == "rows" else None,
         extreme_rows=suspects.extreme_rows(losses),
         uneven_column=most_uneven(by_row, columns),
         remarks=(*data.remarks(trial.learner), *_savings(trials, n_splits)),

@@ -101,7 +101,10 @@ class TableJob:
         table, remarks = self.rows
         arguments = self.selection.arguments(table) | self._options()
         found = diagnose(self._learners(), **arguments, n_jobs=n_jobs, progress=progress)
-        return replace(found, remarks=(*remarks, *found.remarks))
+        counting = ["A row's index counts from 0 at the first row of data."] * bool(
+            len(found.extreme_rows)
+        )
+        return replace(found, remarks=(*remarks, *found.remarks, *counting))
 
     def recipe(self, source: str, by: str | None) -> str:
         """`source` is Python that gives `table`. Names go in through repr, so they stay text."""

@@ -74,6 +74,10 @@ class Diagnosis:
     values: tuple[Any, ...]
     path: Floats
     leaks: list[Any]
+    #: What the folds keep together: "rows", "groups" or "time".
+    unit: str
+    #: A column that looks like a time or a group though none was given, or None.
+    ordered_by: Any
     #: The positions of a few rows that carry much of the error, if there are such rows.
     extreme_rows: Ints
     #: The column whose segments differ most in error, or None.

@@ -1,4 +1,4 @@
-"""What makes an error mean something other than it seems: a leak, or a few extreme rows."""
+"""What makes an error misleading: a leak, an order, or a few extreme rows."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ _EXTREME = 15
 _EXTREME_SHARE = 0.3
 
 
-def leaks(columns: pd.DataFrame, targets: Floats, classes: bool) -> list[Any]:
+def leaks(columns: pd.DataFrame, targets: Floats, classes: bool, time: Ints | None) -> list[Any]:
     """The columns that alone give the target almost exactly. `targets` is (outputs, rows)."""
     if len(columns) < _MIN_ROWS:
         return []
@@ -22,7 +22,33 @@ def leaks(columns: pd.DataFrame, targets: Floats, classes: bool) -> list[Any]:
     rows = np.random.default_rng(0).permutation(len(columns))[: None if classes else _ROWS_TRIED]
     y = targets.argmax(axis=0)[rows] if classes else targets[0, rows]
     gives_away = _separates if classes else _follows
-    return [name for name, column in columns.items() if gives_away(column.iloc[rows], y)]
+    found = [name for name, column in columns.items() if gives_away(column.iloc[rows], y)]
+    order = np.arange(len(columns)) if time is None else time
+    return [
+        name for name in found if classes or not _shares_a_trend(columns[name], targets[0], order)
+    ]
+
+
+def _shares_a_trend(column: "pd.Series[Any]", y: Floats, order: Ints) -> bool:
+    """Any two series that only rise have the same ranks. A copy has the same shape, too."""
+    if not _numeric(column):
+        return False
+    both = pd.DataFrame({"x": column.to_numpy(float, na_value=np.nan), "y": y, "order": order})
+    return bool(
+        abs(both.x.corr(both.order, "spearman")) > 0.99 and both.x.corr(both.y) ** 2 < 0.999
+    )
+
+
+def ordering_column(columns: pd.DataFrame) -> Any:
+    """A column of dates or groups that the rows are in order of, or None."""
+    for name, column in columns.items():
+        codes = pd.factorize(column)[0]
+        count, dates = codes.max() + 1, types.is_datetime64_any_dtype(column)
+        in_runs = count >= 10 and np.count_nonzero(np.diff(codes)) == count - 1
+        in_order = dates and (column.is_monotonic_increasing or column.is_monotonic_decreasing)
+        if in_runs and (in_order or count <= len(column) / 3):
+            return name
+    return None
 
 
 def _separates(column: "pd.Series[Any]", classes: Any) -> bool:
@@ -31,7 +57,7 @@ def _separates(column: "pd.Series[Any]", classes: Any) -> bool:
     changes = np.count_nonzero(np.diff(classes[values.argsort(kind="stable")]))
     counts = np.bincount(classes)
     by_chance = len(classes) - (counts**2).sum() / len(classes)
-    return by_chance >= _MIN_ROWS / 2 and changes - (len(counts) - 1) <= 0.02 * by_chance
+    return by_chance >= _MIN_ROWS / 2 and changes - (len(counts) - 1) <= 0.05 * by_chance
 
 
 def _follows(column: "pd.Series[Any]", y: Any) -> bool:
@@ -43,12 +69,17 @@ def _follows(column: "pd.Series[Any]", y: Any) -> bool:
         values = targets.groupby(codes).transform("mean")
     else:
         return False
-    ranks, own = values.rank().to_numpy(), targets[values.index].rank().to_numpy()
-    if len(ranks) < max(len(y) / 2, _MIN_ROWS) or not ranks.std() * own.std():
+    targets = targets[values.index]
+    if len(values) < max(len(y) / 2, _MIN_ROWS) or min(values.nunique(), targets.nunique()) < 2:
         return False
-    found = np.corrcoef(ranks, own)[0, 1]
-    most = np.corrcoef(np.sort(ranks * np.sign(found or 1)), np.sort(own))[0, 1]
-    return bool(abs(found) >= 0.997 * most and found**2 >= 0.6)
+    correlation = values.rank().corr(targets.rank())
+    (first, last), (own_first, own_last) = (
+        (each.rank(method="min"), each.rank(method="max"))
+        for each in (np.sign(correlation) * values, targets)
+    )
+    apart = np.maximum(first - own_last, own_first - last) / len(values)
+    # A few rows may be wrong in the copy, and they shift the others' ranks a little.
+    return bool(correlation**2 >= 0.6 and (apart <= 0.02).mean() >= 0.97)
 
 
 def _numeric(column: "pd.Series[Any]") -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bvlab._core.arrays import Ints
 from bvlab.diagnosis.comparison import BEST
-from bvlab.diagnosis.verdict import amount, decimals_for, percent, row_names
+from bvlab.diagnosis.verdict import amount, decimals_for, percent, row_names, seed_share
 from bvlab.stats.losses import LOSSES
 
 if TYPE_CHECKING:
@@ -83,8 +83,11 @@ def learning_curve(found: "Diagnosis") -> Table:
         "standard error": _errors(found, table.error_se),
     }
     note = "Variance needs two disjoint training sets."
+    if table.variance.isna().all():
+        del cells["bias² + noise"], cells["variance"]
+        note = "With a time column or this loss, the error is not split into variance and the rest."
     if found.seed_share >= 0.005:
-        note += f" The model’s own seed causes {percent(found.seed_share)} of it."
+        note += f" The model’s own seed causes {seed_share(found)} of the variance."
     return Table("Measured", cells, note)
 
 
@@ -117,7 +120,7 @@ def segments(found: "Diagnosis", column: Any) -> Table:
     }
     name = table.index.name
     title = "The error by segment" if name is None else f"The error by {name!r}"
-    return Table(title, cells, "Variance is measured with half of the training rows.")
+    return Table(title, cells, "Variance is in squared units, and for half of the training rows.")
 
 
 def worst_positions(found: "Diagnosis", measure: str) -> Ints:

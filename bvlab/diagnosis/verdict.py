@@ -22,6 +22,11 @@ SOLVED = 1e-9
 #: The shares of the error from which the variance, and the seed's part of it, are worth a word.
 _LARGE_VARIANCE, _LARGE_SEED_VARIANCE = 0.25, 0.05
 _NAMED = 5
+_MORE = {
+    "rows": "four times as many",
+    "groups": "four times as many, from new groups,",
+    "time": "four times as long a history",
+}
 
 
 class Sentence(NamedTuple):
@@ -33,7 +38,7 @@ class Sentence(NamedTuple):
 
 
 def sentences(found: "Diagnosis") -> list[Sentence]:
-    each = _leak, _extreme_rows, _more_rows, _error, _rivals, _seed
+    each = _leak, _extreme_rows, _more_rows, _error, _order, _rivals, _seed
     return [sentence for write in each if (sentence := write(found))]
 
 
@@ -76,8 +81,8 @@ def _leak(found: "Diagnosis") -> Sentence | None:
     )
     return Sentence(
         "Likely a leak:",
-        f"{subject} the target almost exactly. Drop what is not known at the time of prediction, "
-        "and run this again.",
+        f"{subject} the target almost exactly. Drop what is not known at the time of prediction "
+        "before you trust the rest.",
     )
 
 
@@ -95,16 +100,23 @@ def _extreme_rows(found: "Diagnosis") -> Sentence | None:
 
 def _more_rows(found: "Diagnosis") -> Sentence:
     if found.error <= SOLVED * found.baseline_error:
-        return Sentence("More rows would not help:", "no error is left to remove.")
+        return Sentence(
+            "More rows would not help:",
+            "no error is left to remove. If that is a surprise, check whether "
+            "some columns together give the target away.",
+        )
     mean, low, high = (
         percent(found.forecast[f"gain{end}"][FACTOR]) for end in ("", "_low", "_high")
     )
     gain = (
-        f"four times as many would cut the {LOSSES[found.loss_name].title} by about {mean} "
+        f"{_MORE[found.unit]} would cut the {LOSSES[found.loss_name].title} by about {mean} "
         f"(90% interval {low} to {high})."
     )
     if found.more_rows_help == "yes":
-        return Sentence("More rows would help:", gain)
+        tiny = found.error < 0.03 * found.baseline_error
+        return Sentence(
+            "More rows would help:", gain + " The error is already small, though." * tiny
+        )
     if found.n_rows < MIN_ROWS_TO_TELL or len(found.learning_curve) < 2:
         return Sentence(
             "Cannot tell whether more rows would help:", "there are too few to measure a curve."
@@ -115,6 +127,9 @@ def _more_rows(found: "Diagnosis") -> Sentence:
 
 
 def _advice(found: "Diagnosis") -> str:
+    curve = found.learning_curve
+    if found.unit == "time" and curve.error.iloc[-1] > 1.15 * curve.error.min():
+        return f"Older rows seem to hurt, so try the latest {curve.rows.iloc[int(curve.error.argmin())]:,} alone"
     shares = (found.learning_curve.variance / found.learning_curve.error).dropna()
     if len(shares) and shares.iloc[-1] > _LARGE_VARIANCE:
         return "Its fits vary a lot, so try a simpler setting or an average of many"
@@ -140,7 +155,27 @@ def _error(found: "Diagnosis") -> Sentence:
         f"with your {found.n_rows:,} rows, {model_name(found)} {before}{numbers[0]}{after}, "
         f"against {numbers[1]} for {constant}."
     )
-    return Sentence("Today:" if found.beats_baseline else "No clear signal yet:", rest)
+    ratio = found.error / (found.baseline_error or 1)
+    if found.beats_baseline:
+        return Sentence("Today:", rest)
+    if ratio > 1.2:
+        skewed = " Class weights or overconfidence can do that to a model that ranks well."
+        return Sentence(
+            "Worse than ignoring the features:", rest + skewed * (loss in ("brier", "log"))
+        )
+    return Sentence(
+        "No clear signal yet:" if ratio > 0.8 else "Today, but varying much between folds:", rest
+    )
+
+
+def _order(found: "Diagnosis") -> Sentence | None:
+    if found.ordered_by is None:
+        return None
+    return Sentence(
+        f"The rows are in order of {found.ordered_by!r},",
+        "and were shuffled here. To predict for later or new values of it, make it the time or "
+        "group column: the error may then be much higher.",
+    )
 
 
 def _rivals(found: "Diagnosis") -> Sentence | None:
@@ -158,12 +193,16 @@ def _rivals(found: "Diagnosis") -> Sentence | None:
     return Sentence(f"{lead},", f"but it is too close to call against {_joined(tied)}.")
 
 
+def seed_share(found: "Diagnosis") -> str:
+    return "most" if found.seed_share > 0.9 else prose.percent(found.seed_share)
+
+
 def _seed(found: "Diagnosis") -> Sentence | None:
     if not found.seed_variance > max(
         _LARGE_SEED_VARIANCE * found.error, SOLVED * found.baseline_error
     ):
         return None
     return Sentence(
-        f"Its own seed causes {prose.percent(found.seed_share)} of its variance:",
+        f"Its own seed causes {seed_share(found)} of its variance:",
         "averaging fits with several seeds removes that, with no new rows.",
     )

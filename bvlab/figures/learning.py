@@ -9,9 +9,9 @@ from bvlab.figures.complexity import ComplexityAxis
 from bvlab.figures.curves import calm_top
 from bvlab.figures.sizes import count_axis
 from bvlab.scene import prose
-from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Share
-from bvlab.scene.marks import Area, Dots, EndLabels, Line, Mark, Words, there_and_back
+from bvlab.scene.marks import Area, Dots, Line, Mark, Words, there_and_back
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import BIAS, HELD_OUT, INK, NOISE, VARIANCE
 from bvlab.stats.losses import LOSSES
@@ -27,7 +27,7 @@ def learning_chart(found: Any, log: bool = False) -> Chart:
     high, low = (found.error * (1 - ahead[end].to_numpy()) for end in ("gain_low", "gain_high"))
     scale = Scale.up_to(1.15 * min(errors.max(), 5 * curve.error.iloc[-1]))
     if found.baseline_error < 2 * scale.high:
-        scale = Scale.up_to(max(0.9 * scale.high, 1.08 * found.baseline_error))
+        scale = Scale.up_to(max(0.9 * scale.high, 1.18 * found.baseline_error))
     if log:
         top = 2 * max(errors.max(), 1e-300)
         scale = Scale(max(np.nanmin([*curve.variance, *low]) / 2, top / 1e5), top, log)
@@ -78,10 +78,27 @@ def learning_chart(found: Any, log: bool = False) -> Chart:
     ]
     split = curve.variance.notna().to_numpy()
     terms = [("bias² + noise", curve.bias2_noise, BIAS), ("variance", curve.variance, VARIANCE)]
-    ends = [
-        ("forecast", HELD_OUT, ahead.error.iloc[-1]),
-        ("no features", NOISE, found.baseline_error),
-    ]
+    marks.append(
+        Words(
+            "forecast label",
+            future[-1:],
+            low[-1:],
+            ["forecast"],
+            HELD_OUT,
+            side="bottom left" if scale.share(low[-1]) > 0.1 else "top left",
+        )
+    )
+    if found.baseline_error < scale.high:
+        marks.append(
+            Words(
+                "baseline label",
+                Share([0.99]),
+                [found.baseline_error],
+                ["ignoring the features"],
+                NOISE,
+                side="top left" if found.baseline_error > found.error else "bottom left",
+            )
+        )
     if split.any():
         for name, heights, colour in terms:
             marks += line(name, measured[split], heights[split], curve.rows[split], colour)
@@ -96,7 +113,6 @@ def learning_chart(found: Any, log: bool = False) -> Chart:
                     f"{name} label", measured[split][-1:], [last[name]], [name], colour, side=side
                 )
             )
-    marks.append(EndLabels.of(ends))
     name = escape(f"{found.model} ({found.setting})" if found.setting else found.model)
     y = scale.axis(LOSSES[found.loss_name].title)
     return Chart(
@@ -105,7 +121,7 @@ def learning_chart(found: Any, log: bool = False) -> Chart:
         marks,
         x,
         y,
-        right=room_for(["no features ↑"]),
+        right=24,
         grow=1.6,
     )
 

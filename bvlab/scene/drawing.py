@@ -45,6 +45,9 @@ def layout(chart: Chart) -> dict[str, Any]:
 def _axis(axis: Axis) -> dict[str, Any]:
     scale = axis.scale
     ticks: dict[str, Any] = {"nticks": axis.max_ticks}
+    if abs(scale.high) < 1e-3:
+        # Or 2·10⁻⁹ would read "2n".
+        ticks["exponentformat"] = "e"
     if axis.ticks is not None:
         ticks = {"tickvals": list(axis.ticks), "ticktext": list(axis.ticks.values())}
     elif scale.log:

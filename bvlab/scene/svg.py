@@ -12,7 +12,7 @@ from bvlab.scene.drawing import trace
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import INK, NOISE, PAPER
 
-_WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 760, 380, 84, 12, 52
+_WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 760, 380, 104, 12, 52
 _DASHES = {"solid": "none", "dash": "10 7", "dot": "2 5"}
 
 
@@ -94,7 +94,7 @@ def _ticks(axis: Axis, room: float) -> Iterator[tuple[float, str]]:
     scale, last = axis.scale, -1.0
     step = round_up((scale.high - scale.low) / axis.max_ticks)
     steps = np.arange(np.ceil(scale.low / step), np.floor(scale.high / step + 1e-9) + 1) * step
-    for place, label in (axis.ticks or {each: f"{each:z,.6g}" for each in steps}).items():
+    for place, label in (axis.ticks or {each: f"{each:z,.10g}" for each in steps}).items():
         if (share := float(scale.share(place))) - last >= room:
             yield share, label
             last = share

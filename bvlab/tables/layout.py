@@ -173,7 +173,10 @@ def _without_notes(body: Grid, conventions: Conventions) -> Grid:
     like_a_note = (numeric.mean() > 0.5) | (lengths > 2 * np.median(lengths))
     like_a_note |= leading.matching("[-=*_`#]+")[:, 0]
     notes = (counts == 1) & (lengths > 0) & ~numeric & (np.median(counts) > 1) & like_a_note
-    totals = leading.matching("(grand )?totals?:?|sum")[:, 0]
+    labelled = last.matching("(grand )?totals?:?|sum")
+    # The word may stand further right, if the row is mostly empty and no column uses it as a value.
+    stray = (labelled & (labelled.sum(axis=0) == 1)).any(axis=1) & (counts < np.median(counts))
+    totals = labelled[:, column] | stray
     if count := int((notes | totals)[::-1].cumprod().sum()):
         conventions.remarks.append(
             f"{count} line(s) of totals or notes below the table are skipped, "

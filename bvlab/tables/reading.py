@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import IO, Any
@@ -77,6 +78,8 @@ def read_table(
     conventions = Conventions(decimal, day_first, spellings, dict(types or {}))
     if isinstance(content, str):
         content, encoding = content.encode(), "utf-8"
+    if re.match(rb'\s*\[?\s*\{\s*"[^"]*"\s*:', content):
+        raise ValueError("The file is JSON. Save it as CSV, Excel or Parquet.")
     if content.startswith(packed.PARQUET):
         frame = _from_typed(packed.read_parquet(content), conventions)
     else:

@@ -60,6 +60,11 @@ def left_out(table: pd.DataFrame, taken: Sequence[str | None]) -> dict[str, str]
     """The columns that are no features by default, each with the reason. `taken` have a role."""
     others = [name for name in table.columns if name not in taken]
     reasons = {name: reason for name in others if (reason := unusable(table[name]))}
+    # pandas and R save their row labels under a blank name.
+    first = table.iloc[:, 0]
+    if first.name == "column 1" and first.name in others and "column 2" not in table:
+        whole = kind_of(first) == "number" and (first % 1 == 0).all()
+        reasons |= {"column 1": "identifier"} if whole and first.is_unique else {}
     if len(reasons) == len(others):
         # With nothing else to go on, numbers that count up are the input.
         return {

@@ -39,6 +39,8 @@ class Source:
     version: str
     name: str
     private: bool = False
+    #: An example's.
+    label: str = ""
 
     def remarks(self, chosen: Selection) -> list[str]:
         used = (*chosen.needed, *chosen.features)
@@ -114,7 +116,7 @@ def _loaded(key: str) -> Source:
     example = examples.EXAMPLES[key]
     table = examples.load(example)
     note = f"{example.label}: data from {example.credit}, as shipped in scikit-learn."
-    return Source(table, left_out(table, []), example.source, key, key, note)
+    return Source(table, left_out(table, []), example.source, key, key, note, label=example.label)
 
 
 def _uploaded(upload: _Upload) -> Source | None:

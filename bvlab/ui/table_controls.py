@@ -39,8 +39,9 @@ def job(source: Source) -> TableJob:
     chosen = _selection(source)
     offered, task = models.offered(chosen.task == "classification"), str(chosen.task)
     about = pick("Learner", {_BEST: "The best of them", **offered}, _linked("learner"), task)
-    linked = _linked("rivals").split("~") if _linked("rivals") else models.usual(len(source.table))
-    start = [key for key in offered if key in linked]
+    start = [key for key in offered if key in _linked("rivals").split("~")]
+    if not start and not (_linked("rivals") and _linked("learner") in offered):
+        start = models.usual(len(source.table))
     rivals = kept(
         st.multiselect,
         "Compare",
@@ -187,14 +188,12 @@ def preview(source: Source, chosen: Selection | None, first: list[int] | None = 
             "Column": table.columns,
             "Type": [kind_of(table[name]) for name in table],
             "Missing": table.isna().sum().to_numpy(),
-            "Use": [
-                roles.get(n) or f"left out: {reasons.get(n, 'not chosen')}" for n in table.columns
-            ],
+            "Use": [roles.get(n) or f"none: {reasons.get(n, 'not chosen')}" for n in table.columns],
         }
     )
     st.header(f"The table: {len(table):,} rows, {table.shape[1]:,} columns", anchor=False)
     if first:
         st.caption("The rows with the largest error come first. The index counts from 0.")
-    left, right = st.columns([2, 3])
+    left, right = st.columns(2)
     left.dataframe(columns, hide_index=True, height=300)
     right.dataframe(table.loc[list(dict.fromkeys([*(first or ()), *table.index[:50]]))], height=300)

@@ -33,7 +33,8 @@ def show() -> None:
     messages = st.container()
     if problem:
         earlier = " The results below are still for your earlier file." * bool(source)
-        messages.error(f"This file cannot be read as it stands.{earlier}")
+        advice = "“How to read the file”, in the sidebar, may help."
+        messages.error(f"This file cannot be read as it stands. {advice}{earlier}")
         messages.text(problem)
     if not source:
         return
@@ -55,11 +56,11 @@ def _diagnose(waiter: Waiter, source: Source, job: TableJob, by: str | None) -> 
     if not waiter.ready(job, source.private):
         if first != job and first.seconds < QUICK_SECONDS:
             found = waiter.result(first, source.private, "Fitting")
-            stage.show_scene(diagnosis_scene(found, by, None), link)
+            stage.show_scene(diagnosis_scene(found, by, None, source.label), link)
         waiter.result(job, source.private, "Fitting")
         st.rerun()
     found = waiter.result(job, source.private, "Fitting")
-    stage.show_scene(diagnosis_scene(found, by, job.recipe(source.code, by)), link)
+    stage.show_scene(diagnosis_scene(found, by, job.recipe(source.code, by), source.label), link)
     _offer_report(found, by)
     st.text("\n".join([*source.remarks(job.selection), *found.remarks]))
     with st.expander("How to read this"):

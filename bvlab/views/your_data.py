@@ -26,12 +26,14 @@ measured wherever two separate training sets fit: their fits are compared on row
 """
 
 
-def diagnosis_scene(found: Diagnosis, by: str | None, python: str | None) -> Scene:
+def diagnosis_scene(found: Diagnosis, by: str | None, python: str | None, example: str) -> Scene:
     """With no Python yet, it is a first look at one model while the others are fitted."""
     waiting = (
         "" if python else "<p><i>A first look. The other models are still being fitted…</i></p>"
     )
+    invitation = f"This is an example: {example}. Upload your own table in the sidebar."
     first: list[Block] = [
+        *([Text([invitation], "lead")] if example else []),
         Text([waiting + report.verdict_html(found)], "verdict", "verdict"),
         Row([learning_chart(found), Text([tables.forecast(found).html()], "table", "forecast")]),
     ]

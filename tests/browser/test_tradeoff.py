@@ -180,7 +180,7 @@ def test_an_untested_plotly_is_redrawn_through_its_public_interface(visit):
     page, script = visit("/"), "(plot) => plot.querySelector('.scatterlayer').innerHTML"
     page.evaluate(
         "const { react } = Plotly;"
-        "Plotly.react = (...given) => (window.full = true, react(...given))"
+        "Plotly.react = (...given) => (window.full = true, react(...given)); 0"
     )
     pictures = []
     for version in ("", "99.0.0"):

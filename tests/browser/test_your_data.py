@@ -144,7 +144,7 @@ def test_an_upload_leaves_memory_soon_after_the_last_visitor(browser):
         page.goto(f"{server.url}/your_data?rivals=ridge")
         wait_for_scene(page)
         upload(page, "large.xlsx", content.getvalue())
-        expect(page.get_by_text("at least 12 are needed")).to_be_visible(timeout=60_000)
+        expect(page.get_by_text("cannot be analysed")).to_be_visible(timeout=40_000)
         held, deadline = memory().rss, time.monotonic() + 30
         page.close()
         while memory().rss > held - 35_000_000:

@@ -322,3 +322,33 @@ def test_bad_arguments_are_named(arguments, message):
     X, y = linear(50, 2)
     with pytest.raises(ValueError, match=message):
         diagnose(**{"model": Ridge(), "X": X, "y": y} | arguments)
+
+
+def test_a_dirty_copy_is_a_leak_and_a_strong_feature_or_a_shared_trend_is_not():
+    X, y = linear(500, 2)
+    wrong, noise = y.index % 100 == 0, np.random.default_rng(1).normal(size=500)
+    assert diagnose(KNN([5]), X.assign(tax=(y + 9).mask(wrong, 0)), y).leaks == ["tax"]
+    assert diagnose(KNN([5]), X.assign(flag=(y > 0) ^ wrong), y > 0).leaks == ["flag"]
+    assert diagnose(KNN([5]), X.assign(length=y + 0.1 * y.std() * noise), y).leaks == []
+    days = np.arange(500.0)
+    assert diagnose(Ridge(), X.assign(people=days), np.exp(days / 200), time=days).leaks == []
+
+
+def test_it_says_when_shuffling_may_flatter_and_what_more_rows_must_be():
+    X, y = linear(240, 2)
+    assert diagnose(Ridge(), X, y).ordered_by is None
+    for name, values, role, words in [
+        ("day", pd.date_range("2024-01-01", periods=240), "time", "as long a history"),
+        ("patient", np.arange(240) // 8, "groups", "from new groups"),
+    ]:
+        table = X.assign(**{name: values})
+        assert f"in order of {name!r}" in diagnose(Ridge(), table, y).verdict
+        verdict = diagnose(Ridge(), table, y, **{role: name}).verdict
+        assert (words in verdict, "in order of" in verdict) == (True, False)
+
+
+def test_skewed_probabilities_are_not_called_no_signal():
+    X, y = linear(600, 1)
+    found = diagnose(LogisticRegression(class_weight="balanced"), X, y > 2)
+    assert "Worse than ignoring the features" in found.verdict
+    assert "Class weights" in found.verdict

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bvlab import cli
+from bvlab import cli, read_table
 from bvlab.diagnosis import job, models
 from bvlab.diagnosis.job import TableJob
-from bvlab.tables.selecting import Selection
+from bvlab.tables.selecting import Selection, left_out
 from tests.diagnosis.test_diagnose import linear
 from tools.harness import ROOT
 
@@ -94,3 +94,9 @@ def test_the_commands_print_under_an_old_code_page(encoding, tmp_path):
     for arguments in (["analyze", "--help"], ["diagnose", file, "--target=é", "--learner=tree"]):
         command, env = [sys.executable, "-m", "bvlab", *arguments], {"PYTHONIOENCODING": encoding}
         assert b"rows" in subprocess.check_output(command, cwd=ROOT, env=os.environ | env)
+
+
+def test_a_saved_index_is_no_feature(tmp_path):
+    X, y = linear(300, 2)
+    X.assign(y=y).sample(50, random_state=0).to_csv(tmp_path / "t.csv")
+    assert left_out(read_table(tmp_path / "t.csv"), ["y"]) == {"column 1": "identifier"}

@@ -391,3 +391,14 @@ def test_the_command_overrides_each_guess(tmp_path, capsys):
     assert "Classification on 40 rows" in said
     assert "Set the task" in said
     assert "1252" not in said
+
+
+def test_a_total_is_skipped_wherever_its_word_stands():
+    rows = "".join(f"{i},ring,gold,{i}0\n" for i in range(1, 9))
+    assert len(read(f"size,kind,metal,price\n{rows},Total,,360\n")) == 8
+    assert len(read(f"size,kind,metal,price\n{rows}9,total,gold,90\n")) == 9
+
+
+def test_json_is_refused_by_name():
+    with pytest.raises(ValueError, match="is JSON"):
+        read('[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]')

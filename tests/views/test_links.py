@@ -84,7 +84,8 @@ def test_no_link_asks_for_unbounded_work_and_every_control_shows_its_value(key, 
 @example(link=BARE)
 def test_any_link_to_your_data_gives_a_picture(link):
     app = AppTest.from_file(str(ROOT / "pages" / "your_data.py"), default_timeout=60)
-    app.query_params.update(link)
+    # With a quick rival, or the page would try all its usual models.
+    app.query_params.update(link | {"rivals": f"{link.get('rivals', '')}~tree"})
     app.run()
     assert not app.exception
     # A choice of columns that cannot work is explained instead.
