@@ -10,11 +10,13 @@ import multiprocessing
 import random
 import statistics
 import sys
+import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from multiprocessing.synchronize import Event
+from pathlib import Path
 from urllib.parse import urlencode
 
 import numpy as np
@@ -159,17 +161,15 @@ async def beside_the_largest_settings(url: str) -> list[float]:
 
 def _keep_analysing(url: str, uploading: Event, done: Event) -> None:
     """Three visitors, each of whom starts a new analysis as soon as the last has ended."""
-    content = table(100_000, 20).to_csv(index=False).encode()
-    with chromium() as browser:
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        table(100_000, 20).to_csv(large := Path(folder, "large.csv"), index=False)
         pages = [browser.new_page() for _ in range(3)]
         for page in pages:
             page.goto(f"{url}/your_data")
             wait_for_scene(page)
         uploading.set()
         for page in pages:
-            page.locator("input[type=file]").set_input_files(
-                {"name": "large.csv", "mimeType": "text/csv", "buffer": content}
-            )
+            page.locator("input[type=file]").set_input_files(large)
             page.get_by_text("Setting, loss and seed").click()
         while not done.wait(1):
             for page in pages:

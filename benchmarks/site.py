@@ -35,7 +35,7 @@ def first_visit(browser: Browser, url: str) -> tuple[Page, float]:
     return page, page.evaluate("firstAt") / 1000
 
 
-def measure_app(browser: Browser) -> None:
+def measure_app(browser: Browser, folder: Path) -> None:
     header("The app", "First picture", "Complete", "Sent, or peak memory")
     with serving() as server:
         page, seconds = first_visit(browser, server.url)
@@ -46,11 +46,10 @@ def measure_app(browser: Browser) -> None:
         wait_for_scene(page)
         first, whole = page.evaluate("[firstAt / 1000, performance.now() / 1000]")
         row("Your data, wine", f"{first:.1f} s", f"{whole:.1f} s", "")
-        content = table(100_000, 20).to_csv(index=False).encode()
+        table(100_000, 20).to_csv(large := folder / "large.csv", index=False)
         with memory_samples(server.process.pid, every=0.1) as memory:
             start = time.perf_counter()
-            file = page.locator("input[type=file]")
-            file.set_input_files({"name": "t.csv", "mimeType": "text/csv", "buffer": content})
+            page.locator("input[type=file]").set_input_files(large)
             page.get_by_text("with your 100,000 rows").wait_for(timeout=120_000)
             first = time.perf_counter() - start
             page.get_by_text("The table: 100,000 rows").wait_for(timeout=120_000)
@@ -87,8 +86,8 @@ def measure_engine(browser: Browser, url: str, path: str) -> None:
 
 if __name__ == "__main__":
     with chromium() as opened, tempfile.TemporaryDirectory() as name, hosting(Path(name)) as host:
-        measure_app(opened)
         export(Path(name))
+        measure_app(opened, Path(name))
         header("The site", "First picture", "Sent until then", "Engine ready")
         for address in ("", "start/", "lecture/"):
             measure_start(opened, host, Path(name), address)

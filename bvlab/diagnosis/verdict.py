@@ -129,7 +129,8 @@ def _more_rows(found: "Diagnosis") -> Sentence:
 def _advice(found: "Diagnosis") -> str:
     curve = found.learning_curve
     if found.unit == "time" and curve.error.iloc[-1] > 1.15 * curve.error.min():
-        return f"Older rows seem to hurt, so try the latest {curve.rows.iloc[int(curve.error.argmin())]:,} alone"
+        best = curve.rows.iloc[int(curve.error.argmin())]
+        return f"Older rows seem to hurt, so try only the latest {best:,}"
     shares = (found.learning_curve.variance / found.learning_curve.error).dropna()
     if len(shares) and shares.iloc[-1] > _LARGE_VARIANCE:
         return "Its fits vary a lot, so try a simpler setting or an average of many"

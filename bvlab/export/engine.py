@@ -55,10 +55,18 @@ def _lectures() -> dict[str, Lecture]:
     return _Unpickler(io.BytesIO(LECTURES.read_bytes())).load()
 
 
+def _warm_up() -> dict[str, Any]:
+    """The first picture would wait for imports, and for the browser to compile NumPy."""
+    Order.of(next(iter(VIEWS.values())), {"datasets": "50"}).packet(_run)
+    return {}
+
+
 def answer(message: str) -> dict[str, Any]:
-    """To an `Order` as in `ui/static/types.d.ts`, or to a text that wants a QR code."""
+    """To an `Order` as in `ui/static/types.d.ts`, to a text for a QR code, or to nothing."""
     asked = json.loads(message)
     try:
+        if not asked:
+            return _warm_up()
         if "text" in asked:
             from bvlab.scene.qr import qr_code
 

@@ -1,11 +1,10 @@
-"""The files that run Python in the browser, the font, and all their licences."""
+"""The files that run Python in the browser, the scripts, the font, and all their licences."""
 
 import io
 import json
 import re
 import tarfile
 from collections.abc import Iterable, Iterator, Mapping
-from importlib.metadata import distribution
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -13,6 +12,7 @@ import bvlab
 from bvlab.export import engine, packages
 from bvlab.export.packages import Package
 from bvlab.lecture.model import Lecture
+from bvlab.ui import assets
 
 Files = dict[str, bytes]
 
@@ -57,6 +57,12 @@ def pyodide() -> Files:
     return {f"pyodide/{name.replace('.mjs', '.js')}": content for name, content in files.items()}
 
 
+def scripts() -> Files:
+    (plotly,) = _unpacked(packages.PLOTLY, r".*\.min\.js").values()
+    own = {name: assets.content(name) for name in assets.FILES}
+    return own | {"plotly.js": plotly, "saved.txt": assets.saved_page(plotly.decode()).encode()}
+
+
 def archives(lectures: Mapping[str, Lecture]) -> Files:
     """For the worker to unpack into site-packages."""
     wheels = (each for package in packages.WHEELS for each in _wheel(package))
@@ -87,14 +93,9 @@ def licences() -> bytes:
         for path in (_PACKAGE / "site" / "LICENSE", _PACKAGE.parent / "LICENSE")
         if path.exists()
     )
-    plotly = (
-        file
-        for file in distribution("plotly").files or ()
-        if file.name == "LICENSE.txt" and "dist-info" in str(file)
-    )
     texts = {
         "bvlab": own.read_text("utf-8"),
-        "Plotly": "".join(file.read_text() for file in plotly),
+        packages.PLOTLY.name: _unpacked(packages.PLOTLY, "LICENSE")["LICENSE"].decode(),
         f"{packages.PYODIDE.name}, whose source is at https://github.com/pyodide/pyodide": mozilla,
         "Python, which is part of Pyodide": python,
         packages.FONT.name: _unpacked(packages.FONT, "LICENSE")["LICENSE"].decode(),

@@ -34,12 +34,7 @@ def build(progress: Progress) -> Files:
     # Its name changes with anything in it, so that hosts and browsers may cache it.
     folder = f"bvlab-assets/{_digest(f'{assets.BUILD} {addresses}'.encode())}/"
     archives, (fonts, font_files) = runtime.archives(given), runtime.font(folder)
-    inside = (
-        runtime.pyodide()
-        | archives
-        | font_files
-        | {name: assets.content(name) for name in assets.FILES}
-    )
+    inside = runtime.pyodide() | archives | font_files | runtime.scripts()
     files = {"licences.txt": runtime.licences(), ".nojekyll": b""}
     for done, key in enumerate(ENTRIES, start=1):
         manifest = (
@@ -53,7 +48,11 @@ def build(progress: Progress) -> Files:
         page = {
             "title": f"{title} · bvlab",
             "manifest": manifest,
-            "guide": _html(PAGES[key].guide if key in PAGES else "" if manifest else _YOUR_DATA),
+            "guide": documents.guide(PAGES[key].guide)
+            if key in PAGES
+            else ""
+            if manifest
+            else markup.to_html(_YOUR_DATA),
             "stored": list(_stored(manifest, inside)) if manifest else [],
         }
         inside[f"pages/{key}.json"] = json.dumps(page).encode()
@@ -72,10 +71,6 @@ def build(progress: Progress) -> Files:
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
-
-
-def _html(markdown: str) -> str:
-    return "".join(map(markup.render, markup.blocks(markdown)))
 
 
 def _stored(manifest: dict[str, Any], files: Files) -> Iterator[dict[str, Any]]:

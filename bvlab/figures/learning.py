@@ -13,7 +13,7 @@ from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Share
 from bvlab.scene.marks import Area, Dots, Line, Mark, Words, there_and_back
 from bvlab.scene.model import Chart
-from bvlab.scene.palette import BIAS, HELD_OUT, INK, NOISE, VARIANCE
+from bvlab.scene.palette import BIAS, HELD_OUT, INK, NOISE, VARIANCE, Colour
 from bvlab.stats.losses import LOSSES
 
 
@@ -32,7 +32,9 @@ def learning_chart(found: Any, log: bool = False) -> Chart:
         top = 2 * max(errors.max(), 1e-300)
         scale = Scale(max(np.nanmin([*curve.variance, *low]) / 2, top / 1e5), top, log)
 
-    def line(name: str, at: Any, heights: Any, rows: Any, colour: Any, **style: Any) -> list[Mark]:
+    def line(
+        name: str, at: Any, heights: Any, rows: Any, colour: Colour, **style: Any
+    ) -> list[Mark]:
         texts = prose.numbers(heights, prose.decimals_for(found.error))
         readings = [f"{text} with {n:,} rows" for text, n in zip(texts, rows, strict=True)]
         return [
@@ -40,79 +42,48 @@ def learning_chart(found: Any, log: bool = False) -> Chart:
             Dots(f"{name} points", at, scale.clip(heights), colour, size=10),
         ]
 
-    whiskers = curve.error.to_numpy()[:, None] + np.outer(curve.error_se, [-1, 1])
+    def label(text: str, at: Any, height: float, colour: Colour, side: str) -> Words:
+        """A little off its line."""
+        share = scale.share(height) + (0.015 if side.startswith("top") else -0.02)
+        return Words(f"{text} label", at, scale.at([share]), [text], colour, side=side)
+
+    whiskers = scale.clip(curve.error.to_numpy()[:, None] + np.outer(curve.error_se, [-1, 1]))
+    band = there_and_back(future, future), scale.clip(there_and_back(high, low))
+    baseline, under = found.baseline_error, scale.share(low[-1]) > 0.1
     marks: list[Mark] = [
-        Area(
-            "interval",
-            there_and_back(future, future),
-            scale.clip(there_and_back(high, low)),
-            HELD_OUT,
-        ),
-        Line(
-            "baseline",
-            Share([0, 1]),
-            scale.clip([found.baseline_error] * 2),
-            NOISE,
-            width=2,
-            dash="dot",
-        ),
+        Area("interval", *band, HELD_OUT),
+        Line("baseline", Share([0, 1]), scale.clip([baseline] * 2), NOISE, width=2, dash="dot"),
         Line("today", future[[0, 0]], Share([0, 0.93]), INK, width=1.5, opacity=0.45),
         Words("your rows", future[:1], Share([0.97]), ["your rows"], INK),
-        Line(
-            "standard error",
-            measured[:, None].repeat(2, axis=1),
-            scale.clip(whiskers),
-            INK,
-            width=1.5,
-        ),
+        Line("standard error", measured[:, None].repeat(2, axis=1), whiskers, INK, width=1.5),
         *line("error", measured, curve.error, curve.rows, INK, width=4.5),
-        Words(
-            "measured",
-            measured[-2:-1],
-            curve.error.to_numpy()[-2:-1],
-            ["\u00a0error"] * (len(curve) > 1),
-            INK,
-            side="top right",
-        ),
         *line("forecast", future, ahead.error, ahead.rows, HELD_OUT, width=4.5, dash="dash"),
-    ]
-    split = curve.variance.notna().to_numpy()
-    terms = [("bias² + noise", curve.bias2_noise, BIAS), ("variance", curve.variance, VARIANCE)]
-    marks.append(
-        Words(
-            "forecast label",
+        label(
+            "forecast",
             future[-1:],
-            low[-1:],
-            ["forecast"],
+            low[-1] if under else high[-1],
             HELD_OUT,
-            side="bottom left" if scale.share(low[-1]) > 0.1 else "top left",
-        )
-    )
-    if found.baseline_error < scale.high:
-        marks.append(
-            Words(
-                "baseline label",
-                Share([0.99]),
-                [found.baseline_error],
-                ["ignoring the features"],
-                NOISE,
-                side="top left" if found.baseline_error > found.error else "bottom left",
-            )
-        )
-    if split.any():
-        for name, heights, colour in terms:
-            marks += line(name, measured[split], heights[split], curve.rows[split], colour)
-        # Falling curves leave room below to the left, and above to the right.
-        last = {name: heights[split].iloc[-1] for name, heights, _ in terms}
-        levels = scale.share(sorted([0, *last.values(), curve.error[split].iloc[-1]]))
-        for rank, (name, _, colour) in enumerate(sorted(terms, key=lambda term: last[term[0]])):
-            below, above = np.diff(levels)[rank : rank + 2]
-            side = "bottom left" if below > (above if rank else 0.07) else "top right"
-            marks.append(
-                Words(
-                    f"{name} label", measured[split][-1:], [last[name]], [name], colour, side=side
-                )
-            )
+            "bottom left" if under else "top left",
+        ),
+    ]
+    if len(curve) > 1:
+        marks.append(label("\u00a0error", measured[-2:-1], curve.error.iloc[-2], INK, "top right"))
+    if baseline < scale.high:
+        side = "top left" if baseline > found.error else "bottom left"
+        marks.append(label("ignoring the features", Share([0.99]), baseline, NOISE, side))
+    if (split := curve.variance.notna().to_numpy()).any():
+        terms = [
+            ("bias² + noise", curve.bias2_noise[split], BIAS),
+            ("variance", curve.variance[split], VARIANCE),
+        ]
+        terms.sort(key=lambda term: term[1].iloc[-1])
+        ends = [heights.iloc[-1] for _, heights, _ in terms]
+        gaps = np.diff(scale.share([0, *ends, curve.error[split].iloc[-1]]))
+        for rank, (name, heights, colour) in enumerate(terms):
+            # Falling curves leave room below to the left, and above to the right.
+            side = "bottom left" if gaps[rank] > (gaps[2] if rank else 0.09) else "top right"
+            marks += line(name, measured[split], heights, curve.rows[split], colour)
+            marks.append(label(name, measured[split][-1:], ends[rank], colour, side))
     name = escape(f"{found.model} ({found.setting})" if found.setting else found.model)
     y = scale.axis(LOSSES[found.loss_name].title)
     return Chart(

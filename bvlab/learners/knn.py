@@ -1,7 +1,9 @@
 """k nearest neighbours, for every k at once."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -9,6 +11,10 @@ from bvlab._core.arrays import Floats, Ints
 from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, ladder, staged
 
 _DISTANCES_AT_ONCE = 200_000
+#: In a browser NumPy has no vectorised quicksort, and its stable sort is several times faster.
+_QUICKEST_SORT: Literal["stable", "quicksort"] = (
+    "stable" if sys.platform == "emscripten" else "quicksort"
+)
 
 
 class KNN(Learner):
@@ -189,5 +195,5 @@ def _nearest(rows: Floats, X_new: Floats, k: int) -> Ints:
     if 3 * k < n_rows:
         distances.partition(k - 1, axis=1)
         distances = distances[:, :k]
-    distances.sort(axis=1)
+    distances.sort(axis=1, kind=_QUICKEST_SORT)
     return np.bitwise_and(bits[:, :k].T, mask, order="C")

@@ -66,3 +66,7 @@ def render(block: Sequence[Token]) -> str:
 
 def plain(inline: Token) -> str:
     return "".join(child.content for child in inline.children or ())
+
+
+def to_html(text: str) -> str:
+    return "".join(map(render, blocks(text)))

@@ -7,8 +7,10 @@ one (a jackknife for the datasets' sampling error), and two halves (for the quer
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bvlab._core.arrays import Bools, Floats, Ints
 
@@ -48,6 +50,15 @@ class Strata:
         return within.reshape(term.shape) / ((1 - 1 / per_cell) ** 0.5 * n_queries)
 
 
+def _selected(sums: NDArray[Any]) -> Floats:
+    """From a sum for each group to the sums of all, of all but each one, and of each half."""
+    selected = np.empty((len(sums) + 3, *sums.shape[1:]))
+    selected[_HALVES] = sums[1::2].sum(axis=0), sums[::2].sum(axis=0)
+    selected[_ALL] = selected[_HALVES].sum(axis=0)
+    np.subtract(selected[_ALL], sums, out=selected[_ALL_BUT_ONE])
+    return selected
+
+
 class Groups:
     """Consecutive datasets in groups of nearly equal size, and the selections of them."""
 
@@ -55,11 +66,8 @@ class Groups:
         n_groups = min(n_datasets, MAX_GROUPS)
         self.edges = np.arange(n_groups + 1) * n_datasets // n_groups
         self.sizes = np.diff(self.edges)
-        odd = np.arange(n_groups) % 2
-        rows = [np.ones(n_groups), *(1 - np.eye(n_groups)), odd, 1 - odd]
-        self._selections: Floats = np.array(rows)
         #: (selections, 1, 1): the number of datasets in each.
-        self.counts: Floats = (self._selections @ self.sizes)[:, None, None]
+        self.counts: Floats = _selected(self.sizes)[:, None, None]
 
     def split(self, datasets: range) -> Iterator[tuple[int, slice]]:
         """The groups that a batch reaches, each with its part of the batch."""
@@ -69,7 +77,9 @@ class Groups:
 
     def means(self, sums: Floats) -> Floats:
         """From sums for each group to means for each selection, along the first axis."""
-        return np.asarray(np.tensordot(self._selections / self.counts[:, 0], sums, axes=1))
+        means = _selected(sums)
+        means /= self.counts.reshape(-1, *[1] * (sums.ndim - 1))
+        return means
 
     def jackknife_variance(self, selected: Floats) -> Floats:
         # Busing, Meijer and van der Leeden's form, which allows groups of unequal size.

@@ -36,7 +36,7 @@ def _plotly_script() -> str:
     return (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
 
 
-def _saved_page() -> str:
+def saved_page(plotly: str) -> str:
     """All but the scene, which the browser fills in."""
     # Modules at data: addresses cannot import by a relative path, so they go by name.
     modules = {
@@ -44,7 +44,7 @@ def _saved_page() -> str:
         + b64encode(script.replace('from "./', 'from "').encode()).decode()
         for name, script in _SCRIPTS.items()
     }
-    parts = {"style": static("scene.css", "controls.css"), "plotly": _plotly_script()}
+    parts = {"style": static("scene.css", "controls.css"), "plotly": plotly}
     return Template(static("saved.html")).substitute(
         parts, modules=json.dumps({"imports": modules})
     )
@@ -52,5 +52,6 @@ def _saved_page() -> str:
 
 def content(name: str) -> bytes:
     """One of `FILES`."""
-    build = {"plotly.js": _plotly_script, "saved.txt": _saved_page}.get(name)
-    return (build() if build else _SCRIPTS[name]).encode()
+    if name == "saved.txt":
+        return saved_page(_plotly_script()).encode()
+    return (_plotly_script() if name == "plotly.js" else _SCRIPTS[name]).encode()

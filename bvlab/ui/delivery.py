@@ -8,11 +8,16 @@ from cachetools import LRUCache
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from bvlab.ui import documents
+from bvlab.ui import assets, documents
 from bvlab.views.menu import ENTRIES, HOME
 
 CACHE_BYTES = 20_000_000
 _BUNDLE = re.compile(r"/static/(js|css)/[^/]+\.(js|css)$")
+#: Streamlit fetches 375 kB of icons ahead of need, and on a phone for the menu's arrows.
+_WITHOUT_ICONS = (
+    f"<style>{assets.static('menu.css')}</style>"
+    "<script>document.fonts.load = async () => [];</script>"
+).encode()
 
 
 class Delivery:
@@ -51,7 +56,7 @@ class Delivery:
             if bundle:
                 body = await self._compress(bundle[0], body)
             else:
-                head = documents.head(page if page in ENTRIES else HOME).encode()
+                head = documents.head(page if page in ENTRIES else HOME).encode() + _WITHOUT_ICONS
                 body = body.replace(b"<title>Streamlit</title>", head, 1)
                 body = gzip.compress(body, 1) if zips else body
             headers.update({"content-length": str(len(body)), "vary": "Accept-Encoding"})

@@ -2,10 +2,12 @@
 
 import json
 from base64 import b64encode
+from functools import cache
 from html import escape
 from string import Template
 from typing import Any
 
+from bvlab.lecture import markup
 from bvlab.ui import assets
 from bvlab.views.menu import ENTRIES, HOME, SECTIONS, Entry
 
@@ -24,6 +26,13 @@ def head(key: str, title: str = "") -> str:
         f'<meta property="og:description" content="{description}">'
         '<meta property="og:type" content="website">'
     )
+
+
+@cache
+def guide(markdown: str) -> str:
+    """Streamlit's expander would fetch 375 kB of icons for its arrow."""
+    box = f"<details><summary>How to read this</summary>{markup.to_html(markdown)}</details>"
+    return f'<div class="bv-root bv-guide">{box}</div>'
 
 
 def _links(pages: dict[str, Entry]) -> str:

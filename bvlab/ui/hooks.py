@@ -35,13 +35,16 @@ def forget_upload(file_id: str) -> None:
 
 async def sweep_sessions() -> None:
     """Streamlit drops an expired session, and its upload, only when another visitor leaves."""
-    known: set[str] = set()
+    known: dict[str, Any] = {}
     while TESTED:
         await asyncio.sleep(SECONDS_BETWEEN_SWEEPS)
-        # Listing them drops those that have expired.
-        before, known = (
-            known,
-            {each.session.id for each in Runtime.instance()._session_mgr.list_sessions()},
-        )
-        if before - known:
+        listed = {
+            each.session.id: each.session
+            for each in Runtime.instance()._session_mgr.list_sessions()
+        }
+        expired, known = [session for name, session in known.items() if name not in listed], listed
+        for session in expired:
+            session.shutdown()
+            session.session_state.clear()
+        if expired:
             gc.collect()

@@ -6,7 +6,7 @@ import streamlit as st
 
 from bvlab.scene import wire
 from bvlab.scene.model import Scene
-from bvlab.ui import assets, lectures
+from bvlab.ui import assets, documents, lectures
 from bvlab.views.base import Page
 
 _LOADER = f"""
@@ -21,8 +21,7 @@ _component = st.components.v2.component("bvlab_scene", js=_LOADER, isolate_style
 def show(page: Page) -> None:
     """The browser reads the link, and asks the scene route for the picture."""
     _component(key=f"scene-{page.key}", data=page.manifest())
-    with st.expander("How to read this"):
-        st.markdown(page.guide)
+    st.html(documents.guide(page.guide))
 
 
 def show_lecture(key: str) -> None:

@@ -7,7 +7,7 @@ from bvlab.diagnosis.report import TITLE
 from bvlab.diagnosis.result import Diagnosis
 from bvlab.diagnosis.tables import worst_positions
 from bvlab.experiments.bootstrap import MethodsRun
-from bvlab.ui import sources, stage, table_controls
+from bvlab.ui import documents, sources, stage, table_controls
 from bvlab.ui.compute import Waiter
 from bvlab.ui.jobs import QUICK_SECONDS
 from bvlab.ui.sources import Source
@@ -63,8 +63,7 @@ def _diagnose(waiter: Waiter, source: Source, job: TableJob, by: str | None) -> 
     stage.show_scene(diagnosis_scene(found, by, job.recipe(source.code, by), source.label), link)
     _offer_report(found, by)
     st.text("\n".join([*source.remarks(job.selection), *found.remarks]))
-    with st.expander("How to read this"):
-        st.markdown(GUIDE)
+    st.html(documents.guide(GUIDE))
     worst = found.by_row.index[worst_positions(found, "error")]
     table_controls.preview(source, job.selection, worst.tolist())
 

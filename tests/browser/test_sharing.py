@@ -17,7 +17,7 @@ from tests.browser.reading import (
     trace,
 )
 from tests.views.test_released_links import RELEASED, check_points
-from tools.harness import serving
+from tools.harness import serving, wait_for_scene
 
 
 def test_the_qr_code_restores_the_scene_on_a_fresh_server_under_a_sub_path(visit, server):
@@ -116,3 +116,13 @@ def test_a_link_from_the_first_release_keeps_all_its_settings(visit, case):
     page = visit(f"/{case['link'].split('?')[0]}?{urlencode(case['settings'])}")
     check_points(trace(page, case["chart"], case["mark"])["xy".index(case["axis"])], case)
     assert link(page).items() >= case["settings"].items()
+
+
+@pytest.mark.parametrize("width", [390, 1366])
+def test_a_first_visit_downloads_at_most_two_and_a_half_megabytes(browser, server, width):
+    with browser.new_context(viewport={"width": width, "height": 800}) as empty:
+        page = empty.new_page()
+        page.goto(server.url)
+        wait_for_scene(page)
+        sizes = page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
+        assert 1e6 < sum(sizes) <= 2.5e6

@@ -14,7 +14,7 @@ from bvlab import simulate
 from bvlab.learners import Tree
 from bvlab.problems import formula
 from bvlab.views.orders import VIEWS
-from tests.browser.reading import link, picture, press, slider, term
+from tests.browser.reading import link, picture, plot, press, settle, slider, term
 from tests.ui.test_server import header_of
 from tools.harness import choose, export, hosting, new_scene, wait_for_scene
 
@@ -35,6 +35,10 @@ def site(tmp_path_factory):
     export(host / "course" / "week 3", "--lecture", host / "class.md")
     with hosting(host) as url:
         yield f"{url}/course/week%203"
+
+
+def home(kind, request):
+    return f"{request.getfixturevalue('site') if kind == 'site' else ''}/"
 
 
 def go_to(page, section, title):
@@ -118,7 +122,6 @@ def test_a_journey_keeps_its_settings_and_one_engine(visit, site):
     assert len(page.workers) == 1
 
 
-@pytest.mark.fails("ERR_FAILED", "could not be fetched", "Failed to fetch", "imported module")
 def test_stored_pictures_need_no_engine(browser, site):
     with browser.new_context() as context:
         context.route("**/{pyodide/*,*.zip}", lambda route: route.abort())
@@ -134,9 +137,7 @@ def test_stored_pictures_need_no_engine(browser, site):
 
 @pytest.mark.parametrize("kind", ["site", "server"])
 def test_shares_snippet_embeds_one_figure_with_the_chosen_controls(kind, request, visit, tmp_path):
-    page = visit(
-        f"{request.getfixturevalue('site') if kind == 'site' else ''}/?learner=tree&complexity=3"
-    )
+    page = visit(f"{home(kind, request)}?learner=tree&complexity=3")
     press(page, "Share")
     page.get_by_text("Embed a figure").click()
     page.get_by_role("combobox", name="Figure").select_option("error")
@@ -157,3 +158,24 @@ def test_shares_snippet_embeds_one_figure_with_the_chosen_controls(kind, request
             slider(frame, "Noise").press("End")
         noise = "(plot) => plot.data.findLast((trace) => trace.name === 'noise').y[0]"
         assert np.isclose(frame.locator(".bv-plot").evaluate(noise), 1.5**2)
+
+
+@pytest.mark.parametrize("kind", ["site", "server"])
+def test_quick_redraws_match_those_that_an_untested_plotly_gets(kind, request, visit):
+    page, script = (
+        visit(home(kind, request)),
+        "(plot) => plot.querySelector('.scatterlayer').innerHTML",
+    )
+    page.evaluate(
+        "const { react } = Plotly;"
+        "Plotly.react = (...given) => (window.full = true, react(...given)); 0"
+    )
+    pictures = []
+    for version in ("", "99.0.0"):
+        page.evaluate(f"Plotly.version = {version!r} || Plotly.version; window.full = false")
+        slider(page).press("Home")
+        slider(page).press("End")
+        settle(page)
+        assert page.evaluate("window.full") == bool(version)
+        pictures.append(re.findall(' d="([^"]*)"', plot(page, "fits").evaluate(script)))
+    assert pictures[0] == pictures[1]

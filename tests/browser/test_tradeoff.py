@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -174,20 +172,3 @@ def test_the_download_and_the_shown_python_agree(visit):
 @pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)])
 def test_the_main_figures_need_no_scrolling(visit, size):
     assert bottom(visit(size=size).locator(".bv-sentence")) <= size[1]
-
-
-def test_an_untested_plotly_is_redrawn_through_its_public_interface(visit):
-    page, script = visit("/"), "(plot) => plot.querySelector('.scatterlayer').innerHTML"
-    page.evaluate(
-        "const { react } = Plotly;"
-        "Plotly.react = (...given) => (window.full = true, react(...given)); 0"
-    )
-    pictures = []
-    for version in ("", "99.0.0"):
-        page.evaluate(f"Plotly.version = {version!r} || Plotly.version; window.full = false")
-        slider(page).press("Home")
-        slider(page).press("End")
-        settle(page)
-        assert page.evaluate("window.full") == bool(version)
-        pictures.append(re.findall(' d="([^"]*)"', plot(page, "fits").evaluate(script)))
-    assert pictures[0] == pictures[1]

@@ -1,4 +1,3 @@
-import io
 import re
 import time
 import zipfile
@@ -8,6 +7,7 @@ import pandas as pd
 import psutil
 from playwright.sync_api import expect
 
+from bvlab.ui import hooks
 from tests.browser.reading import link, navigate, press
 from tests.tables.test_reading import workbook
 from tools.harness import choose, new_scene, serving, wait_for_scene
@@ -135,16 +135,19 @@ def test_a_file_that_cannot_be_read_says_why_and_another_sheet_can_be_chosen(vis
     assert verdict(page).startswith("Cannot tell whether more rows would help")
 
 
-def test_an_upload_leaves_memory_soon_after_the_last_visitor(browser):
+def test_an_upload_leaves_memory_soon_after_the_last_visitor(browser, tmp_path):
     """A sheet of ballast makes it show in the server's size."""
-    with zipfile.ZipFile(content := io.BytesIO(workbook(Data=[["x", "y"], [1, 2]])), "a") as book:
+    (file := tmp_path / "large.xlsx").write_bytes(workbook(Data=[["x", "y"], [1, 2]]))
+    with zipfile.ZipFile(file, "a") as book:
         book.writestr("ballast", bytes(45_000_000))
     with serving(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as server:
         memory, page = psutil.Process(server.process.pid).memory_info, browser.new_page()
         page.goto(f"{server.url}/your_data?rivals=ridge")
         wait_for_scene(page)
-        upload(page, "large.xlsx", content.getvalue())
+        page.locator("input[type=file]").set_input_files(file)
         expect(page.get_by_text("cannot be analysed")).to_be_visible(timeout=40_000)
+        # A sweep must have seen the session, as it has after two minutes.
+        time.sleep(hooks.SECONDS_BETWEEN_SWEEPS)
         held, deadline = memory().rss, time.monotonic() + 30
         page.close()
         while memory().rss > held - 35_000_000:

@@ -13,7 +13,7 @@ import { SketchView } from "./sketch.js";
 const NOTHING = { x: Float32Array.of(NaN), y: Float32Array.of(NaN), text: ["\u00a0"] };
 
 /** `replace` reaches below Plotly's public interface, so any other version is redrawn in full. */
-const TESTED_PLOTLY = "4.4.";
+const TESTED_PLOTLY = /^4\.[14]\./;
 
 /** @param {ArrayLike<unknown> | undefined} a @param {ArrayLike<unknown> | undefined} b */
 function same(a = [], b = []) {
@@ -147,7 +147,7 @@ export class ChartView {
   async draw() {
     const { stale, plot, chart } = this;
     this.stale = new Set();
-    const tested = Plotly.version.startsWith(TESTED_PLOTLY);
+    const tested = TESTED_PLOTLY.test(Plotly.version);
     if (tested && stale && plot.data) {
       const [layout, first] = [this.layout(this.size), plot.data.length - chart.marks.length];
       chart.marks.forEach((mark, index) => {

@@ -25,7 +25,9 @@ export function start() {
   worker.onerror = () => fail();
   worker.onmessage = ({ data }) => {
     if (data.broken) return fail();
+    const warmsUp = !ready && !waiting.length;
     ready = true;
+    if (warmsUp) return ask({}).catch(() => {});
     document.documentElement.dataset.engine = "ready";
     running?.done(data);
     running = null;

@@ -53,11 +53,7 @@ async function show() {
   engine.store(page.stored);
   const owner = isEmbedded() ? figureOnly(addressOf(key).href) : undefined;
   stage = "steps" in manifest ? new Deck(main, manifest) : new Stage(main, manifest, owner);
-  if (guide) {
-    const box = make("details", "", make("div", "bv-root bv-guide", main));
-    make("summary", "", box, { textContent: "How to read this" });
-    make("div", "", box, { innerHTML: guide });
-  }
+  main.insertAdjacentHTML("beforeend", guide);
   const href = new URL("licences.txt", root).href;
   make("a", "", make("p", "bv-credits", main), { textContent: "Licences", href });
 }
