@@ -113,8 +113,6 @@ class Learner(ABC):
     classifies: ClassVar[bool] = False
     #: Past the last row, its fits can run far outside the range of the targets.
     extrapolates: ClassVar[bool] = True
-    #: It takes a single feature.
-    one_feature: ClassVar[bool] = False
     #: It prepares a table's columns itself.
     takes_tables: bool = False
     #: It fits the datasets of a batch together, and so gains from large batches.

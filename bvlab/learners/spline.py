@@ -38,7 +38,6 @@ class SmoothingSpline(Learner):
     explanation = "A curve that pays for bending. A smaller penalty bends more."
     axis = Axis("λ", "penalty λ", log=True, falling=True)
     linear = True
-    one_feature = True
     cost = 4
 
     def check_value(self, value: Any) -> float:

@@ -13,7 +13,6 @@ from bvlab._core.randomness import learner_seeds
 from bvlab.learners import Learner
 from bvlab.learners.base import Stage
 from bvlab.resampling.splits import Split
-from bvlab.stats import losses
 from bvlab.stats.losses import LOSSES
 from bvlab.stats.paths import PathResult
 
@@ -33,7 +32,6 @@ class Scores(NamedTuple):
     """Each is (values, ..., splits)."""
 
     loss: Floats
-    squared_loss: Floats
     #: The standard error of `loss` over the split's held-out rows.
     row_se: Floats
     #: NaN unless the training rows were scored.
@@ -87,12 +85,10 @@ def _score(
         )
         each = LOSSES[loss].of_rows(judged, targets)
         held_out, trained_on = each[..., : len(held)], each[..., len(held) :]
-        squared = losses.squared(stage.predictions[..., : len(held)], targets[..., : len(held)])
         steps.append(np.arange(len(each)) if isinstance(stage.steps, slice) else stage.steps)
         parts.append(
             Scores(
                 loss=held_out.mean(axis=-1),
-                squared_loss=squared.mean(axis=-1),
                 row_se=held_out.std(axis=-1) / len(held) ** 0.5,
                 train_loss=trained_on.sum(axis=-1) / (len(scored) or np.nan),
             )
@@ -134,9 +130,8 @@ class Validation(PathResult):
     learner: Learner
     loss_name: str
     splits: list[Split]
-    #: (values, splits). `squared_losses` is summed over the outputs; for classes, a Brier score.
+    #: (values, splits)
     losses: Floats
-    squared_losses: Floats
     train_losses: Floats
     #: The customary sd / √K of the one-standard-error rule. It is no confidence interval.
     loss_se: Floats
@@ -162,7 +157,6 @@ class Validation(PathResult):
             loss_name=loss_name,
             splits=splits,
             losses=scores.loss,
-            squared_losses=scores.squared_loss,
             train_losses=scores.train_loss,
             loss_se=scores.standard_error(repeats),
             remarks=remarks,

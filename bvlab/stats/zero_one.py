@@ -47,8 +47,6 @@ class ZeroOne:
     error_rate: Estimate
     #: How often a fit differs from the main prediction, the most frequent one over datasets.
     disagreement: Estimate
-    #: The share of the queries at which the variance effect is negative.
-    helped: Floats
     #: (values, classes, queries): the share of the fits that predict each class.
     shares: Floats
 
@@ -79,7 +77,6 @@ class Votes:
             variance_effect=average(variance_effect).estimate(),
             error_rate=error.estimate(),
             disagreement=average(1 - shares.max(axis=-2)).estimate(),
-            helped=(variance_effect[0] < -ROUNDING).mean(axis=1),
             shares=self._counts.sum(axis=0) / self._groups.sizes.sum(),
         )
         return split, error

@@ -147,7 +147,7 @@ def test_ladder_rises_to_the_largest_within_its_count(largest, most):
 
 @pytest.mark.parametrize(
     ("learner", "n_features"),
-    [(each, n) for each in LEARNERS.values() for n in (1, 3) if n == 1 or not each.one_feature],
+    [(each, n) for each in LEARNERS.values() for n in (1, 3) if n == 1 or each().fits(1, 50, n)],
 )
 class TestEveryLearner:
     def fit(self, learner, batch):
