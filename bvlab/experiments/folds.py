@@ -122,7 +122,7 @@ def fold_scores(
     """The scores of a batch of datasets; leaving one out if there are no splits."""
     if splits is None:
         loss = ((learner.leave_one_out(batch, values) - batch.y) ** 2).sum(axis=2)
-        return Scores(loss, loss, np.zeros_like(loss), np.full_like(loss, np.nan))
+        return Scores(loss, np.zeros_like(loss), np.full_like(loss, np.nan))
 
     def predict(train: Ints, held: Ints, seed: int) -> Floats:
         return learner.predict_path(batch.split(train, held), values)

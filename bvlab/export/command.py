@@ -32,6 +32,7 @@ def export(arguments: list[str]) -> None:
         _replace(folder, earlier, files)
     except OSError as error:
         raise ValueError(f"Cannot write {error.filename}: {error.strerror}.") from error
+    print(f"The lecture is {options.lecture or 'the one that comes with bvlab'}.")
     print(
         f"The site is in {folder} ({sum(map(len, files.values())) / 1e6:.0f} MB). To try it:\n"
         f'  python -m http.server --bind 127.0.0.1 --directory "{folder}"'

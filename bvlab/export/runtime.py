@@ -1,5 +1,6 @@
 """The files that run Python in the browser, the scripts, the font, and all their licences."""
 
+import hashlib
 import io
 import json
 import re
@@ -27,6 +28,10 @@ _PYODIDE = (
 #: What a wheel holds for its own tests and for compilers: most of NumPy's, by size.
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples|_pyinstaller)/|\.dist-info/|\.(pyi|pxd|a|h)$")
 _NOT_IN_THE_BROWSER = ("ui", "tables", "diagnosis", "site")
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
 
 
 def _unpacked(package: Package, wanted: str) -> Files:
@@ -71,18 +76,19 @@ def archives(lectures: Mapping[str, Lecture]) -> Files:
         for path in sorted(_PACKAGE.rglob("*.py"))
         if path.relative_to(_PACKAGE).parts[0] not in _NOT_IN_THE_BROWSER
     }
-    sources[f"bvlab/export/{engine.LECTURES.name}"] = engine.pickled(dict(lectures))
+    given = _zipped([(f"bvlab/export/{engine.LECTURES.name}", engine.pickled(dict(lectures)))])
     return {
         "libraries.zip": _zipped(each for each in wheels if not _UNUSED.search(each[0])),
         "bvlab.zip": _zipped(sources.items()),
+        f"lectures-{digest(given)}.zip": given,
     }
 
 
-def font(folder: str) -> tuple[str, Files]:
+def font() -> tuple[str, Files]:
     """Its style rules, and its files."""
     files = _unpacked(packages.FONT, r"wght\.css|files/.*-normal\.woff2")
     rules = files.pop("wght.css").decode().replace("Source Sans 3 Variable", "Source Sans")
-    return rules.replace("./files/", f"{folder}files/"), files
+    return rules, files
 
 
 def licences() -> bytes:

@@ -1,8 +1,7 @@
 """Every file of the static site."""
 
-import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from bvlab._core.arrays import Progress
@@ -31,9 +30,9 @@ def build(progress: Progress) -> Files:
     given: dict[str, Lecture] = {
         each: found for each in addresses.values() if (found := lectures.at(each))
     }
-    # Its name changes with anything in it, so that hosts and browsers may cache it.
-    folder = f"bvlab-assets/{_digest(f'{assets.BUILD} {addresses}'.encode())}/"
-    archives, (fonts, font_files) = runtime.archives(given), runtime.font(folder)
+    # Only another version of bvlab changes it, so an edited lecture leaves the engine cached.
+    folder = assets.FOLDER
+    archives, (fonts, font_files) = runtime.archives(given), runtime.font()
     inside = runtime.pyodide() | archives | font_files | runtime.scripts()
     files = {"licences.txt": runtime.licences(), ".nojekyll": b""}
     for done, key in enumerate(ENTRIES, start=1):
@@ -53,37 +52,54 @@ def build(progress: Progress) -> Files:
             else ""
             if manifest
             else markup.to_html(_YOUR_DATA),
-            "stored": list(_stored(manifest, inside)) if manifest else [],
+            "stored": _stored([*_opening(manifest), *_full_pages(key, given.values())], inside)
+            if manifest
+            else [],
+            "archives": list(archives),
         }
         inside[f"pages/{key}.json"] = json.dumps(page).encode()
+        root = "./" if key == HOME else "../"
         files["index.html" if key == HOME else f"{key}/index.html"] = documents.document(
             head=documents.head(key, title),
-            root="./" if key == HOME else "../",
-            folder=folder,
-            fonts=fonts,
-            body=documents.navigation(),
+            folder=root + folder,
+            fonts=fonts.replace("./files/", f"{root}{folder}files/"),
+            body=documents.navigation(root),
             script="site.js",
-            data={"keys": list(ENTRIES), "archives": list(archives)},
+            data={"keys": list(ENTRIES)},
         ).encode()
         progress(done / len(ENTRIES))
     return {folder + name: content for name, content in inside.items()} | files
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]
+def _opening(manifest: dict[str, Any]) -> Iterator[tuple[str, dict[str, str]]]:
+    """The path and the settings of each view, or each beat, as it opens."""
+    for page in [step["page"] for step in manifest["steps"]] if "steps" in manifest else [manifest]:
+        for view in page["views"]:
+            yield (
+                f"{page['key']}/{view['key']}",
+                {each["name"]: each["default"] for each in view["settings"]},
+            )
 
 
-def _stored(manifest: dict[str, Any], files: Files) -> Iterator[dict[str, Any]]:
-    """Adds the packet of each view and beat as it opens, and says which file holds which."""
-    pages = [step["page"] for step in manifest["steps"]] if "steps" in manifest else [manifest]
-    views = {f"{page['key']}/{each['key']}": each for page in pages for each in page["views"]}
-    for path, shown in views.items():
+def _full_pages(key: str, given: Iterable[Lecture]) -> Iterator[tuple[str, dict[str, str]]]:
+    """Where "Open the full page" leads on this page, from any beat."""
+    for step in (step for lecture in given for step in lecture.steps):
+        if step.page and step.page.key == key:
+            for beat in step.beats:
+                yield f"{key}/{step.view.key}", step.view.read(beat.words()).link()
+
+
+def _stored(pictures: Iterable[tuple[str, dict[str, str]]], files: Files) -> list[dict[str, Any]]:
+    """Adds their packets to the files, and says which file holds which."""
+    stored: dict[str, dict[str, Any]] = {}
+    for path, query in pictures:
+        if f"{path} {query}" in stored:
+            continue
         view = VIEWS.get(path) or lectures.beat(path)
         assert view
-        query = {each["name"]: each["default"] for each in shown["settings"]}
         order = Order.of(view, query)
         packet = order.packet(SharedRun(lambda share: None))
-        files[file := f"stored/{_digest(packet)}.bin"] = packet
-        yield {"path": path, "query": query, "file": file}
-        if (understood := order.settings.link()) != query:
-            yield {"path": path, "query": understood, "file": file}
+        files[file := f"stored/{runtime.digest(packet)}.bin"] = packet
+        for each in (query, order.settings.link()):
+            stored[f"{path} {each}"] = {"path": path, "query": each, "file": file}
+    return list(stored.values())

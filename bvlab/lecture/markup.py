@@ -61,6 +61,10 @@ def blocks(text: str) -> Iterator[list[Token]]:
 def render(block: Sequence[Token]) -> str:
     if any(child.type == "image" for token in block for child in token.children or ()):
         raise ValueError("A lecture cannot hold images. Link to one instead: [text](address).")
+    for child in (child for token in block for child in token.children or ()):
+        # A page's address, which must also hold under a sub-path.
+        if re.match("/(?!/)", href := str(child.attrGet("href"))):
+            child.attrSet("href", f".{href}")
     return str(_MARKDOWN.renderer.render(block, _MARKDOWN.options, {}))
 
 

@@ -35,32 +35,29 @@ def guide(markdown: str) -> str:
     return f'<div class="bv-root bv-guide">{box}</div>'
 
 
-def _links(pages: dict[str, Entry]) -> str:
+def _links(pages: dict[str, Entry], root: str) -> str:
     return "".join(
-        f'<a href="./{"" if key == HOME else key + "/"}">{escape(entry.title)}</a>'
+        f'<a href="{root}{"" if key == HOME else key + "/"}">{escape(entry.title)}</a>'
         for key, entry in pages.items()
     )
 
 
-def navigation() -> str:
+def navigation(root: str) -> str:
     menus = (
         f'<details name="menu"><summary>{escape(section)}</summary>'
-        f"<div>{_links(pages)}</div></details>"
+        f"<div>{_links(pages, root)}</div></details>"
         if section
-        else _links(pages)
+        else _links(pages, root)
         for section, pages in SECTIONS.items()
     )
     return f'<nav class="bv-nav" aria-label="Pages">{"".join(menus)}</nav>'
 
 
-def document(
-    *, head: str, root: str, folder: str, fonts: str, body: str, script: str, data: Any
-) -> str:
-    """`root` leads from the page to the site's top, and `folder` from there to its scripts."""
+def document(*, head: str, folder: str, fonts: str, body: str, script: str, data: Any) -> str:
+    """`folder` leads from the page to the scripts."""
     modules = (name for name in assets.FILES if name.endswith(".js") and name not in _NOT_PRELOADED)
     return Template(assets.static("document.html")).substitute(
         head=head,
-        root=root,
         folder=folder,
         icon=b64encode(assets.static("icon.svg").encode()).decode(),
         style=fonts + assets.static("document.css", *assets.STYLES),

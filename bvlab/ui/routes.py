@@ -123,17 +123,16 @@ def _serve_qr_code(request: Request) -> Response:
 def _figure_page(key: str) -> str:
     fonts = "".join(
         f'@font-face {{ font-family: "Source Sans"; font-weight: 200 900; '
-        f"src: url(static/media/{path.name}); }}"
+        f"src: url(../static/media/{path.name}); }}"
         for path in Path(str(files("streamlit"))).glob("static/static/media/SourceSans*Upright*")
     )
     return documents.document(
         head=documents.head(key),
-        root="../",
-        folder=assets.FOLDER,
+        folder=f"../{assets.FOLDER}",
         fonts=fonts,
         body="",
         script="embedded.js",
-        data={"page": PAGES[key].manifest(), "address": "./" if key == HOME else key},
+        data={"page": PAGES[key].manifest(), "address": "./" if key == HOME else f"./{key}"},
     )
 
 

@@ -147,3 +147,16 @@ def test_a_page_outlives_a_restart_of_its_server(visit):
             0,
         )
         page.goto("about:blank")
+
+
+def test_a_drag_leaves_no_ghost_of_another_learner(visit):
+    page, waiting = visit("/"), []
+    page.route("**/scene/**", lambda route: waiting.append(route))
+    page.get_by_role("combobox", name="Learner").select_option("boosting")
+    slider(page, "Noise").press("ArrowRight")
+    page.unroute_all(behavior="ignoreErrors")
+    assert picture(page)["learner"] == "knn"
+    slider(page, "Noise").press("ArrowRight")
+    settle(page)
+    assert picture(page)["learner"] == "boosting"
+    assert np.isnan(trace(page, "error", "error before")).all()

@@ -24,7 +24,7 @@ LECTURE = """# Our class
 
 - view: /?noise=0.2
 
-Press on.
+Press on, or see [the darts](/darts?n=30).
 """
 
 
@@ -98,6 +98,10 @@ def test_a_journey_keeps_its_settings_and_one_engine(visit, site):
     with new_scene(page):
         slider(page, "Noise").press("ArrowRight")
     assert term(page, "noise") == pytest.approx(0.55**2, abs=0.001)
+    clips = page.locator("[clip-path]").evaluate_all(
+        "(all) => all.map((e) => e.getAttribute('clip-path'))"
+    )
+    assert {clip[:5] for clip in clips} == {"url(#"}
     choose(page, "Problem", "Your formula")
     page.get_by_role("textbox").fill("sin(")
     expect(page.locator(".bv-complaint")).to_contain_text("cannot be used")
@@ -119,7 +123,10 @@ def test_a_journey_keeps_its_settings_and_one_engine(visit, site):
     press(page, "Settings")
     with new_scene(page):
         press(page, "New draw")
-    assert len(page.workers) == 1
+    page.get_by_role("link", name="the darts").click()
+    page.wait_for_selector("main > .bv-scene[data-picture]")
+    assert (picture(page)["n"], len(page.workers)) == ("30", 1)
+    assert page.url.startswith(f"{site}/darts/?")
 
 
 def test_stored_pictures_need_no_engine(browser, site):
@@ -133,6 +140,13 @@ def test_stored_pictures_need_no_engine(browser, site):
             page.keyboard.press("PageDown")
             page.wait_for_timeout(600)
         expect(page.locator(".bv-present .bv-pager span")).to_contain_text("4 of")
+        page.goto(f"{site}/lecture/")
+        page.get_by_role("link", name="Open the full page").click()
+        page.wait_for_selector("main > .bv-scene")
+        assert term(page, "noise") == 0.04
+        context.route("**/stored/*", lambda route: route.fulfill(status=404))
+        page.goto(f"{site}/darts/")
+        expect(page.get_by_text("The site has been updated: reload")).to_be_visible()
 
 
 @pytest.mark.parametrize("kind", ["site", "server"])
@@ -140,8 +154,9 @@ def test_shares_snippet_embeds_one_figure_with_the_chosen_controls(kind, request
     page = visit(f"{home(kind, request)}?learner=tree&complexity=3")
     press(page, "Share")
     page.get_by_text("Embed a figure").click()
-    page.get_by_role("combobox", name="Figure").select_option("error")
-    page.get_by_role("checkbox", name="Noise").check()
+    page.get_by_role("checkbox", name="fits, each").uncheck()
+    page.get_by_role("checkbox", name="Error =").check()
+    page.get_by_role("checkbox", name="Noise σ").check()
     snippet = page.get_by_role("textbox", name="HTML to paste").input_value()
     (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,"><h1>Week 3</h1>{snippet}')
     with hosting(tmp_path) as course:
@@ -156,6 +171,7 @@ def test_shares_snippet_embeds_one_figure_with_the_chosen_controls(kind, request
         assert frame.evaluate("document.documentElement.scrollHeight <= innerHeight")
         with new_scene(frame):
             slider(frame, "Noise").press("End")
+        expect(frame.locator(".bv-equation")).to_contain_text("noise 2.25")
         noise = "(plot) => plot.data.findLast((trace) => trace.name === 'noise').y[0]"
         assert np.isclose(frame.locator(".bv-plot").evaluate(noise), 1.5**2)
 

@@ -1,5 +1,7 @@
 // Where pictures come from: the server, unless the static site puts its engine in its place.
 
+import { home } from "./dom.js";
+
 const LONGEST_WAIT = 60_000;
 
 export class Trouble extends Error {
@@ -36,6 +38,6 @@ export const backend = {
     throw new Trouble("refused", reason, response.headers.get("Bvlab-Setting") ?? "");
   },
   qrCode: async (text) => new URL(`qr.svg?${new URLSearchParams({ text })}`, import.meta.url).href,
-  figure: (page) => new URL(`../../figure/${page}`, import.meta.url),
+  figure: (page) => new URL(`figure/${page}`, home()),
   delay: () => "",
 };

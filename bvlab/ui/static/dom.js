@@ -43,3 +43,22 @@ export function nearest(distances) {
 export function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);
 }
+
+/** The top of the app or the site, which is two folders above the scripts. */
+export function home() {
+  return new URL("../../", import.meta.url);
+}
+
+/**
+ * Makes links such as ./darts start from `top`, just before they are used. A base element would
+ * do that too, but Plotly then stops clipping its curves once the address changes.
+ * @param {URL | string} top
+ */
+export function resolveLinksFrom(top) {
+  /** @param {Event} event */
+  const resolve = ({ target }) => {
+    const link = target instanceof Element && target.closest("a[href^='./']");
+    if (link) link.setAttribute("href", new URL(link.getAttribute("href") ?? "", top).href);
+  };
+  for (const type of ["pointerover", "focusin", "click"]) addEventListener(type, resolve, true);
+}

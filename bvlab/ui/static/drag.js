@@ -43,6 +43,10 @@ export class Drag {
     if (this.held === field.name) return;
     const { scene } = this.stage;
     this.held = field.name;
+    // Until another learner's picture has come, the one on screen is nothing to compare with.
+    const { link = {}, fields = [] } = scene.packet ?? {};
+    if (fields.some(({ is, name }) => is === "Choice" && link[name] !== this.stage.values[name]))
+      return;
     this.origin = `${field.label} = ${field.labels[indexOf(field.values, scene.packet?.link[field.name])]}`;
     scene.hold();
   }

@@ -18,24 +18,42 @@ function widgets(packet) {
   return parts(packet).filter((part) => part.is === "Slider" || part.is === "Button");
 }
 
-/** @param {Packet} packet @param {string} name @param {string[]} controls @returns {Packet} */
-function cut(packet, name, controls) {
-  const charts = parts(packet).filter((part) => part.is === "Chart");
-  const chart = charts.find((each) => each.name === name) ?? charts[0];
-  const shown = widgets(packet)
-    .filter(({ control }) => controls.includes(control.name))
-    .map((each) =>
-      each.is === "Slider" && each.along !== chart.name ? { ...each, along: "" } : each,
-    );
+/** Among the controls, it stands for the sum and the sentence. */
+const WORDS = "words";
+
+/** @param {Packet} packet @param {string[]} names of charts @param {string[]} controls @returns {Packet} */
+function cut(packet, names, controls) {
+  const all = parts(packet).filter((part) => part.is === "Chart");
+  const named = all.filter((each) => names.includes(each.name));
+  const charts = named.length ? named : all.slice(0, 1);
+  /** @param {Block} part */
+  const chosen = (part) => "control" in part && controls.includes(part.control.name);
+  /** @param {Block} part */
+  const worded = (part) =>
+    part.is === "Text" && controls.includes(WORDS) && ["equation", "sentence"].includes(part.style);
+  const rest = [...packet.blocks, ...packet.below].flatMap((block, index) => {
+    const first = index < packet.blocks.length;
+    if (block.is !== "Bar") return first && worded(block) ? [block] : [];
+    // A question stays with the buttons that answer it.
+    const asks = (/** @type {Block} */ part) =>
+      part.is === "Text" && part.style !== "equation" && block.widgets.some(chosen);
+    const widgets = block.widgets
+      .filter((part) => chosen(part) || asks(part) || (first && worded(part)))
+      .map((part) =>
+        part.is === "Slider" && !names.includes(part.along) ? { ...part, along: "" } : part,
+      );
+    return widgets.length ? [/** @type {Block} */ ({ ...block, widgets })] : [];
+  });
   const fields = packet.fields.filter((field) => controls.includes(field.name));
+  // Such as the formula's box, which comes with the choice of problem.
+  const typed = packet.fields.filter(({ name }) =>
+    fields.some((each) => each.is === "Choice" && each.empties === name),
+  );
   return {
     ...packet,
-    blocks: [
-      { is: "Row", charts: [chart], size: "main" },
-      { is: "Bar", widgets: shown },
-    ],
+    blocks: [{ is: "Row", charts, size: "main" }, ...rest],
     below: [],
-    fields: fields.map((field) => ({ ...field, rare: false })),
+    fields: [...new Set([...fields, ...typed])].map((field) => ({ ...field, rare: false })),
   };
 }
 
@@ -60,7 +78,7 @@ export function figureOnly(page) {
         target: "_blank",
       });
     },
-    cut: (packet) => cut(packet, chart, controls.split("~")),
+    cut: (packet) => cut(packet, chart.split("~"), controls.split("~")),
   };
 }
 
@@ -69,36 +87,56 @@ export function offerSnippet(parent, { page, asked }, link) {
   if (!page || !asked) return;
   const box = make("details", "bv-embed", parent);
   make("summary", "", box, { textContent: "Embed a figure in your own page" });
-  const charts = parts(asked).filter((part) => part.is === "Chart");
-  const select = make("select", "", box, { ariaLabel: "Figure" });
-  for (const { name, title } of charts) {
-    const words = new DOMParser().parseFromString(title.split("<small")[0], "text/html");
-    select.add(new Option(words.body.textContent || name, name));
-  }
-  const own = widgets(asked).map(({ control, label }) => ({ name: control.name, label }));
-  const all = [...own, ...asked.fields].filter(
-    ({ name }, index, list) => list.findIndex((each) => each.name === name) === index,
+  /** @param {string} ariaLabel @param {{name: string, label: string}[]} options */
+  const checkboxes = (ariaLabel, options) => {
+    const group = make("div", "bv-bar", box, { role: "group", ariaLabel });
+    const inputs = options.map(({ name, label }, index) => {
+      const line = make("label", "bv-switch", group);
+      const input = make("input", "", line, {
+        type: "checkbox",
+        value: name,
+        checked: !index || name === WORDS,
+      });
+      line.append(label);
+      return input;
+    });
+    return () => inputs.filter((input) => input.checked).map((input) => input.value);
+  };
+  /** @param {string} html */
+  const plain = (html) =>
+    new DOMParser().parseFromString(html.split("<small")[0], "text/html").body.textContent;
+  const figures = parts(asked).filter((part) => part.is === "Chart");
+  const charts = checkboxes(
+    "Figures",
+    figures.map(({ name, title }) => ({ name, label: plain(title) || name })),
   );
-  const choices = make("div", "bv-bar", box);
-  const boxes = all.map(({ name, label }, index) => {
-    const line = make("label", "bv-switch", choices);
-    const input = make("input", "", line, { type: "checkbox", value: name, checked: !index });
-    line.append(label);
-    return input;
+  const own = [...new Set(widgets(asked).map(({ control }) => control.name))].map((name) => {
+    const [first, ...more] = widgets(asked).filter(({ control }) => control.name === name);
+    return {
+      name,
+      label: first.is === "Button" && more.length ? `Buttons: ${first.label}, …` : first.label,
+    };
   });
+  // A switch could ask for charts that are not in the frame.
+  const fields = asked.fields.filter(({ is }) => ["Choice", "Range", "Seed"].includes(is));
+  const controls = checkboxes("Controls", [
+    ...own,
+    ...fields,
+    { name: WORDS, label: "The sum and the sentence" },
+  ]);
   const code = make("textarea", "", box, { readOnly: true, rows: 4, ariaLabel: "HTML to paste" });
   code.onfocus = () => code.select();
   box.onchange = () => {
     const url = backend.figure(page.key);
-    const controls = boxes.filter((input) => input.checked).map((input) => input.value);
-    url.search = `${link.search}&${search({ embed_chart: select.value, embed_controls: controls.join("~") })}`;
+    url.search = `${link.search}&${search({ embed_chart: charts().join("~"), embed_controls: controls().join("~") })}`;
     const frame = Object.assign(document.createElement("iframe"), {
       src: url.href,
-      title: select.selectedOptions[0].text,
+      title: asked.title,
       width: "100%",
-      height: String(460 + 30 * controls.length),
+      height: String(460 + 30 * controls().length + 80 * Number(controls().includes(WORDS))),
+      loading: "lazy",
     });
-    frame.style.border = "0";
+    frame.setAttribute("style", "border: 0; color-scheme: light");
     code.value = frame.outerHTML;
   };
   box.dispatchEvent(new Event("change"));

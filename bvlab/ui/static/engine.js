@@ -15,16 +15,18 @@ let waiting = [];
 let running = null;
 /** @type {Worker | null} */
 let worker = null;
+/** @type {string[]} */
+let archives = [];
 let ready = false;
 let watchdog = 0;
 
 export function start() {
-  if (worker) return;
+  if (worker || !archives.length) return;
   worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  worker.postMessage(JSON.parse(document.getElementById("data")?.textContent ?? "").archives);
+  worker.postMessage(archives);
   worker.onerror = () => fail();
   worker.onmessage = ({ data }) => {
-    if (data.broken) return fail();
+    if (data.broken) return fail(data.broken);
     const warmsUp = !ready && !waiting.length;
     ready = true;
     if (warmsUp) return ask({}).catch(() => {});
@@ -41,9 +43,9 @@ function stop() {
   delete document.documentElement.dataset.engine;
 }
 
-/** The next request starts it afresh. */
-function fail() {
-  for (const task of [running, ...waiting.splice(0)]) task?.done({ broken: true });
+/** The next request starts it afresh. @param {unknown} broken 404 if one of its files has gone */
+function fail(broken = true) {
+  for (const task of [running, ...waiting.splice(0)]) task?.done({ broken });
   stop();
 }
 
@@ -58,6 +60,13 @@ function next() {
   worker?.postMessage(running?.message);
 }
 
+/** @param {unknown} status */
+function troubleOf(status) {
+  return status === 404
+    ? new Trouble("refused", "The site has been updated: reload the page.")
+    : new Trouble("offline");
+}
+
 /** @param {object} message @param {AbortSignal} [signal] @returns {Promise<Uint8Array<ArrayBuffer> | null>} */
 async function ask(message, signal) {
   const answer = await new Promise((done, abandoned) => {
@@ -65,14 +74,16 @@ async function ask(message, signal) {
     waiting.push({ message, signal, done });
     next();
   });
-  if (answer.broken) throw new Trouble("offline");
+  if (answer.broken) throw troubleOf(answer.broken);
   if ("refused" in answer) throw new Trouble("refused", answer.refused, answer.setting);
   return answer.bytes ?? null;
 }
 
-/** @param {SitePage["stored"]} pictures */
-export function store(pictures) {
-  for (const picture of pictures) stored.set(pictureOf(picture), picture.file);
+/** @param {SitePage} page */
+export function store(page) {
+  if (String(archives) !== String(page.archives)) fail();
+  archives = page.archives;
+  for (const picture of page.stored) stored.set(pictureOf(picture), picture.file);
 }
 
 /** @param {(page: string) => URL} figure */
@@ -84,7 +95,7 @@ export function takeOver(figure) {
       const spare = urgency === "spare";
       if (!file) return spare && (running || !ready) ? null : ask({ ...order, spare }, signal);
       const response = await fetch(new URL(file, import.meta.url), { signal });
-      if (!response.ok) throw new Trouble("offline");
+      if (!response.ok) throw troubleOf(response.status);
       return new Uint8Array(await response.arrayBuffer());
     },
     async qrCode(text) {
@@ -92,7 +103,7 @@ export function takeOver(figure) {
       return `data:image/svg+xml,${encodeURIComponent(svg)}`;
     },
     figure,
-    delay: () => (ready ? "" : "Python is starting in your browser, which takes a few seconds."),
+    delay: () => (ready ? "" : "Python is starting in your browser."),
   };
   Object.assign(backend, engine);
 }

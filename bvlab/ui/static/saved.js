@@ -1,5 +1,6 @@
 // A scene that was saved as one file. Its frames work, and nothing can refit it.
 
+import { resolveLinksFrom } from "./dom.js";
 import { unpack } from "./packet.js";
 import { Stage } from "./stage.js";
 
@@ -7,6 +8,8 @@ const saved = JSON.parse(document.getElementById("saved")?.textContent ?? "");
 const packet = await unpack(
   Uint8Array.from(atob(saved.packet), (character) => character.charCodeAt(0)),
 );
+// Its links lead back to where it came from.
+resolveLinksFrom(saved.home);
 const stage = new Stage(document.body, null);
 document.title = packet.title;
 stage.link.opened = { ...saved.controls, ...stage.link.opened };

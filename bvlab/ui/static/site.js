@@ -1,16 +1,17 @@
 // The static site. It changes pages in place, so that the engine and the settings carry over.
 
 import { Deck } from "./deck.js";
-import { make } from "./dom.js";
+import { home, make, resolveLinksFrom } from "./dom.js";
 import { figureOnly, isEmbedded } from "./embed.js";
 import * as engine from "./engine.js";
 import { Stage } from "./stage.js";
 
 /** The first key is the home page's. @type {{keys: string[]}} */
 const { keys } = JSON.parse(document.getElementById("data")?.textContent ?? "");
-const root = new URL(document.baseURI);
-// It is relative, and the address is about to change.
-document.querySelector("base")?.setAttribute("href", root.href);
+const root = home();
+resolveLinksFrom(root);
+// They are relative, and the address is about to change.
+for (const link of document.links) link.setAttribute("href", link.href);
 const main = document.querySelector("main") ?? document.body;
 /** @type {Stage | Deck | null} */
 let stage = null;
@@ -35,7 +36,7 @@ async function show() {
   stage?.remove();
   stage = null;
   /** @type {SitePage | null} */
-  const page = await fetch(new URL(`pages/${key}.json`, import.meta.url))
+  const page = await fetch(new URL(`pages/${key}.json`, import.meta.url), { cache: "no-cache" })
     .then((response) => response.json())
     .catch(() => null);
   if (key !== shown || stage) return;
@@ -50,7 +51,7 @@ async function show() {
       link.ariaCurrent = keyOf(new URL(link.href)) === key ? "page" : null;
   const { manifest, guide } = page;
   if (!manifest) return make("div", "bv-note", main, { innerHTML: guide });
-  engine.store(page.stored);
+  engine.store(page);
   const owner = isEmbedded() ? figureOnly(addressOf(key).href) : undefined;
   stage = "steps" in manifest ? new Deck(main, manifest) : new Stage(main, manifest, owner);
   main.insertAdjacentHTML("beforeend", guide);
@@ -77,8 +78,7 @@ engine.takeOver(addressOf);
 // The engine is five times the size of all the rest, so it waits for the first picture. A frame
 // on another page may never need it, so there it waits for a hand.
 if (isEmbedded())
-  for (const type of ["pointerover", "focusin"])
-    addEventListener(type, engine.start, { once: true });
+  for (const type of ["pointerover", "focusin"]) addEventListener(type, engine.start);
 else
   new MutationObserver(
     (_, observer) => (observer.disconnect(), setTimeout(engine.start, 100)),

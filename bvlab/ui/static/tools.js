@@ -1,7 +1,7 @@
 // The buttons on every page: projector mode, and sharing or saving what is on screen.
 
 import { backend } from "./backend.js";
-import { button, download, make } from "./dom.js";
+import { button, download, home, make } from "./dom.js";
 import { offerSnippet } from "./embed.js";
 
 /** @import { ChartView } from "./chart.js" */
@@ -71,6 +71,8 @@ export class Tools {
       alt: "A QR code of the link",
       onerror: () => code.remove(),
     });
+    code.style.visibility = "hidden";
+    code.onload = () => (code.style.visibility = "");
     backend.qrCode(url.href).then(
       (src) => (code.src = src),
       () => code.remove(),
@@ -156,7 +158,7 @@ export class Tools {
     const packet = btoa(
       Array.from(scene.packet?.bytes ?? [], (byte) => String.fromCharCode(byte)).join(""),
     );
-    const saved = JSON.stringify({ packet, controls: scene.link() });
+    const saved = JSON.stringify({ packet, controls: scene.link(), home: home().href });
     download(
       "bvlab.html",
       page.replace(SAVED_SCENE, () => saved),

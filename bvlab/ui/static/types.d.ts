@@ -225,6 +225,7 @@ interface SitePage {
   manifest: Manifest | Lecture | null;
   /** HTML: how to read it, or what stands in its place. */
   guide: string;
+  archives: string[];
   stored: { path: string; query: Query; file: string }[];
 }
 

@@ -7,20 +7,23 @@ function beside(name) {
 
 /** @param {string[]} names */
 async function boot(names) {
-  const archives = Promise.all(
-    names.map(async (name) => {
-      const response = await fetch(beside(name));
-      if (!response.ok) throw new Error(`${name} could not be fetched.`);
-      return response.arrayBuffer();
+  const archives = await Promise.all(
+    // Pyodide would wait for ever for a file of its own that is missing, so that is tried first.
+    [...names, "pyodide/pyodide.asm.wasm"].map(async (name) => {
+      const response = await fetch(beside(name), { method: names.includes(name) ? "GET" : "HEAD" });
+      if (!response.ok)
+        throw new Error(`${name} could not be fetched.`, { cause: response.status });
+      return response;
     }),
   );
+  const contents = Promise.all(archives.slice(0, -1).map((each) => each.arrayBuffer()));
   const { loadPyodide } = await import(beside("pyodide/pyodide.js"));
   const python = await loadPyodide({
     indexURL: beside("pyodide/"),
     createPyodideModule: (await import(beside("pyodide/pyodide.asm.js"))).default,
   });
   const extractDir = python.runPython("import site; site.getsitepackages()[0]");
-  for (const archive of await archives) python.unpackArchive(archive, "zip", { extractDir });
+  for (const archive of await contents) python.unpackArchive(archive, "zip", { extractDir });
   const { answer } = python.pyimport("bvlab.export.engine");
   onmessage = ({ data }) => {
     try {
@@ -39,7 +42,7 @@ async function boot(names) {
 onmessage = ({ data }) =>
   boot(data).catch((error) => {
     console.error(error);
-    postMessage({ broken: true });
+    postMessage({ broken: error.cause ?? true });
   });
 
 export {};
