@@ -5,13 +5,24 @@ LIBRARY := diagnosis figures learners problems resampling simulation stats table
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock"
 
-.PHONY: run test test-quick test-lowest test-proxy check-image lint bench lock
+.PHONY: run test test-browser test-rest test-quick test-lowest test-proxy check-image lint bench lock
 
 run: .venv/requirements.installed
 	$(BIN)/python -m bvlab $(FLAGS)
 
+# The browser's tests mostly wait, so the others run beside them, at low priority.
 test: .venv/requirements-dev.installed
+ifdef FLAGS
 	$(BIN)/python -m pytest $(FLAGS)
+else
+	$(MAKE) --no-print-directory --jobs=2 --keep-going --output-sync test-browser test-rest
+endif
+
+test-browser: .venv/requirements-dev.installed
+	$(BIN)/python -m pytest tests/browser
+
+test-rest: .venv/requirements-dev.installed
+	nice -n 19 $(BIN)/python -m pytest --ignore=tests/browser
 
 test-quick: .venv/requirements-dev.installed
 	$(BIN)/python -m pytest --ignore=tests/browser -m "not slow" $(FLAGS)

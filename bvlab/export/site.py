@@ -71,22 +71,23 @@ def build(progress: Progress) -> Files:
     return {folder + name: content for name, content in inside.items()} | files
 
 
+def _defaults(view: dict[str, Any]) -> dict[str, str]:
+    return {each["name"]: each["default"] for each in view["settings"]}
+
+
 def _opening(manifest: dict[str, Any]) -> Iterator[tuple[str, dict[str, str]]]:
     """The path and the settings of each view, or each beat, as it opens."""
     for page in [step["page"] for step in manifest["steps"]] if "steps" in manifest else [manifest]:
         for view in page["views"]:
-            yield (
-                f"{page['key']}/{view['key']}",
-                {each["name"]: each["default"] for each in view["settings"]},
-            )
+            yield f"{page['key']}/{view['key']}", _defaults(view)
 
 
 def _full_pages(key: str, given: Iterable[Lecture]) -> Iterator[tuple[str, dict[str, str]]]:
     """Where "Open the full page" leads on this page, from any beat."""
     for step in (step for lecture in given for step in lecture.steps):
-        if step.page and step.page.key == key:
-            for beat in step.beats:
-                yield f"{key}/{step.view.key}", step.view.read(beat.words()).link()
+        for beat in step.beats if step.page and step.page.key == key else ():
+            link = step.view.read(beat.words()).link()
+            yield f"{key}/{step.view.key}", _defaults(step.view.manifest()) | link
 
 
 def _stored(pictures: Iterable[tuple[str, dict[str, str]]], files: Files) -> list[dict[str, Any]]:
@@ -100,6 +101,6 @@ def _stored(pictures: Iterable[tuple[str, dict[str, str]]], files: Files) -> lis
         order = Order.of(view, query)
         packet = order.packet(SharedRun(lambda share: None))
         files[file := f"stored/{runtime.digest(packet)}.bin"] = packet
-        for each in (query, order.settings.link()):
+        for each in (query, query | order.settings.link()):
             stored[f"{path} {each}"] = {"path": path, "query": each, "file": file}
     return list(stored.values())

@@ -14,6 +14,7 @@ from tests.browser.reading import (
     picture,
     plot,
     press,
+    settle,
     slider,
     term,
     trace,

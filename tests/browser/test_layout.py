@@ -37,13 +37,13 @@ SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
 MAIN_BOTTOM = """() => {
     const row = [...document.querySelectorAll(".bv-main")].at(-1);
     const words = [row.nextElementSibling, row.nextElementSibling?.nextElementSibling];
-    return (words.findLast((each) => each && !each.matches(".bv-lower")) ?? row)
+    return (words.findLast((each) => each && !each.matches(".bv-lower, :has(.bv-table)")) ?? row)
         .getBoundingClientRect().bottom;
 }"""
 OVERFLOW = """() => [...document.querySelectorAll(
-    ".bv-scene :is(.bv-plot > *, .bv-text, button, select)")]
+    ".bv-scene :is(.bv-plot > *, .bv-text, button, select, .bv-handle span)")]
     .filter((e) => e.getBoundingClientRect().right > innerWidth
-        || e.scrollWidth > e.clientWidth + 1)
+        || (e.scrollWidth > e.clientWidth + 1 && !e.matches(".bv-handle")))
     .map((e) => e.outerHTML.slice(0, 80))"""
 OVERPRINTED = """() => [...document.querySelectorAll(".bv-plot")].flatMap((plot) => {
     const labels = [...plot.querySelectorAll(".xtick text, .xtitle")];

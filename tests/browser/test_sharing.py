@@ -53,7 +53,7 @@ def test_figures_are_saved_as_svg_and_png(visit):
     figure = saved(page, "Save as SVG: Error").decode()
     for words in ("best: k = ", "k-NN", "σ = 0.5", "n = 100", "k = 3", "pinned: Step, Tree"):
         assert words in figure
-    image = Image.open(io.BytesIO(saved(page, "Save as PNG: One fit")))
+    image = Image.open(io.BytesIO(saved(page, "Save as PNG: 20 of 200 fits")))
     assert image.width > 1200
     assert len(image.getcolors(2**24)) > 100
 
@@ -114,8 +114,16 @@ def test_copying_where_the_clipboard_is_refused_selects_the_link(visit, server):
 @pytest.mark.parametrize("case", RELEASED[1::5], ids=lambda case: case["link"])
 def test_a_link_from_the_first_release_keeps_all_its_settings(visit, case):
     page = visit(f"/{case['link'].split('?')[0]}?{urlencode(case['settings'])}")
-    check_points(trace(page, case["chart"], case["mark"])["xy".index(case["axis"])], case)
-    assert link(page).items() >= case["settings"].items()
+    shown = page.locator(".bv-present") if "lecture" in case["link"] else page
+    check_points(trace(shown, case["chart"], case["mark"])["xy".index(case["axis"])], case)
+    settings = case["settings"]
+    if shown is not page:
+        # A lecture's link leaves out what its step sets anyway.
+        assert reading(shown) == f"k = {settings['complexity']}"
+        settings = {"step": settings["step"], "complexity": "5", "turn": "3"}
+        page = visit(f"/lecture?{urlencode(settings | {'reveal': '1'})}")
+        assert link(page)["beat"] != "0"
+    assert link(page).items() >= settings.items()
 
 
 @pytest.mark.parametrize("width", [390, 1366])

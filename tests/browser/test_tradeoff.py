@@ -129,7 +129,7 @@ def test_the_range_of_complexity_follows_n(visit):
     page = visit("/?complexity=50")
     with new_scene(page):
         slider(page, "Training-set size n").press("Home")
-    expect(slider(page)).to_have_attribute("aria-valuetext", "k = 10")
+    expect(slider(page)).to_have_attribute("aria-valuetext", "k = 2")
     slider(page, "Training-set size n").press("End")
     expect(slider(page)).to_have_attribute("aria-valuetext", "k = 51")
 

@@ -85,7 +85,7 @@ def test_random_features_match_the_pseudoinverse_or_ridge(penalty):
     batch, learner, counts = make_batch(25, 2, 1), RandomFeatures(penalty=penalty), (4, 20, 40, 200)
     (X,), ((y,),), (X_new,) = batch.X, batch.y, batch.X_new
     for count, ours in zip(counts, learner.predict_path(batch, counts)[:, 0, 0], strict=True):
-        design, new = (learner.features(X, at, count, 0) for at in (X, X_new))
+        design, new = map(learner.features(X, count, 0), (X, X_new))
         weights = np.linalg.pinv(design) @ (y - y.mean())
         if penalty:
             ridge = linear_model.Ridge(penalty * count, fit_intercept=False)

@@ -149,7 +149,7 @@ def test_any_number_of_workers_gives_the_same_numbers(capsys):
     shares = []
     assert_same(all_three(progress=shares.append), all_three(n_jobs=2, progress=True))
     assert shares.count(1) == 3
-    assert "0/5" in capsys.readouterr().err
+    assert capsys.readouterr().err.count("  0%|") >= 3
 
 
 @pytest.mark.slow
