@@ -170,11 +170,15 @@ def _keep_analysing(url: str, uploading: Event, done: Event) -> None:
         uploading.set()
         for page in pages:
             page.locator("input[type=file]").set_input_files(large)
-            page.get_by_text("Setting, loss and seed").click()
         while not done.wait(1):
             for page in pages:
-                if not page.get_by_role("progressbar").count():
-                    page.get_by_role("button", name="New draw").click()
+                if (
+                    page.get_by_text("The table: 100,000 rows").count()
+                    and not page.get_by_role("progressbar").count()
+                ):
+                    page.get_by_role("button", name="New draw", include_hidden=True).dispatch_event(
+                        "click"
+                    )
 
 
 async def default_scenes(url: str, seconds: float) -> list[float]:

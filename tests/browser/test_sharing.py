@@ -12,6 +12,7 @@ from tests.browser.reading import (
     link,
     plot,
     press,
+    reading,
     slider,
     term,
     trace,
