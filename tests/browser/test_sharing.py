@@ -121,7 +121,7 @@ def test_a_link_from_the_first_release_keeps_all_its_settings(visit, case):
     if shown is not page:
         # A lecture's link leaves out what its step sets anyway.
         assert reading(shown) == f"k = {settings['complexity']}"
-        settings = {"step": settings["step"], "complexity": "5", "turn": "3"}
+        settings = {"step": settings["step"], "complexity": "5"}
         page = visit(f"/lecture?{urlencode(settings | {'reveal': '1'})}")
         assert link(page)["beat"] != "0"
     assert link(page).items() >= settings.items()

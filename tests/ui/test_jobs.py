@@ -52,7 +52,7 @@ def test_a_full_queue_refuses_and_the_rest_run_once_each_in_order(monkeypatch):
     assert [ticket.ahead for ticket in tickets] == [0] * WORKERS + [*range(1, MAX_WAITING + 1)]
     # Another lane does not wait for this one.
     pid, niceness = queues.ask(Apart("finish")).result.result(60)
-    assert (pid != os.getpid(), niceness > os.nice(0)) == (True, True)
+    assert (pid != os.getpid(), niceness) == (True, min(os.nice(0) + 10, 19))
     assert sorted(started) == [*range(WORKERS)]
     gate.set()
     assert [ticket.result.result(60) for ticket in tickets] == sorted(started) == [*range(room)]

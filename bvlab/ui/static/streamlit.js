@@ -7,8 +7,9 @@ import { Stage } from "./stage.js";
 
 /** @type {WeakMap<Element, Stage | Deck>} */
 const stages = new WeakMap();
-/** @type {WeakMap<Element, unknown>} */
-const latest = new WeakMap();
+/** @typedef {{page: Manifest | Lecture | null, packet?: Packet | null}} Call `packet` is set once it can be shown. */
+/** The last few calls that Streamlit has not cleaned up after. @type {WeakMap<Element, Call[]>} */
+const calls = new WeakMap();
 /** @type {Promise<void> | undefined} */
 let loading;
 
@@ -35,32 +36,42 @@ function dismissConnectionErrors(/** @type {AbortSignal} */ signal) {
   signal.addEventListener("abort", () => observer.disconnect());
 }
 
-/** @param {{parentElement: Element, data: Manifest | Lecture | Uint8Array<ArrayBuffer>}} component */
-export async function mount({ parentElement, data }) {
-  latest.set(parentElement, data);
-  const page = data instanceof Uint8Array ? null : data;
-  const [packet] = await Promise.all([
-    data instanceof Uint8Array && unpack(data),
-    (loading ??= loadPlotly()),
-  ]);
-  const unmount = () => {
-    stages.get(parentElement)?.remove();
-    stages.delete(parentElement);
-  };
-  // Streamlit cleans up at once after a call that a later one overtook.
-  const cleanUp = () => {
-    if (latest.get(parentElement) === data || !parentElement.isConnected) unmount();
-  };
-  if (latest.get(parentElement) !== data || !parentElement.isConnected) return cleanUp;
-  let stage = stages.get(parentElement);
-  if (stage && stage.page?.key === page?.key) stage.restyle();
+/** Shows the latest call that stands, or nothing if none does. @param {Element} parent */
+function show(parent) {
+  const call = parent.isConnected ? calls.get(parent)?.at(-1) : undefined;
+  if (call && call.packet === undefined) return;
+  let stage = stages.get(parent);
+  if (call && stage && stage.page?.key === call.page?.key) stage.restyle();
   else {
-    unmount();
-    stage =
-      page && "steps" in page ? new Deck(parentElement, page) : new Stage(parentElement, page);
-    stages.set(parentElement, stage);
+    stage?.remove();
+    stages.delete(parent);
+    if (!call) return;
+    const { page } = call;
+    stage = page && "steps" in page ? new Deck(parent, page) : new Stage(parent, page);
+    stages.set(parent, stage);
     if (page) dismissConnectionErrors(stage.listening.signal);
   }
-  if (packet && stage instanceof Stage) stage.present(packet);
-  return cleanUp;
+  if (call.packet && stage instanceof Stage) stage.present(call.packet);
+}
+
+/**
+ * Two calls in quick succession can arrive in either order. Streamlit then cleans up after the
+ * outdated one, and that is the only sign of which it was.
+ * @param {{parentElement: Element, data: Manifest | Lecture | Uint8Array<ArrayBuffer>}} component
+ */
+export async function mount({ parentElement: parent, data }) {
+  /** @type {Call} */
+  const call = { page: data instanceof Uint8Array ? null : data };
+  const isLatest = () => calls.get(parent)?.at(-1) === call;
+  calls.set(parent, [...(calls.get(parent) ?? []).slice(-2), call]);
+  [call.packet] = await Promise.all([
+    data instanceof Uint8Array ? unpack(data) : null,
+    (loading ??= loadPlotly()),
+  ]);
+  if (isLatest()) show(parent);
+  return () => {
+    const shown = isLatest();
+    calls.set(parent, calls.get(parent)?.filter((each) => each !== call) ?? []);
+    if (shown || !parent.isConnected) show(parent);
+  };
 }
