@@ -173,7 +173,8 @@ class _Typing:
 
     def _categories(self, column: int, kind: str) -> Any:
         rows = self._keeping(column, (self.verbatim if kind == "text" else self.present)[:, column])
-        cells = pc.if_else(np.ascontiguousarray(rows), self.grid.column(column), None)
+        # Not if_else, which garbles a slice of text in pyarrow 18.
+        cells = self.grid.column(column).take(pa.array(np.arange(len(rows)), mask=~rows))
         if self.names[column] in self.conventions.types:
             return pd.Categorical(cells.to_pandas())
         if merged := _merged_spellings(cells):
