@@ -110,3 +110,23 @@ def test_make_names_the_python_that_it_needs_and_leaves_no_environment(tmp_path)
     )
     assert re.search(r"needs Python 3\.11 or later; .* is Python 3\.9\.2", made.stderr)
     assert not (tmp_path / ".venv").exists()
+
+
+@pytest.mark.slow
+def test_no_learner_reaches_for_scipy_or_scikit_learn_at_a_page_s_largest_size():
+    """Large tables are handed to them, and the static site has neither."""
+    code = """
+import sys
+from bvlab import views
+for view in (view for page in views.PAGES.values() for view in page.views):
+    fields = {field["name"]: field for field in view.read({}).fields()}
+    # The replay is slow, and has the same learners and sizes as the duel.
+    varies = "learner" in fields and view.key != "replay"
+    for learner, _ in fields["learner"]["options"] if varies else [("", "")]:
+        link = {"datasets": "10"} | ({"learner": learner} if learner else {})
+        link |= {"n": fields["n"]["values"][-1]} if "n" in fields else {}
+        link |= {"problem": "pinwheel"} if view.key == "classification" else {}
+        view.show(link)
+print({"scipy", "sklearn"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"

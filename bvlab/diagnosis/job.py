@@ -12,7 +12,7 @@ from bvlab.diagnosis.models import MODELS, Shape
 from bvlab.diagnosis.result import Diagnosis
 from bvlab.learners import Learner, Sklearn
 from bvlab.resampling.columns import MAX_CATEGORIES
-from bvlab.resampling.nested import FOLDS, repeats_for
+from bvlab.resampling.nested import FOLDS, MIN_GROUPS, repeats_for
 from bvlab.tables.selecting import Selection, kind_of
 
 #: What one model may take, on a small table and on a large one.
@@ -45,6 +45,12 @@ class TableJob:
         """The usable rows, and remarks on the others. Raises ValueError if they will not do."""
         table, remarks = self.selection.rows(self.table)
         self.selection.check(table)
+        for role, name in (("group", self.selection.groups), ("time", self.selection.time)):
+            if name and (count := table[name].nunique()) < MIN_GROUPS:
+                raise ValueError(
+                    f"The {role} column {name!r} has {count} value(s); at least {MIN_GROUPS} are "
+                    "needed. Clear it, or choose another."
+                )
         return table, remarks
 
     @cached_property

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from bvlab._core.arrays import Progress
-from bvlab.tables.packed import sheet_names
+from bvlab.tables.packed import PARQUET, XLSX, sheet_names
 from bvlab.tables.reading import read_table
 from bvlab.tables.selecting import left_out
 
@@ -33,7 +33,7 @@ class Reading:
 
     @property
     def cells(self) -> int:
-        packed = self.content.startswith((b"PK", b"PAR1"))
+        packed = self.content.startswith((XLSX, PARQUET))
         return len(self.content) * (_PACKED if packed else 1) // _BYTES_PER_CELL
 
     @property

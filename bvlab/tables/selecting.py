@@ -12,7 +12,7 @@ from pandas.api import types
 from bvlab._core.arrays import Ints
 from bvlab.resampling.copies import copies
 from bvlab.resampling.dataset import MAX_CLASSES
-from bvlab.resampling.nested import MIN_GROUPS, MIN_ROWS
+from bvlab.resampling.nested import MIN_ROWS
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|index|idx|row|number|no|nr)\.?$|^id[\W_]|^row.?n|^unnamed)|[a-z]I[Dd]$"
@@ -122,12 +122,6 @@ class Selection:
             )
         if problem:
             raise ValueError(f"The target {self.target!r} {problem}.")
-        for role, name in (("group", self.groups), ("time", self.time)):
-            if name and (count := table[name].nunique()) < MIN_GROUPS:
-                raise ValueError(
-                    f"The {role} column {name!r} has {count} value(s); at least {MIN_GROUPS} are "
-                    "needed. Clear it, or choose another."
-                )
         if self.time and kind_of(table[self.time]) == "category":
             raise ValueError(f"The time column {self.time!r} must hold dates or numbers, not text.")
 

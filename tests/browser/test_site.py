@@ -176,6 +176,11 @@ def test_shares_snippet_embeds_one_figure_with_the_chosen_controls(kind, request
         assert np.isclose(frame.locator(".bv-plot").evaluate(noise), 1.5**2)
 
 
+def test_a_figure_s_address_that_names_no_chart_shows_the_first(visit):
+    page = visit("/figure/tradeoff")
+    expect(page.locator(".bv-chart")).to_have_count(1)
+
+
 @pytest.mark.parametrize("kind", ["site", "server"])
 def test_quick_redraws_match_those_that_an_untested_plotly_gets(kind, request, visit):
     page, script = (

@@ -100,3 +100,13 @@ def test_a_saved_index_is_no_feature(tmp_path):
     X, y = linear(300, 2)
     X.assign(y=y).sample(50, random_state=0).to_csv(tmp_path / "t.csv")
     assert left_out(read_table(tmp_path / "t.csv"), ["y"]) == {"column 1": "identifier"}
+
+
+def test_two_periods_are_enough_for_analyze_and_too_few_for_diagnose(tmp_path, capsys):
+    X, y = linear(120, 1)
+    X.assign(y=y, year=2025 + np.arange(120) // 80).to_csv(file := tmp_path / "t.csv", index=False)
+    arguments = [str(file), "--target=y", "--time=year"]
+    cli.main(["analyze", *arguments])
+    assert "Regression on 120 rows" in capsys.readouterr().err
+    with pytest.raises(SystemExit, match="time column 'year' has 2 value"):
+        cli.main(["diagnose", *arguments])

@@ -63,7 +63,7 @@ export function isEmbedded() {
 
 /** What a stage needs to show only the figure that the address names. @param {string} page its full page @returns {Owner} */
 export function figureOnly(page) {
-  const { embed_chart: chart, embed_controls: controls = "", ...given } = address();
+  const { embed_chart: chart = "", embed_controls: controls = "", ...given } = address();
   document.documentElement.classList.add("bv-embedded");
   return {
     given,
