@@ -16,9 +16,9 @@ from bvlab.diagnosis.verdict import FACTOR, MIN_ROWS_TO_TELL, SOLVED
 from bvlab.learners import Learner, Sklearn
 from bvlab.learners.estimator import as_learner
 from bvlab.resampling.columns import as_frame
-from bvlab.resampling.dataset import Dataset
+from bvlab.resampling.dataset import MIN_ROWS, Dataset
 from bvlab.resampling.learning_curve import Trial
-from bvlab.resampling.nested import MIN_ROWS, folds_within, outer_splits
+from bvlab.resampling.nested import folds_within, outer_splits
 from bvlab.resampling.validation import check_loss, task_of
 from bvlab.stats.forecast import Curve, Forecast, forecast
 

@@ -53,12 +53,11 @@ def _figure(chart: Chart) -> str:
 
 
 def fragment(found: "Diagnosis", rows: bool, by: Any) -> str:
-    worst = [tables.worst_rows(found, measure, rows) for measure in ("error", "variance")]
     sections = [
         _figure(learning_chart(found)),
         *(table.html() for table in (tables.forecast(found), *details(found, by))),
         *([_figure(setting_chart(found))] if len(found.values) > 1 else []),
-        *(table.html() for table in worst if table.cells["index"]),
+        *(table.html() for table in tables.worst_rows(found, rows)),
         "".join(
             f"<p><small>{escape(each)}</small></p>" for each in (*found.remarks, "Made by bvlab.")
         ),

@@ -92,6 +92,11 @@ class Diagnosis:
         return len(self.by_row)
 
     @property
+    def name(self) -> str:
+        """The model with its setting."""
+        return verdict.with_setting(self.model, self.setting)
+
+    @property
     def error(self) -> float:
         return float(self.forecast.error[1])
 

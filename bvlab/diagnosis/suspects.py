@@ -31,7 +31,7 @@ def leaks(columns: pd.DataFrame, targets: Floats, classes: bool, time: Ints | No
 
 def _shares_a_trend(column: "pd.Series[Any]", y: Floats, order: Ints) -> bool:
     """Any two series that only rise have the same ranks. A copy has the same shape, too."""
-    if not _numeric(column):
+    if not types.is_numeric_dtype(column):
         return False
     both = pd.DataFrame({"x": column.to_numpy(float, na_value=np.nan), "y": y, "order": order})
     return bool(
@@ -53,7 +53,11 @@ def ordering_column(columns: pd.DataFrame) -> Any:
 
 def _separates(column: "pd.Series[Any]", classes: Any) -> bool:
     """In the column's order, the class hardly ever changes."""
-    values = column.to_numpy(float, na_value=np.nan) if _numeric(column) else _codes(column)
+    values = (
+        column.to_numpy(float, na_value=np.nan)
+        if types.is_numeric_dtype(column)
+        else _codes(column)
+    )
     changes = np.count_nonzero(np.diff(classes[values.argsort(kind="stable")]))
     counts = np.bincount(classes)
     by_chance = len(classes) - (counts**2).sum() / len(classes)
@@ -63,7 +67,7 @@ def _separates(column: "pd.Series[Any]", classes: Any) -> bool:
 def _follows(column: "pd.Series[Any]", y: Any) -> bool:
     """It orders the rows as the target does, as far as its own ties allow."""
     targets = pd.Series(y)
-    if _numeric(column):
+    if types.is_numeric_dtype(column):
         values = pd.Series(column.to_numpy(float, na_value=np.nan)).dropna()
     elif (codes := _codes(column)).max() < len(y) / 5 and not types.is_datetime64_any_dtype(column):
         values = targets.groupby(codes).transform("mean")
@@ -80,10 +84,6 @@ def _follows(column: "pd.Series[Any]", y: Any) -> bool:
     apart = np.maximum(first - own_last, own_first - last) / len(values)
     # A few rows may be wrong in the copy, and they shift the others' ranks a little.
     return bool(correlation**2 >= 0.6 and (apart <= 0.02).mean() >= 0.97)
-
-
-def _numeric(column: "pd.Series[Any]") -> bool:
-    return types.is_numeric_dtype(column)
 
 
 def _codes(column: "pd.Series[Any]") -> Ints:

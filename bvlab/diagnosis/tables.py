@@ -8,7 +8,14 @@ import pandas as pd
 
 from bvlab._core.arrays import Ints
 from bvlab.diagnosis.comparison import BEST
-from bvlab.diagnosis.verdict import amount, decimals_for, percent, row_names, seed_share
+from bvlab.diagnosis.verdict import (
+    amount,
+    decimals_for,
+    percent,
+    row_names,
+    seed_share,
+    with_setting,
+)
 from bvlab.stats.losses import LOSSES
 
 if TYPE_CHECKING:
@@ -95,9 +102,7 @@ def comparison(found: "Diagnosis") -> Table:
     table = found.comparison
     ends = (_errors(found, table[f"difference{end}"]) for end in ("", "_low", "_high"))
     cells = {
-        "model": [
-            f"{name} ({each})" if each else str(name) for name, each in table.setting.items()
-        ],
+        "model": [with_setting(str(name), each) for name, each in table.setting.items()],
         _loss(found): _errors(found, table.error),
         "above the best (95% interval)": [
             "" if call == BEST else f"{mean} ({low} to {high})"
@@ -128,8 +133,13 @@ def worst_positions(found: "Diagnosis", measure: str) -> Ints:
     return np.argsort(-values, kind="stable")[: min(_WORST_ROWS, (values > 0).sum())]
 
 
-def worst_rows(found: "Diagnosis", measure: str, with_cells: bool = False) -> Table:
-    """By "error" or by "variance"."""
+def worst_rows(found: "Diagnosis", with_cells: bool = False) -> list[Table]:
+    """By error and by variance, where there are any."""
+    both = (_worst_by(found, measure, with_cells) for measure in ("error", "variance"))
+    return [table for table in both if table.cells["index"]]
+
+
+def _worst_by(found: "Diagnosis", measure: str, with_cells: bool) -> Table:
     positions, values = worst_positions(found, measure), found.by_row[measure]
     cells = {
         "index": row_names(found, positions),

@@ -55,8 +55,8 @@ def percent(share: float) -> str:
     return f"{share:z.0%}".replace("-", "−")
 
 
-def model_name(found: "Diagnosis") -> str:
-    return f"{found.model} ({found.setting})" if found.setting else found.model
+def with_setting(model: str, setting: str) -> str:
+    return f"{model} ({setting})" if setting else model
 
 
 def row_names(found: "Diagnosis", positions: Ints) -> list[str]:
@@ -145,15 +145,14 @@ def _error(found: "Diagnosis") -> Sentence:
     numbers = [f"{each:.1%}" if loss == "error_rate" else amount(each) for each in (own, base)]
     measure, constant = {
         "squared": (
-            f"typically misses {units} by {{}} (root mean square)",
+            f"typically misses {units} by {numbers[0]} (root mean square)",
             "predicting the average",
         ),
-        "absolute": (f"misses {units} by {{}} on average", "predicting the median"),
-        "error_rate": ("has an error rate of {}", "predicting the commonest class"),
-    }.get(loss, (f"has a {LOSSES[loss].title} of {{}}", "predicting the classes’ shares"))
-    before, _, after = measure.rpartition("{}")
+        "absolute": (f"misses {units} by {numbers[0]} on average", "predicting the median"),
+        "error_rate": (f"has an error rate of {numbers[0]}", "predicting the commonest class"),
+    }.get(loss, (f"has a {LOSSES[loss].title} of {numbers[0]}", "predicting the classes’ shares"))
     rest = (
-        f"with your {found.n_rows:,} rows, {model_name(found)} {before}{numbers[0]}{after}, "
+        f"with your {found.n_rows:,} rows, {found.name} {measure}, "
         f"against {numbers[1]} for {constant}."
     )
     ratio = found.error / (found.baseline_error or 1)

@@ -64,8 +64,8 @@ def pyodide() -> Files:
 
 def scripts() -> Files:
     (plotly,) = _unpacked(packages.PLOTLY, r".*\.min\.js").values()
-    own = {name: assets.content(name) for name in assets.FILES}
-    return own | {"plotly.js": plotly, "saved.txt": assets.saved_page(plotly.decode()).encode()}
+    slim = {"plotly.js": plotly, "saved.txt": assets.saved_page(plotly.decode()).encode()}
+    return {name: assets.content(name) for name in assets.FILES if name not in slim} | slim
 
 
 def archives(lectures: Mapping[str, Lecture]) -> Files:

@@ -36,22 +36,17 @@ def build(progress: Progress) -> Files:
     inside = runtime.pyodide() | archives | font_files | runtime.scripts()
     files = {"licences.txt": runtime.licences(), ".nojekyll": b""}
     for done, key in enumerate(ENTRIES, start=1):
-        manifest = (
-            lectures.manifest(addresses[key])
-            if key in addresses
-            else PAGES[key].manifest()
-            if key in PAGES
-            else None
-        )
+        if key in addresses:
+            manifest, guide = lectures.manifest(addresses[key]), ""
+        elif key in PAGES:
+            manifest, guide = PAGES[key].manifest(), documents.guide(PAGES[key].guide)
+        else:
+            manifest, guide = None, markup.to_html(_YOUR_DATA)
         title = given[addresses[key]].title if key == "lecture" else ENTRIES[key].title
         page = {
             "title": f"{title} · bvlab",
             "manifest": manifest,
-            "guide": documents.guide(PAGES[key].guide)
-            if key in PAGES
-            else ""
-            if manifest
-            else markup.to_html(_YOUR_DATA),
+            "guide": guide,
             "stored": _stored([*_opening(manifest), *_full_pages(key, given.values())], inside)
             if manifest
             else [],

@@ -29,8 +29,7 @@ def learning_chart(found: Any, log: bool = False) -> Chart:
     if found.baseline_error < 2 * scale.high:
         scale = Scale.up_to(max(0.9 * scale.high, 1.18 * found.baseline_error))
     if log:
-        top = 2 * max(errors.max(), 1e-300)
-        scale = Scale(max(np.nanmin([*curve.variance, *low]) / 2, top / 1e5), top, log)
+        scale = Scale.logarithmic(np.nanmin([*curve.variance, *low]), errors.max())
 
     def line(
         name: str, at: Any, heights: Any, rows: Any, colour: Colour, **style: Any
@@ -84,11 +83,10 @@ def learning_chart(found: Any, log: bool = False) -> Chart:
             side = "bottom left" if gaps[rank] > (gaps[2] if rank else 0.09) else "top right"
             marks += line(name, measured[split], heights, curve.rows[split], colour)
             marks.append(label(name, measured[split][-1:], ends[rank], colour, side))
-    name = escape(f"{found.model} ({found.setting})" if found.setting else found.model)
     y = scale.axis(LOSSES[found.loss_name].title)
     return Chart(
         "curve",
-        f"The learning curve of {name}",
+        f"The learning curve of {escape(found.name)}",
         marks,
         x,
         y,

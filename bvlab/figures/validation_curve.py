@@ -25,10 +25,8 @@ class ValidationCurve:
         typical_fold = np.quantile(result.losses[chosen], 0.8)
         self.scale = Scale.up_to(max(1.2 * calm_top(result.loss, 1.15), 1.1 * typical_fold))
         if log:
-            top = 2 * max(result.loss.max(), 1e-300)
-            self.scale = Scale(
-                max(min(self.train.min(), result.loss.min()) / 2, top / 1e5), top, log
-            )
+            lowest = min(self.train.min(), result.loss.min())
+            self.scale = Scale.logarithmic(lowest, result.loss.max())
         self.labels = [
             ("validation", HELD_OUT, result.loss[-1]),
             ("training", TRAINING, self.train[-1]),

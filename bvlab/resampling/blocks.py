@@ -6,11 +6,10 @@ import numpy as np
 
 from bvlab._core.arrays import Bools, Ints
 from bvlab._core.randomness import Stream, generator
-from bvlab.resampling.dataset import Dataset
+from bvlab.resampling.dataset import MIN_ROWS, Dataset
 from bvlab.resampling.splits import GROUPS_SPAN_TIME
 
 BLOCKS = 24
-MIN_ROWS = 12
 _MAX_SETS = 4
 _MAX_SCORED = 3600
 

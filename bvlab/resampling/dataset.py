@@ -23,6 +23,8 @@ from bvlab.resampling.splits import Split
 
 TASKS = ("regression", "classification")
 MAX_CLASSES = 100
+#: The fewest rows that `estimate` and `diagnose` take.
+MIN_ROWS = 12
 _MAX_CODED_CLASSES = 10
 
 
@@ -84,6 +86,11 @@ class Dataset:
     @cached_property
     def columns(self) -> Columns:
         return Columns.of(self.X)
+
+    @cached_property
+    def classes(self) -> Ints | None:
+        """Each row's place in `labels`."""
+        return None if self.labels is None else self.targets.argmax(axis=0)
 
     @property
     def is_table(self) -> bool:

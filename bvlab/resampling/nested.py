@@ -8,10 +8,16 @@ import numpy as np
 from bvlab._core.arrays import Ints
 from bvlab._core.randomness import Stream, generator
 from bvlab.resampling.dataset import Dataset
-from bvlab.resampling.splits import GROUPS_SPAN_TIME, Split, repeated_splits, shuffled_splits
+from bvlab.resampling.splits import (
+    GROUPS_SPAN_TIME,
+    Split,
+    repeated_splits,
+    shuffled_splits,
+    split_in_time,
+)
 
 FOLDS = 5
-MIN_ROWS, MIN_GROUPS = 12, 3
+MIN_GROUPS = 3
 #: Each is half the size of the one before.
 _LEVELS = 4
 _MIN_ROWS_FITTED = 8
@@ -60,7 +66,7 @@ def outer_splits(data: Dataset, seed: int) -> list[Split]:
         what = "distinct rows in X" if data.given_groups is None else "values in groups"
         raise ValueError(f"There must be at least {MIN_GROUPS} {what}; got {n_groups}.")
     n_folds = min(FOLDS, n_groups)
-    return repeated_splits(data.groups, _classes(data), n_folds, repeats_for(len(data)), seed)
+    return repeated_splits(data.groups, data.classes, n_folds, repeats_for(len(data)), seed)
 
 
 def repeats_for(n_rows: int) -> int:
@@ -79,10 +85,6 @@ def folds_within(data: Dataset, splits: list[Split], seed: int, budget: float) -
     ]
     n_levels = min(len(fold.levels) for fold in folds)
     return [Fold(fold.held, fold.levels[:n_levels], fold.halves, affordable < 1) for fold in folds]
-
-
-def _classes(data: Dataset) -> Ints | None:
-    return None if data.labels is None else data.targets.argmax(axis=0)
 
 
 def _seed(rng: np.random.Generator) -> int:
@@ -125,8 +127,7 @@ class _Chain:
 
 
 def _two_chains(data: Dataset, train: Ints, rng: np.random.Generator) -> list[_Chain]:
-    all_classes = _classes(data)
-    classes = np.zeros_like(train) if all_classes is None else all_classes[train]
+    classes = np.zeros_like(train) if data.classes is None else data.classes[train]
     groups = np.unique(data.groups[train], return_inverse=True)[1]
     chains = []
     for _, half in shuffled_splits(groups, classes, 2, rng):
@@ -149,8 +150,7 @@ def _last_stretches(data: Dataset, time: Ints) -> list[Split]:
     edges = [*np.unique(starts.clip(2)), time.max() + 1]
     splits = []
     for start, stop in pairwise(edges):
-        held = np.flatnonzero((time >= start) & (time < stop))
-        train = np.flatnonzero((time < start) & ~np.isin(data.groups, data.groups[held]))
+        train, held = split_in_time(data.groups, time, start, stop)
         if len(np.unique(data.groups[train])) < 2 or len(train) < 4:
             raise ValueError(GROUPS_SPAN_TIME)
         splits.append((train[time[train].argsort(kind="stable")], held))

@@ -43,8 +43,7 @@ def make_splits(data: "Dataset", cv: Any, repeats: int, seed: int) -> list[Split
         raise ValueError("A hold-out split needs at least 2 groups or times; there is 1.")
     if data.time is not None:
         return _forward_splits(data, data.time, cv)
-    classes = None if data.labels is None else data.targets.argmax(axis=0)
-    return repeated_splits(data.groups, classes, cv, repeats, seed)
+    return repeated_splits(data.groups, data.classes, cv, repeats, seed)
 
 
 def repeated_splits(
@@ -78,14 +77,16 @@ def _forward_splits(data: "Dataset", time: Ints, cv: float) -> list[Split]:
         edges = np.array([min(max(round((1 - cv) * n_times), 1), n_times - 1), n_times])
     else:
         edges = np.arange(1, cv + 2) * n_times // (cv + 1)
-    held_out = [np.flatnonzero((time >= start) & (time < stop)) for start, stop in pairwise(edges)]
-    splits = [
-        (np.flatnonzero((time < start) & ~np.isin(data.groups, data.groups[held])), held)
-        for start, held in zip(edges, held_out, strict=False)
-    ]
+    splits = [split_in_time(data.groups, time, start, stop) for start, stop in pairwise(edges)]
     if not all(len(train) for train, _ in splits):
         raise ValueError(GROUPS_SPAN_TIME)
     return splits
+
+
+def split_in_time(groups: Ints, time: Ints, start: int, stop: int) -> Split:
+    """Holds out a stretch of time, and trains on the earlier rows of the other groups."""
+    held = np.flatnonzero((time >= start) & (time < stop))
+    return np.flatnonzero((time < start) & ~np.isin(groups, groups[held])), held
 
 
 GROUPS_SPAN_TIME = (

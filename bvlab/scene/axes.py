@@ -33,6 +33,12 @@ class Scale:
         top = round_up(height, _ROUND_HEIGHTS) if height > NEGLIGIBLE else 1.0
         return cls(-round_up(max(-depth, 0.012 * top)), top)
 
+    @classmethod
+    def logarithmic(cls, lowest: float, highest: float) -> "Scale":
+        """With a factor of two to spare at each end, and five decades at most."""
+        top = 2 * max(highest, 1e-300)
+        return cls(max(lowest / 2, top / 1e5), top, log=True)
+
     def share(self, values: ArrayLike) -> Floats:
         """How far along the axis the values are, from 0 to 1 inside it."""
         if self.log:

@@ -7,19 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bvlab._core.arrays import Bools, Floats
+from bvlab._core.arrays import Floats
 from bvlab.stats.decomposition import Average, Estimate, Groups, Strata, Term
 
 ROUNDING = 1e-9
 
 
-def leading(probabilities: Floats) -> Bools:
-    return np.asarray(probabilities >= probabilities.max(axis=-2, keepdims=True) - ROUNDING)
-
-
 def winners(probabilities: Floats) -> Floats:
     """Each point's one vote, for its likeliest classes."""
-    votes = leading(probabilities).astype(float)
+    leading = probabilities >= probabilities.max(axis=-2, keepdims=True) - ROUNDING
+    votes: Floats = leading.astype(float)
     votes /= votes.sum(axis=-2, keepdims=True)
     return votes
 

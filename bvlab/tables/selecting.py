@@ -11,8 +11,7 @@ from pandas.api import types
 
 from bvlab._core.arrays import Ints
 from bvlab.resampling.copies import copies
-from bvlab.resampling.dataset import MAX_CLASSES
-from bvlab.resampling.nested import MIN_ROWS
+from bvlab.resampling.dataset import MAX_CLASSES, MIN_ROWS
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|index|idx|row|number|no|nr)\.?$|^id[\W_]|^row.?n|^unnamed)|[a-z]I[Dd]$"
@@ -127,8 +126,10 @@ class Selection:
 
     def own_rows(self, table: pd.DataFrame) -> Ints | None:
         """Groups of true copies, if rows that differ in unused columns would pass for copies."""
+        if self.groups:
+            return None
         apparent = copies(table[[*self.features, self.target]])
-        if self.groups or apparent.max() + 1 == len(table):
+        if apparent.max() + 1 == len(table):
             return None
         true = table.groupby(list(table), dropna=False, sort=False).ngroup()
         return None if true.max() == apparent.max() else np.asarray(true, np.int64)

@@ -11,6 +11,7 @@ from enum import Enum
 from cachetools import LRUCache
 
 from bvlab._core.arrays import Progress
+from bvlab.ui.jobs import AbandonedError
 
 CACHE_BYTES = 60_000_000
 #: A queue refuses work once about this many seconds of it are waiting.
@@ -30,10 +31,6 @@ class Urgency(Enum):
 
 class BusyError(Exception):
     pass
-
-
-class _Abandoned(BaseException):
-    """Ends work that nobody waits for. Code that handles errors must not catch it."""
 
 
 @dataclass
@@ -97,7 +94,7 @@ class PacketQueue:
 
         def progress(share: float) -> None:
             if abandoned.is_set() and share < 1:
-                raise _Abandoned
+                raise AbandonedError
 
         def release(_: object) -> None:
             lane.backlog -= seconds

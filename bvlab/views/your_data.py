@@ -39,8 +39,7 @@ def diagnosis_scene(found: Diagnosis, by: str | None, python: str | None, exampl
     ]
     if not python:
         return Scene(report.TITLE, first)
-    worst = (tables.worst_rows(found, measure) for measure in ("error", "variance"))
-    shown = [*report.details(found, by), *(table for table in worst if table.cells["index"])]
+    shown = [*report.details(found, by), *tables.worst_rows(found)]
     parts: list[Chart | Text] = [Text([table.html()], "table", table.title) for table in shown]
     if len(found.values) > 1:
         parts.insert(len(found.comparison) > 1, setting_chart(found))
