@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
 LIBRARY := diagnosis figures learners problems resampling simulation stats tables test_released.py
+QUICK := $(BIN)/python -m pytest --ignore=tests/browser -m "not slow"
+# About half of the quick tests' time, for a second core.
+HALF := diagnosis learners resampling tables
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock"
 
-.PHONY: run test test-browser test-rest test-quick test-lowest test-proxy check-image lint bench lock
+.PHONY: run test test-browser test-rest test-quick quick-half quick-rest test-lowest test-proxy check-image lint bench lock
 
 run: .venv/requirements.installed
 	$(BIN)/python -m bvlab $(FLAGS)
@@ -25,7 +28,17 @@ test-rest: .venv/requirements-dev.installed
 	nice -n 19 $(BIN)/python -m pytest --ignore=tests/browser
 
 test-quick: .venv/requirements-dev.installed
-	$(BIN)/python -m pytest --ignore=tests/browser -m "not slow" $(FLAGS)
+ifdef FLAGS
+	$(QUICK) $(FLAGS)
+else
+	$(MAKE) --no-print-directory --jobs=2 --keep-going --output-sync quick-half quick-rest
+endif
+
+quick-half:
+	$(QUICK) $(addprefix tests/,$(HALF))
+
+quick-rest:
+	$(QUICK) $(addprefix --ignore=tests/,$(HALF))
 
 # The library's own tests, on the oldest versions that pyproject.toml allows.
 test-lowest: .venv/requirements-dev.installed
