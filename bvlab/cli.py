@@ -15,7 +15,7 @@ usage: bvlab [--lecture FILE] [STREAMLIT FLAGS]
 With no command, serves the app at http://127.0.0.1:8501. Streamlit's own flags pass through, as in
 `bvlab --server.port 9000`. With --lecture, /lecture gives that Markdown file in place of ours.
 
-diagnose  says whether more rows would help a model of a table, and by how much
+diagnose  says what limits a model of a table, and what would help
 analyze   splits a learner's error on a table into its terms, as CSV
 export    writes the teaching pages as a static site
 

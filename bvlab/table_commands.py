@@ -1,27 +1,34 @@
 """`bvlab diagnose` and `bvlab analyze`."""
 
 import argparse
+import math
+import re
 import sys
 import warnings
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from bvlab.diagnosis import models
+from bvlab._core.files import write_whole
+from bvlab.diagnosis import models, report
 from bvlab.diagnosis.job import TableJob
 from bvlab.learners import LEARNERS
 from bvlab.resampling.dataset import TASKS, guess_task
 from bvlab.resampling.estimation import estimate
+from bvlab.resampling.metrics import task_of_scoring
 from bvlab.stats.losses import LOSSES
 from bvlab.tables import read_table
 from bvlab.tables.conventions import TYPES
 from bvlab.tables.layout import column_named
 from bvlab.tables.selecting import Selection, left_out
 
+_PLAIN_SIGNS = str.maketrans("−–’", "--'")
+
 
 def diagnose(arguments: list[str]) -> None:
-    parser = _parser("diagnose", "Says whether more rows would help, by how much, and what to try.")
+    parser = _parser("diagnose", "Says what limits a model of a table, and what would help.")
     add, usual = parser.add_argument, " ".join(models.usual(0))
     names = f"any of {', '.join(models.MODELS)}; default: {usual}"
     add(
@@ -32,20 +39,27 @@ def diagnose(arguments: list[str]) -> None:
         metavar="NAME",
         help=names,
     )
-    add("--loss", choices=list(LOSSES), help="default: squared, or for classes brier")
+    metric = parser.add_mutually_exclusive_group().add_argument
+    metric("--loss", choices=list(LOSSES), help="default: squared, or for classes brier")
+    scorers = "a scikit-learn scorer, such as roc_auc, f1 or r2"
+    metric("--scoring", type=str.lower, metavar="NAME", help=scorers)
+    add(
+        "--goal",
+        type=_finite,
+        metavar="VALUE",
+        help="how many rows to reach it, in the printed units",
+    )
+    add("--no-remedies", action="store_true", help="try no other setting, average or model")
     add("--report", type=Path, metavar="FILE", help="also write an HTML report")
     add("--report-rows", action="store_true", help="show the worst rows' cells in the report")
     add("--thorough", action="store_true", help="fit slow models to every row and fold too")
     options = parser.parse_args(arguments)
     if options.report:
         _check_writable(options.report, Path(options.file))
+    meant_for = LOSSES[options.loss].task if options.loss else task_of_scoring(options.scoring)
     table, selection = _table(options)
     if not selection.task:
-        task = (
-            LOSSES[options.loss].task
-            if options.loss
-            else guess_task(table[selection.target].dropna())
-        )
+        task = meant_for or guess_task(table[selection.target].dropna())
         selection = replace(selection, task=task)
         _remark(f"The target is read as {task}. Set --task if that is wrong.")
     keys = tuple(dict.fromkeys(options.learner or models.usual(len(table))))
@@ -53,25 +67,45 @@ def diagnose(arguments: list[str]) -> None:
     if not set(keys) <= set(offered):
         raise ValueError(f"For classification, --learner must be among {', '.join(offered)}.")
     job = TableJob(
-        "", table, selection, keys, seed=options.seed, loss=options.loss, thorough=options.thorough
+        "",
+        table,
+        selection,
+        keys,
+        seed=options.seed,
+        metric=options.loss or options.scoring,
+        remedies=not options.no_remedies,
+        thorough=options.thorough,
     )
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         found = job.run(sys.stderr.isatty(), options.jobs)
-    _remark(*found.remarks)
+    _remark(*(each for each in found.remarks if each not in table.attrs["remarks"]))
+    if selection.time and selection.time not in selection.features:
+        _remark("To keep the time column as a feature, name it in --features too.")
+    goal = None if options.goal is None else found.units.error_of(options.goal)
+    shown = report.Options(options.report_rows, goal=goal)
     # Plain signs, which every terminal and code page has.
-    print(str(found).replace("−", "-").replace("–", "-").replace("’", "'"))
+    print(report.plain_text(found, shown).translate(_PLAIN_SIGNS))
     if options.report:
         try:
-            found.to_html(options.report, rows=options.report_rows)
+            write_whole(options.report, report.document(found, shown).encode(errors="replace"))
         except OSError as error:
             raise ValueError(f"Cannot write {str(options.report)!r}: {error.strerror}.") from error
         _remark(f"The report is in {options.report}.")
 
 
-def _check_writable(report: Path, table: Path) -> None:
-    if report.is_dir() or not report.parent.is_dir():
-        raise ValueError(f"--report must be a file in a folder that exists; got {str(report)!r}.")
-    if report.exists() and table.exists() and report.samefile(table):
+def _finite(text: str) -> float:
+    """As it is printed, so 1,250 and 12.5% too."""
+    with suppress(ValueError):
+        plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text) if text[:2] != "0," else text
+        if math.isfinite(number := float(plain.removesuffix("%"))):
+            return number / 100 if text.endswith("%") else number
+    raise argparse.ArgumentTypeError(f"must be a number such as 0.9 or 12%; got {text!r}")
+
+
+def _check_writable(path: Path, table: Path) -> None:
+    if path.is_dir() or not path.parent.is_dir():
+        raise ValueError(f"--report must be a file in a folder that exists; got {str(path)!r}.")
+    if path.exists() and table.exists() and path.samefile(table):
         raise ValueError("--report must not be the table's own file.")
 
 

@@ -1,30 +1,29 @@
-"""Measures each model, and puts together what is found about one of them."""
+"""`diagnose`: measures each model, and tries the remedies on one of them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from bvlab._core import checks, parallel
 from bvlab._core.arrays import Progress
-from bvlab.diagnosis import suspects
-from bvlab.diagnosis.comparison import baseline_excess, best_of, comparison
+from bvlab.diagnosis import budgets
+from bvlab.diagnosis.comparison import best_of
+from bvlab.diagnosis.concluding import conclude, is_solved
+from bvlab.diagnosis.pipelines import with_one_way_to_stop
+from bvlab.diagnosis.remedies import Remedies
 from bvlab.diagnosis.result import Diagnosis
-from bvlab.diagnosis.segments import most_uneven
-from bvlab.diagnosis.verdict import FACTOR, MIN_ROWS_TO_TELL, SOLVED
-from bvlab.learners import Learner, Sklearn
+from bvlab.diagnosis.source import source_of
+from bvlab.learners import Learner
 from bvlab.learners.estimator import as_learner
-from bvlab.resampling.columns import as_frame
+from bvlab.resampling import metrics
+from bvlab.resampling.cross_validation import Split
 from bvlab.resampling.dataset import MIN_ROWS, Dataset
-from bvlab.resampling.learning_curve import Trial
+from bvlab.resampling.held_out import HeldOut
+from bvlab.resampling.learning_curve import Trial, every_size
 from bvlab.resampling.nested import folds_within, outer_splits
 from bvlab.resampling.validation import check_loss, task_of
-from bvlab.stats.forecast import Curve, Forecast, forecast
-
-FACTORS = (1, 2, FACTOR, 10)
-#: By default a model is fitted to at most this many times the table's rows in all.
-MAX_PASSES = 50
 
 
 def diagnose(
@@ -37,13 +36,16 @@ def diagnose(
     time: Any = None,
     task: str | None = None,
     loss: str | None = None,
+    scoring: Any = None,
     about: str | None = None,
+    remedies: bool = True,
     budget: int | Mapping[str, int] | None = None,
+    other_columns: Any = None,
     params: Mapping[str, Any] | None = None,
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
 ) -> Diagnosis:
-    """Find out whether more rows would help a model, by how much, and what else to try.
+    """Find out what limits a model, and measure what would help: another setting or model, or rows.
 
     Parameters
     ----------
@@ -64,11 +66,19 @@ def diagnose(
     loss : {"squared", "absolute", "error_rate", "brier", "log"}, optional
         By default squared error. For classes it is the Brier score, or the error rate if a model
         gives no probabilities.
+    scoring : str or scorer, optional
+        In place of `loss`: any scikit-learn scorer, or its name, such as "roc_auc".
     about : str, optional
-        Which of several models to diagnose. By default, the best.
+        Which of several models to diagnose. By default it is the best, and the forecast is for
+        whichever model is best at each size.
+    remedies : bool, default=True
+        Whether to try other settings, an average and other models, which at most doubles the fits.
     budget : int or dict of int by name, optional
-        The most rows that a model is fitted to in all. A small budget means fewer folds, and then
-        sampled training rows. By default 50 times the table's rows, and less for a large table.
+        The most rows that are fitted in all for a model, its remedies included. A small budget
+        means fewer folds, and then sampled training rows. By default 100 times the table's rows,
+        and less for a large table.
+    other_columns : DataFrame, optional
+        Columns that are no features, such as ids. They are checked for groups and an order.
     params : dict, optional
         Arguments for an estimator's `fit`. Those with an entry for each row are split with them.
     n_jobs : int, optional
@@ -79,7 +89,7 @@ def diagnose(
     Returns
     -------
     Diagnosis
-        The verdict, the learning curve and its forecast, and where the error lies.
+        The verdict, the next steps, the learning curve and its forecast, and where the error lies.
 
     Examples
     --------
@@ -87,44 +97,52 @@ def diagnose(
     >>> from sklearn.datasets import make_friedman1
     >>> from sklearn.linear_model import LinearRegression
     >>> X, y = make_friedman1(600, noise=1, random_state=0)
-    >>> bvlab.diagnose(LinearRegression(), X, y).more_rows_help
-    'no'
-    >>> bvlab.diagnose(bvlab.learners.KNN(), X, y).more_rows_help
-    'yes'
+    >>> result = bvlab.diagnose(LinearRegression(), X, y)
+    >>> result.limited_by, result.more_rows_help, result.next_steps.kind[0]
+    ('bias', 'no', 'other_model')
     """
     learners, seed = _named(model), checks.whole_number("seed", seed, 0)
     for name in (about, *(budget if isinstance(budget, Mapping) else ())):
         if name is not None and name not in learners:
             raise ValueError(f"about and budget must name one of {list(learners)}; got {name!r}.")
-    usual_task = next(filter(None, (task_of(each, loss) for each in learners.values())), None)
-    data = Dataset(X, y, task, groups, time, params=params, usual_task=usual_task)
-    if len(data) < MIN_ROWS:
-        raise ValueError(f"X must have at least {MIN_ROWS} rows; got {len(data)}.")
-    loss = loss or _usual_loss(data, list(learners.values()))
-    splits, trials = outer_splits(data, seed), {}
+    if loss is not None and scoring is not None:
+        raise ValueError("Give either loss or scoring, not both.")
+    if not isinstance(remedies, bool | np.bool_):
+        raise ValueError(f"remedies must be True or False; got {remedies!r}.")
+    tasks = [*(task_of(each, loss) for each in learners.values()), metrics.task_of_scoring(scoring)]
+    data = Dataset(
+        X, y, task, groups, time, params=params, usual_task=next(filter(None, tasks), None)
+    )
+    _check(data)
+    splits = outer_splits(data, seed)
+    source = source_of(data, X, y, other_columns, len(splits))
+    metric = _metric(data, learners, splits, loss, scoring)
+    allowed, trials = {}, {}
     for name, learner in learners.items():
-        check_loss(learner, data, loss)
-        most = budget.get(name) if isinstance(budget, Mapping) else budget
-        most = MAX_PASSES * len(data) if most is None else checks.whole_number("budget", most, 100)
-        trials[name] = Trial(learner, data, loss, folds_within(data, splits, seed, most))
+        given = budget.get(name) if isinstance(budget, Mapping) else budget
+        allowed[name] = budgets.Budget.of(given, len(data), len(splits[0][0]), remedies)
+        folds = folds_within(data, splits, seed, allowed[name].for_curve)
+        trials[name] = Trial(
+            with_one_way_to_stop(learner, data), HeldOut(data, metric, folds), True
+        )
 
     with parallel.reporting(progress) as report:
-        # Rivals are only measured at the two largest sizes.
-        chosen = about or (next(iter(trials)) if len(trials) == 1 else None)
-        steps = len(trials) + (0 if chosen else 0.6)
-        for step, (name, trial) in enumerate(trials.items()):
+        n_parts = len(trials) + remedies
+        for part, (name, trial) in enumerate(trials.items()):
             try:
-                trial.run(name == chosen, n_jobs, parallel.part(report, step, steps))
+                trial.run(every_size, n_jobs, parallel.part(report, part, n_parts))
             except ValueError as error:
                 raise ValueError(f"{name}: {error}") from error
-        if not chosen:
-            chosen = best_of(trials)
-            trials[chosen].run(True, n_jobs, lambda share: report(1 - 0.6 * (1 - share) / steps))
-    index = next(
-        (each.index for each in (X, y) if isinstance(each, pd.DataFrame | pd.Series)), None
-    )
-    found = _diagnosis(chosen, trials, index, len(splits))
-    data.warn(data.remarks(trials[chosen].learner))
+        chosen = about or best_of(trials)
+        own, tried = trials[chosen], None
+        if remedies and not is_solved(own):
+            held_out = replace(own.held_out, folds=allowed[chosen].folds_for_remedies(own.folds))
+            tried = Remedies(own, held_out, n_jobs, parallel.part(report, len(trials), n_parts))
+            # Rivals already show what other models would do with more rows.
+            tried.run(with_curve=len(trials) == 1)
+        found = conclude(chosen, trials, tried, source, alone=about is not None)
+        report(1)
+    data.warn(data.remarks(own.learner))
     return found
 
 
@@ -137,98 +155,31 @@ def _named(model: Any) -> dict[str, Learner]:
     return {str(name): as_learner(each, "model") for name, each in model.items()}
 
 
-def _usual_loss(data: Dataset, learners: list[Learner]) -> str:
-    if data.labels is None:
-        return "squared"
+def _check(data: Dataset) -> None:
+    if len(data) < MIN_ROWS:
+        raise ValueError(f"X must have at least {MIN_ROWS} rows; got {len(data)}.")
+    if data.labels is None and len(data.targets) > 1:
+        raise ValueError(
+            f"y must have one column; got {len(data.targets)}. What limits a model differs from "
+            "one target to the next, so diagnose each on its own."
+        )
+    if not np.ptp(data.targets):
+        raise ValueError(f"y must vary; it is constant, {data.y.iloc[0]} in every row.")
+
+
+def _metric(
+    data: Dataset, learners: dict[str, Learner], splits: list[Split], loss: str | None, scoring: Any
+) -> metrics.Metric:
+    probabilities = all(learner.gives_probabilities for learner in learners.values())
     # The error rate would pick a constant model when one class is rare.
-    return "brier" if all(learner.gives_probabilities for learner in learners) else "error_rate"
-
-
-def _diagnosis(name: str, trials: dict[str, Trial], index: Any, n_splits: int) -> Diagnosis:
-    trial = trials[name]
-    data, curve, factors = trial.data, trial.learning_curve(), np.array(FACTORS)
-    sizes, errors, variances = curve[["rows", "error", "variance"]].to_numpy().T
-    measured = Curve(sizes, errors, variances, trial.fall_errors(), data.time is not None)
-    ahead = forecast(measured, len(data), factors)
-    over_constant = baseline_excess(trial)
-    baseline = max(trial.mean(trial.losses) + over_constant.mean, 0)
-    solved = ahead.error <= SOLVED * baseline
-    answer = ahead.answer(FACTORS.index(FACTOR))
-    if solved or len(data) < MIN_ROWS_TO_TELL or len(curve) < 2:
-        answer = "no" if solved else "unsure"
-    if solved:
-        ahead = Forecast(ahead.error, *np.zeros((3, len(factors))))
-    by_row = pd.DataFrame(
-        {
-            "error": trial.by_row(trial.losses),
-            "variance": trial.by_row([each.variance for each in trial.halves]),
-        },
-        index,
-    )
-    columns, classes = _columns(data, trial.learner), data.labels is not None
-    # Groups that are mostly single rows only keep copies together.
-    grouped = data.given_groups is not None and data.groups.max() < 0.6 * len(data)
-    unit = "time" if data.time is not None else "groups" if grouped else "rows"
-    seed_variance, variance = trial.seed_variances()
-    # A class's loss is bounded, and a good classifier's always lies in a few rows.
-    losses = by_row.error.to_numpy()[: 0 if classes or solved else None]
-    return Diagnosis(
-        model=name,
-        setting=trial.setting_label,
-        learner=trial.learner,
-        loss_name=trial.loss,
-        target=None if data.y.name == "" else data.y.name,
-        more_rows_help=answer,
-        learning_curve=curve,
-        forecast=pd.DataFrame(
-            {
-                "rows": factors * len(data),
-                "error": ahead.error * (1 - ahead.gain),
-                "gain": ahead.gain,
-                "gain_low": ahead.low,
-                "gain_high": ahead.high,
-            },
-            pd.Index(factors, name="factor"),
-        ),
-        baseline_error=baseline,
-        beats_baseline=over_constant.low > 0,
-        seed_variance=seed_variance,
-        seed_share=seed_variance / variance if variance > 1e-20 * baseline else 0.0,
-        by_row=by_row,
-        comparison=comparison(trials),
-        values=trial.values,
-        path=trial.path,
-        leaks=suspects.leaks(columns, data.targets, classes, data.time),
-        unit=unit,
-        ordered_by=suspects.ordering_column(columns) if unit == "rows" else None,
-        extreme_rows=suspects.extreme_rows(losses),
-        uneven_column=most_uneven(by_row, columns),
-        remarks=(*data.remarks(trial.learner), *_savings(trials, n_splits)),
-        columns=columns,
-        y=data.y,
-    )
-
-
-def _columns(data: Dataset, learner: Learner) -> pd.DataFrame:
-    if not data.is_table or (isinstance(learner, Sklearn) and learner.pairwise):
-        return pd.DataFrame(index=range(len(data)))
-    frame = as_frame(data.X)
-    plain = [pd.api.types.is_hashable(cell) for cell in frame.iloc[0]] & ~frame.columns.duplicated()
-    return frame if plain.all() else frame.loc[:, plain]
-
-
-def _savings(trials: dict[str, Trial], n_splits: int) -> list[str]:
-    """What a budget has left out."""
-    remarks = []
-    for name, trial in trials.items():
-        fold = trial.folds[0]
-        if fold.sampled:
-            remarks.append(
-                f"To save time, {name} is fitted to a sample of {fold.levels[0].n_rows:,.0f} rows "
-                "at most, so with all the rows it may do better than its comparison shows."
+    usual = "squared" if data.labels is None else "brier" if probabilities else "error_rate"
+    metric = metrics.loss_metric(loss or usual, usual)
+    if scoring is not None:
+        metric = metrics.scoring_metric(scoring, metric, data, [held for _, held in splits])
+        if metric.loss in ("brier", "log") and not probabilities:
+            raise ValueError(
+                f"scoring={scoring!r} needs probabilities, which a model does not give."
             )
-        elif len(trial.folds) < n_splits:
-            remarks.append(
-                f"To save time, {name} is scored on {len(trial.folds)} of the {n_splits} folds."
-            )
-    return remarks
+    for learner in learners.values():
+        check_loss(learner, data, metric.loss)
+    return metric

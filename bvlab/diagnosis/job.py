@@ -7,16 +7,22 @@ from typing import Any
 import pandas as pd
 
 from bvlab._core.arrays import Progress
+from bvlab.diagnosis.budgets import budget_for
 from bvlab.diagnosis.diagnosing import diagnose
 from bvlab.diagnosis.models import MODELS, Shape
 from bvlab.diagnosis.result import Diagnosis
 from bvlab.learners import Learner, Sklearn
 from bvlab.resampling.columns import MAX_CATEGORIES
 from bvlab.resampling.nested import FOLDS, MIN_GROUPS, repeats_for
+from bvlab.stats.losses import LOSSES
 from bvlab.tables.selecting import Selection, kind_of
 
-#: What one model may take, on a small table and on a large one.
-_SECONDS, _SECONDS_IF_LARGE, _LARGE = 12, 16, 20_000
+#: What one model's learning curve may take.
+_SECONDS = 9
+#: A model is left out if even its smallest sample would take this long.
+_TOO_SLOW = 15
+#: At least.
+_SECONDS_FOR_REMEDIES = 2
 
 
 @dataclass(frozen=True)
@@ -24,7 +30,7 @@ class TableJob:
     #: A text that changes whenever the table does.
     version: str
     table: pd.DataFrame = field(compare=False, repr=False)
-    #: It has a task.
+    #: Its task is never None.
     selection: Selection
     #: Keys of `MODELS`, and the one to diagnose if not the best.
     models: tuple[str, ...]
@@ -32,7 +38,9 @@ class TableJob:
     #: A fixed setting for that one.
     setting: Any = None
     seed: int = 0
-    loss: str | None = None
+    #: One of `LOSSES`, or the name of a scikit-learn scorer.
+    metric: str | None = None
+    remedies: bool = True
     #: Whether a slow model gets all its folds and rows too.
     thorough: bool = False
 
@@ -68,51 +76,78 @@ class TableJob:
     def _budgets(self) -> dict[str, tuple[int | None, float]]:
         n_rows = len(self.rows[0])
         n_folds = FOLDS * (1 if self.selection.time else repeats_for(n_rows))
-        seconds = (
-            float("inf") if self.thorough else _SECONDS_IF_LARGE if n_rows > _LARGE else _SECONDS
-        )
-        return {key: MODELS[key].budget(self.shape, n_folds, seconds) for key in self.models}
+        seconds = float("inf") if self.thorough else _SECONDS
+        budgets = {key: MODELS[key].budget(self.shape, n_folds, seconds) for key in self.models}
+        quick = {key: each for key, each in budgets.items() if self.thorough or each[1] < _TOO_SLOW}
+        if not quick or (self.about and self.about not in quick):
+            name = self._name(self.about or self.models[0])
+            raise ValueError(
+                f"{name} would take too long on so many columns and classes. Choose fewer "
+                "features or another model, or run bvlab diagnose --thorough."
+            )
+        return quick
 
     @property
     def seconds(self) -> float:
-        return sum(seconds for _, seconds in self._budgets.values())
+        curves = sum(seconds for _, seconds in self._budgets.values())
+        return curves + (_SECONDS_FOR_REMEDIES if self.remedies else 0)
 
     @property
     def cells(self) -> int:
         return self.table.size
 
     def first_look(self) -> "TableJob":
-        """The same for one model alone: the one asked about, or else the first."""
-        return replace(self, models=(self.about or self.models[0],))
+        """The learning curve alone, of one model: the one asked about, or else the first."""
+        return replace(self, models=(self.about or next(iter(self._budgets)),), remedies=False)
 
     def _name(self, key: str) -> str:
         return MODELS[key].name(self.classes)
 
     def _learners(self) -> dict[str, Learner]:
-        learners = {key: MODELS[key].learner(self.classes) for key in self.models}
+        learners = {key: MODELS[key].learner(self.classes) for key in self._budgets}
         if self.about and self.setting is not None:
             learners[self.about] = learners[self.about].with_values([self.setting])
         return {self._name(key): learner for key, learner in learners.items()}
 
     def _options(self) -> dict[str, Any]:
-        budget = {self._name(key): rows for key, (rows, _) in self._budgets.items() if rows}
+        budget = {
+            self._name(key): budget_for(rows, self.shape.rows) if self.remedies else rows
+            for key, (rows, _) in self._budgets.items()
+            if rows
+        }
         given = {
-            "loss": self.loss,
+            "loss" if self.metric in LOSSES else "scoring": self.metric,
             "about": self.about and self._name(self.about),
             "budget": budget,
         }
-        return {"seed": self.seed} | {name: value for name, value in given.items() if value}
+        options = {"seed": self.seed} | {name: value for name, value in given.items() if value}
+        return options if self.remedies else options | {"remedies": False}
+
+    @property
+    def _other_columns(self) -> list[str]:
+        used = {*self.selection.features, *self.selection.needed}
+        return [name for name in self.table.columns if name not in used]
 
     def run(self, progress: Progress | bool | None = None, n_jobs: int | None = None) -> Diagnosis:
-        table, remarks = self.rows
-        arguments = self.selection.arguments(table) | self._options()
-        found = diagnose(self._learners(), **arguments, n_jobs=n_jobs, progress=progress)
-        counting = ["A row's index counts from 0 at the first row of data."] * bool(
-            len(found.extreme_rows)
+        (table, dropped), chosen = self.rows, self.selection
+        arguments = chosen.arguments(table) | self._options()
+        others = table[self._other_columns] if self._other_columns else None
+        found = diagnose(
+            self._learners(), **arguments, other_columns=others, n_jobs=n_jobs, progress=progress
         )
-        return replace(found, remarks=(*remarks, *found.remarks, *counting))
+        remarks = [*dropped, *found.remarks]
+        if chosen.time and chosen.time not in chosen.features:
+            remarks.append(f"Column {chosen.time!r} orders the rows, and is not a feature.")
+        remarks += [
+            f"{self._name(key)} is left out: it would take too long on so many columns and classes."
+            for key in self.models
+            if key not in self._budgets
+        ]
+        if len(found.suspicions.extreme_rows):
+            remarks.append("A row's index counts from 0 at the first row of data.")
+        return replace(found, remarks=tuple(remarks))
 
-    def recipe(self, source: str, by: str | None) -> str:
+    def recipe(self, source: str) -> str:
         """`source` is Python that gives `table`. Names go in through repr, so they stay text."""
         chosen, learners = self.selection, self._learners()
         options = [
@@ -124,7 +159,10 @@ class TableJob:
             if (name := getattr(chosen, role))
         ]
         if chosen.own_rows(self.rows[0]) is not None:
-            options.append("groups=table.groupby(list(table), dropna=False, sort=False).ngroup()")
+            same = chosen.compared_for_copies(self.rows[0])
+            options.append(f"groups=table.groupby({same!r}, dropna=False, sort=False).ngroup()")
+        if self._other_columns:
+            options.append(f"other_columns=table[{self._other_columns!r}]")
         kinds = sorted({type(each).__name__ for each in learners.values()})
         estimators = [
             type(each.estimator) for each in learners.values() if isinstance(each, Sklearn)
@@ -144,6 +182,7 @@ class TableJob:
             "}",
             f"result = bvlab.diagnose(models, X, y, {', '.join(options)})",
             "print(result)",
-            f"result.to_html('report.html'{'' if by is None else f', by={by!r}'})",
+            "# result.next_steps.estimator holds each step, ready to be fitted.",
+            "# result.to_html(path) writes the report.",
         ]
         return "\n".join(lines) + "\n"

@@ -1,42 +1,79 @@
-"""What makes an error misleading: a leak, an order, or a few extreme rows."""
+"""What else makes an error misleading: groups or an order that nobody named, and extreme rows."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
 from bvlab._core.arrays import Floats, Ints
+from bvlab.diagnosis.leaks import counts_rows
+from bvlab.diagnosis.probe import probe_errors
+from bvlab.resampling.dataset import Dataset
+from bvlab.resampling.splits import shuffled_splits
 
-_MIN_ROWS, _ROWS_TRIED = 20, 5000
+_MIN_ROWS, _MIN_GROUPS, _ROWS_REFITTED, _COLUMNS_REFITTED = 20, 10, 2000, 2
 #: A row is extreme past this many times the usual loss. One in 5,000 Gaussian residuals is.
 _EXTREME = 15
 _EXTREME_SHARE = 0.3
 
 
-def leaks(columns: pd.DataFrame, targets: Floats, classes: bool, time: Ints | None) -> list[Any]:
-    """The columns that alone give the target almost exactly. `targets` is (outputs, rows)."""
-    if len(columns) < _MIN_ROWS:
-        return []
-    # Shuffled, or equal values in a table that is sorted by its target would seem to know it.
-    rows = np.random.default_rng(0).permutation(len(columns))[: None if classes else _ROWS_TRIED]
-    y = targets.argmax(axis=0)[rows] if classes else targets[0, rows]
-    gives_away = _separates if classes else _follows
-    found = [name for name, column in columns.items() if gives_away(column.iloc[rows], y)]
-    order = np.arange(len(columns)) if time is None else time
-    return [
-        name for name in found if classes or not _shares_a_trend(columns[name], targets[0], order)
-    ]
+class HiddenGroups(NamedTuple):
+    column: Any
+    #: A small forest's squared error on new groups, over that on new rows of known ones.
+    ratio: float
 
 
-def _shares_a_trend(column: "pd.Series[Any]", y: Floats, order: Ints) -> bool:
-    """Any two series that only rise have the same ranks. A copy has the same shape, too."""
-    if not types.is_numeric_dtype(column):
-        return False
-    both = pd.DataFrame({"x": column.to_numpy(float, na_value=np.nan), "y": y, "order": order})
-    return bool(
-        abs(both.x.corr(both.order, "spearman")) > 0.99 and both.x.corr(both.y) ** 2 < 0.999
-    )
+def hidden_groups(
+    columns: pd.DataFrame, features: pd.DataFrame, data: Dataset
+) -> HiddenGroups | None:
+    """A column whose repeated values let a model recognise rows, as a person's id does."""
+    codes = {name: found for name, each in columns.items() if (found := _ids(each)) is not None}
+    likeness = {name: _likeness(each, data) for name, each in codes.items()}
+    for name in sorted(likeness, key=likeness.__getitem__, reverse=True)[:_COLUMNS_REFITTED]:
+        ratio = _cost_of_new_groups(codes[name], features, data) if likeness[name] > 0.1 else 1
+        if ratio > 1.15:
+            return HiddenGroups(name, ratio)
+    return None
+
+
+def _ids(column: "pd.Series[Any]") -> Ints | None:
+    """Its values' ranks, if they could name many small groups."""
+    if types.is_float_dtype(column) and (column.dropna() % 1).any():
+        return None
+    numeric = types.is_numeric_dtype(column)
+    codes = pd.factorize(column, sort=numeric, use_na_sentinel=False)[0]
+    counts = np.bincount(codes)
+    many_and_small = max(_MIN_GROUPS, (len(codes) / 3) ** 0.5) <= len(counts) <= 0.7 * len(codes)
+    return codes if many_and_small and counts.max() <= 0.15 * len(codes) else None
+
+
+def _likeness(codes: Ints, data: Dataset) -> float:
+    """How much closer the targets of one value are than those of neighbouring values."""
+    rows = np.random.default_rng(0).permutation(len(codes))
+    # Copies are alike anyway.
+    rows = rows[~pd.Series(data.groups[rows]).duplicated().to_numpy()]
+    rows = rows[codes[rows].argsort(kind="stable")]
+    gaps, same = (np.diff(data.targets[:, rows]) ** 2).sum(axis=0), np.diff(codes[rows]) == 0
+    if same.all() or not same.any() or not gaps[~same].any():
+        return 0
+    return float(1 - gaps[same].mean() / gaps[~same].mean())
+
+
+def _cost_of_new_groups(codes: Ints, features: pd.DataFrame, data: Dataset) -> float:
+    """The ratio of the two errors, or 1 where they do not clearly differ."""
+    rng = np.random.default_rng(0)
+    rows = rng.permutation(codes.max() + 1)[codes].argsort(kind="stable")[:_ROWS_REFITTED]
+    errors = []
+    for units in data.groups, codes:
+        numbers = np.unique(units[rows], return_inverse=True)[1]
+        if numbers.max() < 3:
+            return 1
+        splits = shuffled_splits(numbers, None, 4, rng)
+        errors.append(probe_errors(features.iloc[rows], data.targets[:, rows], splits))
+    excess = np.bincount(np.unique(codes[rows], return_inverse=True)[1], errors[1] - errors[0])
+    clear = excess.mean() > 2.5 * excess.std(ddof=1) / len(excess) ** 0.5
+    return float(errors[1].mean() / max(errors[0].mean(), 1e-300)) if clear else 1
 
 
 def ordering_column(columns: pd.DataFrame) -> Any:
@@ -51,43 +88,12 @@ def ordering_column(columns: pd.DataFrame) -> Any:
     return None
 
 
-def _separates(column: "pd.Series[Any]", classes: Any) -> bool:
-    """In the column's order, the class hardly ever changes."""
-    values = (
-        column.to_numpy(float, na_value=np.nan)
-        if types.is_numeric_dtype(column)
-        else _codes(column)
-    )
-    changes = np.count_nonzero(np.diff(classes[values.argsort(kind="stable")]))
-    counts = np.bincount(classes)
-    by_chance = len(classes) - (counts**2).sum() / len(classes)
-    return by_chance >= _MIN_ROWS / 2 and changes - (len(counts) - 1) <= 0.05 * by_chance
-
-
-def _follows(column: "pd.Series[Any]", y: Any) -> bool:
-    """It orders the rows as the target does, as far as its own ties allow."""
-    targets = pd.Series(y)
-    if types.is_numeric_dtype(column):
-        values = pd.Series(column.to_numpy(float, na_value=np.nan)).dropna()
-    elif (codes := _codes(column)).max() < len(y) / 5 and not types.is_datetime64_any_dtype(column):
-        values = targets.groupby(codes).transform("mean")
-    else:
-        return False
-    targets = targets[values.index]
-    if len(values) < max(len(y) / 2, _MIN_ROWS) or min(values.nunique(), targets.nunique()) < 2:
-        return False
-    correlation = values.rank().corr(targets.rank())
-    (first, last), (own_first, own_last) = (
-        (each.rank(method="min"), each.rank(method="max"))
-        for each in (np.sign(correlation) * values, targets)
-    )
-    apart = np.maximum(first - own_last, own_first - last) / len(values)
-    # A few rows may be wrong in the copy, and they shift the others' ranks a little.
-    return bool(correlation**2 >= 0.6 and (apart <= 0.02).mean() >= 0.97)
-
-
-def _codes(column: "pd.Series[Any]") -> Ints:
-    return pd.factorize(column.astype(str))[0]
+def telling_counter(features: pd.DataFrame, targets: Floats) -> Any:
+    """A feature that only counts the rows, though the target goes with their order; or None."""
+    alike = (np.diff(targets) ** 2).mean() < targets.var(axis=1).mean()
+    if not alike or features.shape[1] < 2 or len(features) < 2 * _MIN_ROWS:
+        return None
+    return next((name for name, column in features.items() if counts_rows(column)), None)
 
 
 def extreme_rows(losses: Floats) -> Ints:

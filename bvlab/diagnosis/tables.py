@@ -1,27 +1,20 @@
 """A diagnosis as tables of plain text, for the page, the report and the terminal."""
 
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from bvlab._core.arrays import Ints
-from bvlab.diagnosis.comparison import BEST
-from bvlab.diagnosis.verdict import (
-    amount,
-    decimals_for,
-    percent,
-    row_names,
-    seed_share,
-    with_setting,
-)
+from bvlab.diagnosis.findings import Findings, with_setting
+from bvlab.diagnosis.units import Units, percent, quoted, shortened
+from bvlab.diagnosis.verdict import joined, row_names
+from bvlab.scene import prose
+from bvlab.scene.sums import apportioned
 from bvlab.stats.losses import LOSSES
 
-if TYPE_CHECKING:
-    from bvlab.diagnosis.result import Diagnosis
-
-_WORST_ROWS = 8
+_WORST_ROWS, _COLUMNS_NAMED, _CLASSES_NAMED = 8, 40, 12
 
 
 class Table(NamedTuple):
@@ -31,129 +24,187 @@ class Table(NamedTuple):
     note: str = ""
 
     def html(self) -> str:
+        """Its title is left to whoever shows it."""
         head = "".join(f"<th>{escape(heading)}</th>" for heading in self.cells)
         body = "".join(
             f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>"
             for row in zip(*self.cells.values(), strict=True)
         )
         return (
-            f"<table><caption>{escape(self.title)}</caption><thead><tr>{head}</tr></thead>"
-            f"<tbody>{body}</tbody></table><small>{escape(self.note)}</small>"
+            f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+            f"<small>{escape(self.note)}</small>"
         )
 
     def __str__(self) -> str:
-        table = pd.DataFrame(self.cells).to_string(index=False)
-        return "\n".join([self.title, *(f"  {line}" for line in table.splitlines())])
+        first = next(iter(self.cells))
+        width = max(map(len, [first, *self.cells[first]]))
+        frame = pd.DataFrame(self.cells).assign(
+            **{first: [c.ljust(width) for c in self.cells[first]]}
+        )
+        table = frame.rename(columns={first: first.ljust(width)}).to_string(index=False)
+        return "\n".join([self.title, *(f"  {line.rstrip()}" for line in table.splitlines())])
 
 
-def _errors(found: "Diagnosis", values: Any) -> list[str]:
-    return [amount(value, found.error) for value in values]
+def _texts(units: Units, errors: Any) -> list[str]:
+    return [units.text(error) for error in errors]
 
 
 def _counts(values: Any) -> list[str]:
     return [f"{value:,}" for value in values]
 
 
-def _loss(found: "Diagnosis") -> str:
-    return LOSSES[found.loss_name].title
-
-
-def forecast(found: "Diagnosis") -> Table:
-    table = found.forecast
-    later = table.iloc[1:]
-    cells = {"rows": _counts(table.rows), _loss(found): _errors(found, table.error)}
-    if found.loss_name == "squared":
-        cells["typical miss"] = [amount(each**0.5, found.error**0.5) for each in table.error]
-    cells["gain"] = ["today", *map(percent, later.gain)]
-    cells["90% interval"] = [
-        "",
-        *(
-            f"{percent(a)} to {percent(b)}"
-            for a, b in zip(later.gain_low, later.gain_high, strict=True)
-        ),
-    ]
-    return Table("Forecast", cells, "The gain is the share of today’s error that goes.")
-
-
-def learning_curve(found: "Diagnosis") -> Table:
-    table, digits = found.learning_curve, found.error
-    # Bias² + noise takes the rounding, so that each row adds up as printed.
-    error, variance = (
-        np.array([float(f"{value:.{decimals_for(digits)}f}") for value in column])
-        for column in (table.error, table.variance)
-    )
-    cells = {
-        "rows": _counts(table.rows),
-        "bias² + noise": _errors(found, error - variance),
-        "variance": _errors(found, variance),
-        _loss(found): _errors(found, error),
-        "standard error": _errors(found, table.error_se),
+def _gain_columns(found: Findings, table: pd.DataFrame) -> dict[str, list[str]]:
+    units, error = found.units, found.error
+    ends = zip(table.gain_low, table.gain_high, strict=True)
+    return {
+        units.title: _texts(units, error * (1 - table.gain)),
+        "gain": [units.gain(gain, error) for gain in table.gain],
+        "90% interval": [units.interval(low, high, error) for low, high in ends],
     }
-    note = "Variance needs two disjoint training sets."
-    if table.variance.isna().all():
-        del cells["bias² + noise"], cells["variance"]
-        note = "With a time column or this loss, the error is not split into variance and the rest."
-    if found.seed_share >= 0.005:
-        note += f" The model’s own seed causes {seed_share(found)} of the variance."
-    return Table("Measured", cells, note)
 
 
-def comparison(found: "Diagnosis") -> Table:
-    table = found.comparison
-    ends = (_errors(found, table[f"difference{end}"]) for end in ("", "_low", "_high"))
+def term_shares(found: Findings) -> list[tuple[str, int]]:
+    """Each term's name and whole percent, such as ("bias², at least", 40). They add up to 100."""
+    if found.terms is None or found.solved or (found.doubt and found.limited_by == "unsure"):
+        return []
+    shares = apportioned(100 * np.array(found.terms.shares()), np.array(100.0))
+    names = "variance", "bias², at least", "noise, at most"
+    return list(zip(names, shares.astype(int).tolist(), strict=True))
+
+
+def terms_note(found: Findings) -> str:
+    return (
+        f"Shares of the {LOSSES[found.split_loss].title}. "
+        "Variance is carried on from half the rows."
+    )
+
+
+def terms(found: Findings) -> list[Table]:
+    shares = dict(term_shares(found))
+    cells = {"term": list(shares), "share": [f"{share}%" for share in shares.values()]}
+    title = f"What the {LOSSES[found.split_loss].title} is made of"
+    return [Table(title, cells)] if shares else []
+
+
+def steps(found: Findings) -> Table:
+    table = found.next_steps
+    note = "Each was measured on the same held-out rows as today’s model; more rows are forecast."
+    return Table("Every step tried", {"step": list(table.step)} | _gain_columns(found, table), note)
+
+
+def forecast(found: Findings) -> Table:
+    cells = {"rows": _counts(found.forecast.rows)} | _gain_columns(found, found.forecast)
+    cells["gain"][0], cells["90% interval"][0] = "today", ""
+    several = len(set(found.outlook.best)) > 1
+    return Table("The forecast", cells, "For the best model at each size." if several else "")
+
+
+def learning_curve(found: Findings) -> Table:
+    table, units = found.learning_curve, found.units
+    errors = np.abs(units.shown(table.error + table.error_se) - units.shown(table.error))
+    cells = {
+        "training rows": _counts(table.rows),
+        f"{units.title}, held out": _texts(units, table.error),
+        "standard error": [units.number(each) for each in errors],
+        "on the training rows": _texts(units, table.train_error),
+    }
+    note = "Some rows must be held out, so today’s figure carries this curve on to all of them."
+    if found.source.unit == "time":
+        note = "Each fit is trained on the rows just before those that it is scored on."
+    return Table("The learning curve, as measured", cells, note)
+
+
+def comparison(found: Findings) -> Table:
+    table, curves = found.comparison, found.curves
+    # Today's order was measured, which carrying the curves on must not overturn.
+    best = curves[str(table.index[0])].ahead.error
+    today = [
+        found.error if name == found.model else max(curves[name].ahead.error, best)
+        for name in table.index
+    ]
     cells = {
         "model": [with_setting(str(name), each) for name, each in table.setting.items()],
-        _loss(found): _errors(found, table.error),
-        "above the best (95% interval)": [
-            "" if call == BEST else f"{mean} ({low} to {high})"
-            for call, mean, low, high in zip(table.call, *ends, strict=True)
-        ],
+        f"{found.units.title} today": _texts(found.units, today),
         "call": list(table.call),
+        "with four times the rows": _texts(found.units, [curves[n].later for n in table.index]),
     }
-    note = f"Paired on the same folds, with up to {table.rows.max():,} training rows."
-    return Table("The models tried", cells, note)
+    return Table(
+        "The models compared", cells, "The call is a paired test on the same folds, at 5%."
+    )
 
 
-def segments(found: "Diagnosis", column: Any) -> Table:
-    table = found.by(column)
+def _row_units(found: Findings) -> tuple[Units, str]:
+    """With a note, if they cannot be those of the rest."""
+    if found.loss_name == found.row_loss:
+        return found.units, ""
+    units = Units.of_loss(found.row_loss, float(found.by_row.error.mean()))
+    return (
+        units,
+        f"The {found.units.title} has no value for single rows, so this is the {units.title}.",
+    )
+
+
+def segments(found: Findings, column: Any) -> Table:
+    table, (units, note) = found.by(column), _row_units(found)
     cells = {
-        "segment": [str(name) for name in table.index],
+        "segment": [shortened(name) for name in table.index],
         "rows": _counts(table.rows),
-        _loss(found): _errors(found, table.error),
-        "variance": _errors(found, table.variance),
+        units.title: _texts(units, table.error),
         "share of the error": [percent(share) for share in table.share],
     }
     name = table.index.name
-    title = "The error by segment" if name is None else f"The error by {name!r}"
-    return Table(title, cells, "Variance is in squared units, and for half of the training rows.")
+    by = "segment" if name is None else quoted(name) if isinstance(name, str) else f"column {name}"
+    return Table(f"The error by {by}", cells, note)
 
 
-def worst_positions(found: "Diagnosis", measure: str) -> Ints:
-    values = found.by_row[measure].to_numpy()
+def worst_positions(found: Findings) -> Ints:
+    values = found.by_row.error.to_numpy()
     return np.argsort(-values, kind="stable")[: min(_WORST_ROWS, (values > 0).sum())]
 
 
-def worst_rows(found: "Diagnosis", with_cells: bool = False) -> list[Table]:
-    """By error and by variance, where there are any."""
-    both = (_worst_by(found, measure, with_cells) for measure in ("error", "variance"))
-    return [table for table in both if table.cells["index"]]
-
-
-def _worst_by(found: "Diagnosis", measure: str, with_cells: bool) -> Table:
-    positions, values = worst_positions(found, measure), found.by_row[measure]
+def worst_rows(found: Findings, with_cells: bool) -> Table:
+    positions, errors, (units, note) = worst_positions(found), found.by_row.error, _row_units(found)
     cells = {
         "index": row_names(found, positions),
-        _loss(found) if measure == "error" else measure: _errors(found, values.iloc[positions]),
-        "share of it all": [f"{each / values.sum():.1%}" for each in values.iloc[positions]],
+        units.title.removeprefix("typical "): _texts(units, errors.iloc[positions]),
+        "share of the error": [f"{each / errors.sum():.1%}" for each in errors.iloc[positions]],
     }
     if with_cells:
-        named = [
-            ("target" if found.target is None else found.target, found.y),
-            *found.columns.items(),
-        ]
-        cells |= {f"{name} ": list(map(str, column.iloc[positions])) for name, column in named}
-    titles = {
-        "error": "Rows with the largest error",
-        "variance": "Rows with the least stable prediction",
+        source = found.source
+        target = "target" if source.target is None else source.target
+        for name, column in [(target, source.y), *source.features.items()]:
+            cells[f"{shortened(name)} "] = list(map(shortened, column.iloc[positions]))
+    return Table("The rows with the largest error", cells, note)
+
+
+def facts(found: Findings) -> dict[str, str]:
+    """What was diagnosed, for a reader who was not there."""
+    source = found.source
+
+    def names(columns: pd.DataFrame) -> str:
+        return joined(list(map(shortened, columns)), _COLUMNS_NAMED) if columns.shape[1] else ""
+
+    target = "not named" if source.target is None else shortened(source.target)
+    if source.classes:
+        counts = source.y.value_counts().items()
+        target += ": " + joined([f"{shortened(c)} ({n:,} rows)" for c, n in counts], _CLASSES_NAMED)
+    else:
+        low, high = (prose.rough(float(each)) for each in (source.y.min(), source.y.max()))
+        target += f": numbers from {low} to {high}"
+    folds = f"Each model was scored on rows that it had not seen, in {source.n_folds} splits"
+    if source.n_groups:
+        by = "" if source.group_column is None else f" by {shortened(source.group_column)}"
+        folds += f", which keep the {source.n_groups:,} groups{by} whole"
+    if source.unit == "time":
+        by = "" if source.time_column is None else f", in order of {shortened(source.time_column)}"
+        folds += f". It was trained on earlier rows and scored on later ones{by}"
+    said = {
+        "Table": ", ".join(
+            filter(None, [shortened(source.file or "", 120), f"{found.n_rows:,} rows"])
+        ),
+        "Target": target,
+        "Features": names(source.features),
+        "Not features": names(source.others),
+        "Method": f"{folds}.",
     }
-    return Table(titles[measure], cells)
+    return {name: text for name, text in said.items() if text}

@@ -1,26 +1,19 @@
 """A diagnosis in a few sentences, the most urgent first. They are plain text."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
 from pandas.api import types
 
-from bvlab._core.arrays import NEGLIGIBLE, Ints
-from bvlab.diagnosis.comparison import TIED, WORSE
+from bvlab._core.arrays import Ints
+from bvlab.diagnosis.comparison import TIED
+from bvlab.diagnosis.findings import Findings
+from bvlab.diagnosis.outlook import AT_FACTOR, FACTOR, REACH
+from bvlab.diagnosis.units import percent, quoted
 from bvlab.scene import prose
-from bvlab.stats.losses import LOSSES
 
-if TYPE_CHECKING:
-    from bvlab.diagnosis.result import Diagnosis
-
-#: The factor that the answer is about.
-FACTOR = 4
-MIN_ROWS_TO_TELL = 40
-#: An error below this share of the baseline's is rounding.
-SOLVED = 1e-9
-#: The shares of the error from which the variance, and the seed's part of it, are worth a word.
-_LARGE_VARIANCE, _LARGE_SEED_VARIANCE = 0.25, 0.05
+#: The share of the error from which the seed's part of the variance is worth a word.
+_LARGE_SEED_VARIANCE = 0.1
 _NAMED = 5
 _MORE = {
     "rows": "four times as many",
@@ -32,177 +25,281 @@ _MORE = {
 class Sentence(NamedTuple):
     lead: str
     rest: str
+    #: Whether it is a reason not to trust the rest.
+    warns: bool = False
 
     def __str__(self) -> str:
         return f"{self.lead} {self.rest}"
 
 
-def sentences(found: "Diagnosis") -> list[Sentence]:
-    each = _leak, _extreme_rows, _more_rows, _error, _order, _rivals, _seed
-    return [sentence for write in each if (sentence := write(found))]
+def sentences(found: Findings, goal: float | None = None) -> list[Sentence]:
+    """`goal` is an error to reach."""
+    warnings = _leak, _hidden_groups, _order, _extreme_rows
+    answers = _limit, _best_step, _more_rows, _better_later, _today, _seed
+    written = [write(found) for write in (*warnings, *answers)]
+    return list(filter(None, [*written, None if goal is None else _goal(found, goal)]))
 
 
-def amount(value: float, typical: float | None = None) -> str:
-    return prose.number(value, decimals_for(abs(value) if typical is None else typical))
-
-
-def decimals_for(typical: float) -> int:
-    """Three digits, which is more than a forecast knows."""
-    return max(2 - math.floor(math.log10(typical)), 0) if typical > NEGLIGIBLE else 3
-
-
-def percent(share: float) -> str:
-    return f"{share:z.0%}".replace("-", "−")
-
-
-def with_setting(model: str, setting: str) -> str:
-    return f"{model} ({setting})" if setting else model
-
-
-def row_names(found: "Diagnosis", positions: Ints) -> list[str]:
+def row_names(found: Findings, positions: Ints) -> list[str]:
     """Their index, unless that is text, which may well be private."""
     index = found.by_row.index
     numbered = types.is_integer_dtype(index) and index.is_unique
     return [str(index[position] if numbered else position) for position in positions]
 
 
-def _joined(names: list[str]) -> str:
-    if len(names) > _NAMED:
-        names = [*names[: _NAMED - 1], f"{len(names) - _NAMED + 1:,} more"]
+def joined(names: list[str], most: int = _NAMED) -> str:
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def _leak(found: "Diagnosis") -> Sentence | None:
-    if not found.leaks:
+def _leak(found: Findings) -> Sentence | None:
+    if not (leak := found.suspicions.leak):
         return None
-    names = _joined([repr(name) for name in found.leaks])
-    subject = (
-        f"column {names} alone gives" if len(found.leaks) == 1 else f"columns {names} each give"
-    )
+    names = joined([quoted(name) for name in leak.columns])
+    if leak.how == "counter":
+        rest = (
+            f"column {names} only counts the rows, and they are sorted by the target. "
+            "Drop it before you trust the rest."
+        )
+        return Sentence("Likely a leak:", rest, True)
+    if leak.how == "together":
+        finding = f"columns {names} together give the target exactly"
+    elif len(leak.columns) == 1:
+        finding = f"column {names} alone nearly gives the target away"
+    else:
+        finding = f"columns {names} each nearly give the target away"
+    advice = "Drop what is not known at the time of prediction before you trust the rest."
+    return Sentence("Likely a leak:", f"{finding}. {advice}", True)
+
+
+def _hidden_groups(found: Findings) -> Sentence | None:
+    if not (groups := found.suspicions.hidden_groups):
+        return None
+    rise = groups.ratio**0.5 if found.units.root else groups.ratio
     return Sentence(
-        "Likely a leak:",
-        f"{subject} the target almost exactly. Drop what is not known at the time of prediction "
-        "before you trust the rest.",
+        f"The rows come in groups, by {quoted(groups.column)}:",
+        f"a test model erred {percent(rise - 1)} more on values of it that it had not seen. "
+        "If you will predict for new ones, make it the group column.",
+        True,
     )
 
 
-def _extreme_rows(found: "Diagnosis") -> Sentence | None:
-    rows, errors = found.extreme_rows, found.by_row.error
+def _order(found: Findings) -> Sentence | None:
+    if (column := found.suspicions.ordered_by) is None:
+        return None
+    return Sentence(
+        f"The rows are in order of {quoted(column)},",
+        "and were shuffled here. To predict for later or new values of it, make it the time or "
+        "group column: the error may then be much higher.",
+        True,
+    )
+
+
+def _extreme_rows(found: Findings) -> Sentence | None:
+    rows, errors = found.suspicions.extreme_rows, found.by_row.error
     if not len(rows):
         return None
     carry = "One row carries" if len(rows) == 1 else f"{len(rows):,} rows carry"
     return Sentence(
         f"{carry} {prose.percent(errors.iloc[rows].sum() / errors.sum())} of the error,",
-        f"at index {_joined(row_names(found, rows))}. Check for mistakes there first; if the "
-        "values are real, try their logarithm or the absolute error.",
+        f"at index {joined(row_names(found, rows))}. Check for mistakes there first.",
+        True,
     )
 
 
-def _more_rows(found: "Diagnosis") -> Sentence:
-    if found.error <= SOLVED * found.baseline_error:
-        return Sentence(
-            "More rows would not help:",
-            "no error is left to remove. If that is a surprise, check whether "
-            "some columns together give the target away.",
+def _doubt(found: Findings) -> str:
+    """Why the table cannot tell."""
+    assert found.doubt
+    about, number, _ = found.doubt
+    if about == "class":
+        counts = found.source.y.value_counts()
+        rows = "1 row is" if number == 1 else f"{number} rows are"
+        if len(counts) > 2:
+            return f"only {rows} outside class {quoted(counts.index[0])}, too few to tell"
+        return f"only {rows} of class {quoted(counts.index[1])}, too few of that class to tell"
+    return {
+        "rows": f"{number:,} rows are too few to measure a learning curve of this model",
+        "groups": f"{number:,} groups are too few to tell",
+        "rise": "the error rose at the largest size, as it does before a peak",
+    }[about]
+
+
+def _limit(found: Findings) -> Sentence:
+    name = found.name
+    if found.solved and found.limited_by != "unsure":
+        return Sentence(f"Nothing limits {name}:", "no error is left to remove.")
+    if found.limited_by == "unsure":
+        if found.doubt:
+            why = _doubt(found)
+        elif len(found.next_steps) == 1:
+            why = "its variance is small, and bias cannot be told from noise without other models"
+        else:
+            why = "something may do better, but no gain is clear on these rows"
+        return Sentence(f"Cannot tell what limits {name}:", f"{why}.")
+    lead, rest = {
+        "variance": (
+            "Variance limits",
+            "its fit depends too much on which rows it happened to get",
+        ),
+        "bias": ("Bias limits", "it misses a pattern in the data"),
+        "both": (
+            "Bias and variance both limit",
+            "it misses a pattern, and its fit depends on which rows it happened to get",
+        ),
+        "noise": (
+            "Noise limits",
+            "most of its error is beyond every model that was tried on these columns",
+        ),
+    }[found.limited_by]
+    if found.latest_rows and found.limited_by == "bias":
+        rest = "it misses a change over time"
+    return Sentence(f"{lead} {name}:", f"{rest}.")
+
+
+def _change(found: Findings, gain: float, low: float, high: float) -> str:
+    """Such as "cut the typical miss from 5.0 to about 4.0, by 20% (90% interval 10% to 30%)"."""
+    units, error = found.units, found.error
+    verb = (
+        ("raise" if units.rises else "cut") if gain >= 0 else ("lower" if units.rises else "raise")
+    )
+    before, after = units.text(error), units.text(error * (1 - gain))
+    if gain < 0 < high or before == after:
+        ends = " to ".join(
+            sorted((units.text(error * (1 - end)) for end in (low, high)), key=_size)
         )
-    mean, low, high = (
-        percent(found.forecast[f"gain{end}"][FACTOR]) for end in ("", "_low", "_high")
+        return f"take the {units.title} from {before} to about {after} (90% interval {ends})"
+    if gain < 0:
+        return f"{verb} the {units.title} from {before} to about {after}"
+    return (
+        f"{verb} the {units.title} from {before} to about {after}, by {units.gain(gain, error)} "
+        f"(90% interval {units.interval(low, high, error)})"
     )
-    gain = (
-        f"{_MORE[found.unit]} would cut the {LOSSES[found.loss_name].title} by about {mean} "
-        f"(90% interval {low} to {high})."
-    )
+
+
+def _size(text: str) -> float:
+    return float(text.replace(",", "").replace("−", "-").rstrip("%"))
+
+
+def _best_step(found: Findings) -> Sentence | None:
+    tried = found.next_steps[found.next_steps.kind != "more_rows"]
+    helpful = found.helpful_steps[found.helpful_steps.kind != "more_rows"]
+    if tried.empty:
+        return None
+    if helpful.empty:
+        rows_help = found.more_rows_help == "yes" or found.latest_rows
+        lead = "No change to the model helps:" if rows_help else "Nothing that was tried helps:"
+        lead = "No change to the model helps yet:" if found.better_later else lead
+        return Sentence(lead, f"none of {prose.counted(len(tried), 'change')} shows a clear gain.")
+    step, _, gain, low, high, _ = helpful.iloc[0]
+    return Sentence(f"{step}:", f"that would {_change(found, gain, low, high)}.")
+
+
+def _more_rows(found: Findings) -> Sentence:
+    if found.solved and found.more_rows_help == "no":
+        return Sentence(
+            "More rows would not help.",
+            "If an exact fit is a surprise, check whether some columns give the target away.",
+        )
+    gain, low, high = (float(found.forecast[f"gain{end}"][FACTOR]) for end in ("", "_low", "_high"))
+    would = f"{_MORE[found.source.unit]} would {_change(found, gain, low, high)}."
     if found.more_rows_help == "yes":
-        tiny = found.error < 0.03 * found.baseline_error
+        later = found.outlook.best[AT_FACTOR]
+        lead = "More rows would help" + ("" if later == found.model else f", with {later}")
+        return Sentence(f"{lead}:", would)
+    if found.doubt and found.more_rows_help == "unsure":
+        if found.limited_by == "unsure":
+            return Sentence("Cannot tell whether more rows would help,", "for the same reason.")
+        return Sentence("Cannot tell whether more rows would help:", f"{_doubt(found)}.")
+    if found.latest_rows:
+        curve = found.learning_curve.set_index("rows").error
         return Sentence(
-            "More rows would help:", gain + " The error is already small, though." * tiny
-        )
-    if found.n_rows < MIN_ROWS_TO_TELL or len(found.learning_curve) < 2:
-        return Sentence(
-            "Cannot tell whether more rows would help:", "there are too few to measure a curve."
+            "More rows would not help, since older rows hurt:",
+            f"with only the latest {found.latest_rows:,}, the {found.units.title} was "
+            f"{found.units.text(curve[found.latest_rows])}.",
         )
     if found.more_rows_help == "unsure":
-        return Sentence("Unsure whether more rows would help:", f"{gain} {_advice(found)} first.")
-    return Sentence("More rows would not help much:", f"{gain} {_advice(found)} instead.")
+        drifts = " Older rows help only if the table has not changed since."
+        timed = found.source.unit == "time"
+        return Sentence("Unsure whether more rows would help:", would + (drifts if timed else ""))
+    return Sentence(f"More rows would not help{' much' if high > 0 else ''}:", would)
 
 
-def _advice(found: "Diagnosis") -> str:
-    curve = found.learning_curve
-    if found.unit == "time" and curve.error.iloc[-1] > 1.15 * curve.error.min():
-        best = curve.rows.iloc[int(curve.error.argmin())]
-        return f"Older rows seem to hurt, so try only the latest {best:,}"
-    shares = (found.learning_curve.variance / found.learning_curve.error).dropna()
-    if len(shares) and shares.iloc[-1] > _LARGE_VARIANCE:
-        return "Its fits vary a lot, so try a simpler setting or an average of many"
-    return "Try new features or another kind of model"
-
-
-def _error(found: "Diagnosis") -> Sentence:
-    own, base, loss = found.error, found.baseline_error, found.loss_name
-    units = "the target" if found.target is None else repr(found.target)
-    if loss == "squared":
-        own, base = np.sqrt([own, base])
-    numbers = [f"{each:.1%}" if loss == "error_rate" else amount(each) for each in (own, base)]
-    measure, constant = {
-        "squared": (
-            f"typically misses {units} by {numbers[0]} (root mean square)",
-            "predicting the average",
-        ),
-        "absolute": (f"misses {units} by {numbers[0]} on average", "predicting the median"),
-        "error_rate": (f"has an error rate of {numbers[0]}", "predicting the commonest class"),
-    }.get(loss, (f"has a {LOSSES[loss].title} of {numbers[0]}", "predicting the classes’ shares"))
-    rest = (
-        f"with your {found.n_rows:,} rows, {found.name} {measure}, "
-        f"against {numbers[1]} for {constant}."
+def _better_later(found: Findings) -> Sentence | None:
+    if not (name := found.better_later):
+        return None
+    who = name if name in found.comparison.index else "A more flexible model"
+    if name not in found.comparison.index and found.limited_by == "variance":
+        who = "Another model"
+    units = found.units
+    return Sentence(
+        f"{who} would gain far more from them:",
+        f"with four times the rows, {'it' if who == name else name} would reach about "
+        f"{units.text(found.curves[name].later)}.",
     )
+
+
+def _today(found: Findings) -> Sentence:
+    units, target = found.units, found.source.target
+    own, base = units.text(found.error), units.text(found.baseline_error)
+    measure = f"its {units.title} is {own}"
+    if units.root:
+        name = "the target" if target is None else quoted(target)
+        measure = f"it typically misses {name} by {own} (root mean square)"
+    rest = f"with your {found.n_rows:,} rows, {measure}, against {base} for ignoring the features."
+    rest += _rank(found)
     ratio = found.error / (found.baseline_error or 1)
     if found.beats_baseline:
         return Sentence("Today:", rest)
     if ratio > 1.2:
         skewed = " Class weights or overconfidence can do that to a model that ranks well."
-        return Sentence(
-            "Worse than ignoring the features:", rest + skewed * (loss in ("brier", "log"))
-        )
+        of_chances = found.loss_name in ("brier", "log")
+        return Sentence("Worse than ignoring the features:", rest + (skewed if of_chances else ""))
     return Sentence(
         "No clear signal yet:" if ratio > 0.8 else "Today, but varying much between folds:", rest
     )
 
 
-def _order(found: "Diagnosis") -> Sentence | None:
-    if found.ordered_by is None:
+def _rank(found: Findings) -> str:
+    calls: Any = found.comparison.call
+    if len(calls) == 1 or calls.index[0] != found.model:
+        return ""
+    tied = list(calls.index[calls == TIED])
+    close = f", too close to call against {joined(tied)}" if tied else ""
+    return f" It is the best of {len(calls)} models compared{close}."
+
+
+def _seed(found: Findings) -> Sentence | None:
+    error = found.curves[found.model].measured.split_error[-1]
+    if found.solved or not found.seed_variance > _LARGE_SEED_VARIANCE * error:
         return None
+    share = "most" if found.seed_share > 0.9 else prose.percent(found.seed_share)
     return Sentence(
-        f"The rows are in order of {found.ordered_by!r},",
-        "and were shuffled here. To predict for later or new values of it, make it the time or "
-        "group column: the error may then be much higher.",
+        f"Its own seed causes {share} of its variance:",
+        "averaging fits with several seeds removes that, with no new rows.",
     )
 
 
-def _rivals(found: "Diagnosis") -> Sentence | None:
-    calls = found.comparison.call
-    if len(calls) == 1:
-        return None
-    best, tied = str(calls.index[0]), list(calls.index[calls == TIED])
-    if calls[found.model] == WORSE:
-        return Sentence(f"{best} does better", "on the same folds, so try that first.")
-    if found.model != best:
-        return Sentence(f"{best} does a little better,", "but that is too close to call.")
-    lead = f"It is the best of the {len(calls)} models tried"
-    if not tied:
-        return Sentence(f"{lead},", "by a clear margin.")
-    return Sentence(f"{lead},", f"but it is too close to call against {_joined(tied)}.")
+def about_rows(rows: float) -> str:
+    """To two digits."""
+    return f"{round(rows, 1 - math.floor(math.log10(rows))):,.0f}"
 
 
-def seed_share(found: "Diagnosis") -> str:
-    return "most" if found.seed_share > 0.9 else prose.percent(found.seed_share)
-
-
-def _seed(found: "Diagnosis") -> Sentence | None:
-    if not found.seed_variance > max(
-        _LARGE_SEED_VARIANCE * found.error, SOLVED * found.baseline_error
-    ):
-        return None
+def _goal(found: Findings, goal: float) -> Sentence:
+    rows, low, high = found.outlook.rows_for(goal)
+    aim = f"{found.units.title} {found.units.text(goal)}"
+    if found.error <= goal:
+        return Sentence(f"Your goal, {aim}, is met", "with the rows that you have.")
+    if found.doubt and found.doubt.total:
+        return Sentence(f"Cannot tell how many rows your goal, {aim}, takes:", f"{_doubt(found)}.")
+    if math.isinf(rows):
+        luck = "" if math.isinf(low) else f" At best it takes {about_rows(low)}."
+        return Sentence(
+            f"Your goal, {aim}, is out of reach:",
+            f"{REACH} times the rows would likely not be enough.{luck}",
+        )
+    most = "out of reach" if math.isinf(high) else about_rows(high)
     return Sentence(
-        f"Its own seed causes {seed_share(found)} of its variance:",
-        "averaging fits with several seeds removes that, with no new rows.",
+        f"Your goal, {aim}, takes about {about_rows(rows)} rows",
+        f"(90% range: from {about_rows(low)} to {most}).",
     )

@@ -13,12 +13,13 @@ from bvlab.learners import LEARNERS, Batch, Learner
 from bvlab.learners.base import thinned
 from bvlab.resampling.cross_validation import (
     Scores,
+    Split,
     Validation,
     chosen_steps,
     cross_validate,
     shuffled,
 )
-from bvlab.resampling.splits import Split, repeated_splits
+from bvlab.resampling.splits import repeated_splits
 from bvlab.simulation.engine import simulate
 
 GRID = np.linspace(-1, 1, 101)

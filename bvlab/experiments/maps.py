@@ -89,7 +89,7 @@ def boundaries(result: Simulation, value: Any) -> Boundaries:
         np.broadcast_to(grid, (len(X), *grid.shape)),
         learner_seeds(result.seed, range(len(X))),
     )
-    _, fits, votes = result.learner.whole_path(Batch(X, y, at, seeds, labels), (value,))
+    _, fits, votes, _ = result.learner.whole_path(Batch(X, y, at, seeds, labels), (value,))
     # An estimator's own labels need not be its likeliest ones.
     return Boundaries(
         low, high, result.problem.truth(grid).mean, (fits if votes is None else votes)[0]

@@ -10,7 +10,6 @@ from bvlab.figures.boundaries import boundaries_chart
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import fits_chart, terms_along_x_chart
-from bvlab.figures.learning import learning_chart
 from bvlab.figures.tables import estimation_chart, validation_chart
 from bvlab.resampling.cross_validation import Validation
 from bvlab.scene.drawing import figure
@@ -28,7 +27,7 @@ def plot(result: Any, kind: str = "error", complexity: Any = None, log: bool = F
     Parameters
     ----------
     result : Simulation, Validation, Estimation or Diagnosis
-        A diagnosis gives its learning curve and forecast.
+        A diagnosis gives its learning curve and forecast, its "terms", or with one feature a fit.
     kind : {"error", "fits", "terms", "boundaries"}, default="error"
         The loss against complexity. A simulation with one feature also has the single fits, and
         the three terms along x; one of classes in two features has the decision boundaries.
@@ -49,7 +48,7 @@ def plot(result: Any, kind: str = "error", complexity: Any = None, log: bool = F
     'input x'
     """
     if hasattr(result, "forecast"):
-        return figure(learning_chart(result, log), {})
+        return figure(result.chart(kind, log), {})
     if not isinstance(result, PathResult):
         raise ValueError(
             f"result must come from simulate, validate, estimate or diagnose; "

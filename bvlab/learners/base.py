@@ -84,6 +84,8 @@ class Training:
     labels: tuple[Any, ...] | None = None
     #: Arguments for an estimator's `fit`.
     params: Mapping[str, Any] = field(default_factory=dict)
+    #: Whether a classifier that has no probabilities should give its decision function.
+    wants_margins: bool = False
 
     def batch(self) -> Batch:
         return Batch(
@@ -99,6 +101,8 @@ class Stage(NamedTuple):
     predictions: Floats
     #: The one-hot labels that it gives, if they need not be the likeliest ones.
     votes: Floats | None = None
+    #: A classifier's decision function for each class, if that was asked for.
+    margins: Floats | None = None
 
 
 class Learner(ABC):
@@ -209,6 +213,10 @@ class Learner(ABC):
     def only_task(self) -> str | None:
         """The task that the learner is meant for, whatever numbers the targets are."""
         return None if self.classifies else "regression"
+
+    def for_tables(self) -> Self:
+        """The learner as it is fitted to a user's table, where that differs from a simulation."""
+        return self
 
     def fits(self, value: Any, n_rows: int, n_features: int) -> bool:
         try:

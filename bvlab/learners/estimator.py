@@ -133,23 +133,25 @@ class Sklearn(Learner):
             )
             predict = _numbers if one.labels is None else _classes
             try:
-                predictions, votes = predict(
-                    self._clone(value, one.seed), replace(one, X=X, X_new=X_new)
+                predictions, *more = predict(
+                    self.configured(value, one.seed), replace(one, X=X, X_new=X_new)
                 )
             except Exception as error:
                 raise ValueError(f"The estimator {setting} failed: {error}") from error
             predictions = checks.finite_array(
                 f"The predictions of the estimator {setting}", predictions
             )
-            yield Stage(np.array([step]), predictions[None], None if votes is None else votes[None])
+            yield Stage(np.array([step]), predictions[None], *(each[None] for each in more))
 
-    def _clone(self, value: Any, seed: int) -> Any:
+    def configured(self, value: Any, seed: int | None = None) -> Any:
+        """A clone with that value of `param`. A seed fills its unset random states."""
         from sklearn.base import clone
 
         model = clone(self.estimator)
         if self.param is not None:
             model.set_params(**{self.param: clone(value, safe=False)})
-        _seed(model, count(seed))
+        if seed is not None:
+            _seed(model, count(seed))
         return model
 
 
@@ -204,13 +206,16 @@ def _seed(model: Any, seeds: Iterator[int]) -> None:
         visit(each)
 
 
-def _numbers(model: Any, one: Training) -> tuple[Floats, None]:
+def _numbers(model: Any, one: Training) -> tuple[Floats, ...]:
     model.fit(one.X, (one.y[0] if len(one.y) == 1 else one.y.T).copy(), **one.params)
-    return np.reshape(model.predict(one.X_new), (n_rows_of(one.X_new), len(one.y))).T, None
+    return (np.reshape(model.predict(one.X_new), (n_rows_of(one.X_new), len(one.y))).T,)
 
 
-def _classes(model: Any, one: Training) -> tuple[Floats, Floats]:
-    """Probabilities and votes, (classes, points). A class that the rows lack gets neither."""
+def _classes(model: Any, one: Training) -> tuple[Floats, ...]:
+    """Probabilities, votes and perhaps margins, each (classes, points).
+
+    A class that the rows lack gets no probability and no vote.
+    """
     seen = one.y.sum(axis=1) > 0
     if seen.sum() == 1:
         # Many classifiers refuse a single class.
@@ -220,9 +225,14 @@ def _classes(model: Any, one: Training) -> tuple[Floats, Floats]:
     model.fit(one.X, names[one.y.argmax(axis=0)], **one.params)
     # Its own labels, since a threshold or a calibration can make them differ from the likeliest.
     votes = (names[:, None] == np.ravel(model.predict(one.X_new))).astype(float)
-    if not hasattr(model, "predict_proba"):
+    if hasattr(model, "predict_proba"):
+        probabilities = np.asarray(model.predict_proba(one.X_new)).T
+        return (names[:, None] == model.classes_) @ probabilities, votes
+    if not (one.wants_margins and hasattr(model, "decision_function")):
         return votes, votes
-    return (names[:, None] == model.classes_) @ np.asarray(model.predict_proba(one.X_new)).T, votes
+    margins = np.asarray(model.decision_function(one.X_new)).T
+    margins = np.array([-margins, margins]) if margins.ndim == 1 else margins
+    return votes, votes, (names[:, None] == model.classes_) @ margins
 
 
 def _names_for(model: Any, labels: tuple[Any, ...], seen: Bools) -> NDArray[Any]:

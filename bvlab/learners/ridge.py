@@ -1,7 +1,8 @@
 """Ridge regression: one singular value decomposition serves every penalty."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,13 +17,15 @@ _ROWS_AT_ONCE = 4000
 class Ridge(Learner):
     """Least squares plus a penalty times the squared coefficients.
 
-    With one feature the coefficients are those of Gaussian bumps across its range; with several,
-    those of the columns. The intercept is not penalised.
+    The coefficients are those of the columns, and the intercept is not penalised.
 
     Parameters
     ----------
     values : iterable of float, optional
         The penalties to try. By default, a range that suits the size of the data.
+    bumps : bool, optional
+        Whether a lone feature is replaced by Gaussian bumps across its range, so that the fit can
+        bend. By default it is in `simulate`, and it is not on a table.
 
     Examples
     --------
@@ -37,6 +40,15 @@ class Ridge(Learner):
     axis = Axis("λ", "penalty λ", log=True, falling=True)
     linear = True
 
+    def __init__(self, values: Iterable[float] | None = None, *, bumps: bool | None = None) -> None:
+        super().__init__(values)
+        self.bumps = bumps
+
+    def for_tables(self) -> Self:
+        other = copy(self)
+        other.bumps = bool(self.bumps)
+        return other
+
     def check_value(self, value: Any) -> float:
         return checks.finite_number("Each penalty in values", value, low=0)
 
@@ -45,7 +57,7 @@ class Ridge(Learner):
         return [float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5)]
 
     def predict_path(self, batch: Batch, values: tuple[float, ...]) -> Floats:
-        design, new = basis(batch.X, batch.X), basis(batch.X, batch.X_new)
+        design, new = self._basis(batch.X, batch.X), self._basis(batch.X, batch.X_new)
         centre, level = design.mean(axis=1, keepdims=True), batch.y.mean(axis=2, keepdims=True)
         left, sizes, right = np.linalg.svd(design - centre, full_matrices=False)
         sizes = np.where(sizes > 1e-12 * sizes[:, :1], sizes, np.inf)[:, None]
@@ -59,7 +71,7 @@ class Ridge(Learner):
 
     def alone(self, one: Training, values: tuple[float, ...]) -> Iterator[Stage]:
         """From the columns' products, which are far smaller than a long table."""
-        design, new = (basis(one.X[None], at[None])[0] for at in (one.X, one.X_new))
+        design, new = (self._basis(one.X[None], at[None])[0] for at in (one.X, one.X_new))
         centre, level = design.mean(axis=0), one.y.mean(axis=1, keepdims=True)
         gram, moments = 0, 0
         for first in range(0, len(design), _ROWS_AT_ONCE):
@@ -76,6 +88,9 @@ class Ridge(Learner):
         yield Stage(
             slice(None), (flat @ (new - centre).T).reshape(len(values), len(level), -1) + level
         )
+
+    def _basis(self, X: Floats, at: Floats) -> Floats:
+        return at if self.bumps is False else basis(X, at)
 
 
 def basis(X: Floats, at: Floats) -> Floats:

@@ -40,6 +40,11 @@ def repeats_of(data: Dataset, parts: int, n_repeats: int, seed: int) -> list[Rep
     else:
         block, n_trainable, n_blocks = _blocks_in_time(data.groups, data.time)
         scorable = np.flatnonzero(block >= n_trainable)
+        if (block < 0).mean() > 0.4:
+            data.warnings.append(
+                f"{(block < 0).sum():,} earlier rows are left out, because their groups go on "
+                "into the later rows. Give groups or time alone to use them all."
+            )
     per_set = max(n_blocks // parts, 1)
     n_sets = min(n_trainable // per_set, _MAX_SETS)
 

@@ -1,15 +1,13 @@
-"""A table's columns as numbers, prepared for the built-in learners inside each training split."""
+"""A table's columns as numbers and codes."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
-from sklearn.impute import SimpleImputer
-from sklearn.model_selection import KFold
-from sklearn.preprocessing import OneHotEncoder, TargetEncoder
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats, Ints
@@ -18,6 +16,39 @@ from bvlab._core.arrays import Floats, Ints
 MAX_CATEGORIES = 20
 #: Rows × prepared columns. As numbers they take 1.6 GB.
 MAX_CELLS = 200_000_000
+#: The code of a category that a reader has not met. A missing value's is -1.
+UNSEEN = -2
+
+
+@dataclass(frozen=True)
+class Reader:
+    """How one column becomes numbers or codes, kept so that later rows are read the same way."""
+
+    name: Any
+    #: Dates and durations count in seconds from here.
+    origin: Any = None
+    categories: "pd.Index[Any] | None" = None
+
+    @classmethod
+    def of(cls, name: Any, given: "pd.Series[Any]") -> "Reader":
+        column = _retyped(given)
+        if types.is_datetime64_any_dtype(column) or types.is_timedelta64_dtype(column):
+            return cls(name, origin=column.min())
+        if types.is_numeric_dtype(column):
+            return cls(name)
+        return cls(name, categories=pd.Index(column.dropna().unique(), dtype=object))
+
+    def read(self, given: "pd.Series[Any]") -> Any:
+        if self.categories is not None:
+            codes, found = pd.factorize(given)
+            places = self.categories.get_indexer(pd.Index(found, dtype=object))
+            return np.r_[np.where(places < 0, UNSEEN, places), -1][codes]
+        if given.isna().all():
+            return np.full(len(given), np.nan)
+        column = _retyped(given)
+        if self.origin is not None:
+            column = (column - self.origin).dt.total_seconds()
+        return _finite(f"Column {self.name!r} of X", column.to_numpy(float, na_value=np.nan))
 
 
 @dataclass(frozen=True)
@@ -26,13 +57,15 @@ class Columns:
 
     #: (rows, numeric columns), with NaN for missing values.
     numbers: Floats
-    #: (rows, columns) of codes, with -1 for missing values: those with few categories, and many.
+    #: (rows, columns) of codes: those with few categories, and those with many.
     few: Ints
     many: Ints
+    readers: list[Reader]
     remarks: list[str]
 
     @classmethod
-    def of(cls, X: Any) -> "Columns":
+    def of(cls, X: Any, readers: list[Reader] | None = None) -> "Columns":
+        """With the `readers` of an earlier table, it is read as that one was."""
         if len(X.shape if hasattr(X, "shape") else np.shape(X[:1])) > 2:
             raise ValueError(
                 "For a built-in learner, X must have rows and columns and no more axes."
@@ -40,64 +73,49 @@ class Columns:
         if hasattr(X, "toarray"):
             check_cells(*X.shape)
             X = X.toarray()
-        if isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "fiub":
+        if not readers and isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "fiub":
             none = np.empty((len(X), 0), np.int64)
-            return cls(_finite("X", np.asarray(X, float)), none, none, [])
+            return cls(_finite("X", np.asarray(X, float)), none, none, [], [])
         frame, numbers, remarks = as_frame(X), [], []
+        readers = readers or [Reader.of(name, column) for name, column in frame.items()]
+        names = [reader.name for reader in readers]
+        if frame.columns.is_unique and set(names) <= set(frame.columns):
+            frame = frame if names == list(frame.columns) else frame[names]
         few: list[Ints] = []
         many: list[Ints] = []
-        for name, given in frame.items():
-            column = _retyped(given)
-            if types.is_datetime64_any_dtype(column) or types.is_timedelta64_dtype(column):
-                column = (column - column.min()).dt.total_seconds()
-            if types.is_numeric_dtype(column):
-                numbers.append(
-                    _finite(f"Column {name!r} of X", column.to_numpy(float, na_value=np.nan))
-                )
-                if types.infer_dtype(given) == "string":
+        for reader, (name, column) in zip(readers, frame.items(), strict=True):
+            if reader.categories is None:
+                numbers.append(reader.read(column))
+                if types.infer_dtype(column) == "string":
                     remarks.append(
                         f"Column {name!r} is text, and is read as numbers or dates. "
                         "Make it categorical if that is wrong."
                     )
-                continue
-            codes, categories = pd.factorize(column)
-            (few if len(categories) <= MAX_CATEGORIES else many).append(codes)
-            if len(categories) > MAX_CATEGORIES:
+            elif len(reader.categories) <= MAX_CATEGORIES:
+                few.append(reader.read(column))
+            else:
+                many.append(reader.read(column))
                 remarks.append(
-                    f"Column {name!r} has {len(categories):,} categories, so each is replaced "
-                    "by its mean target in other training rows."
+                    f"Column {name!r} has {len(reader.categories):,} categories, so each is "
+                    "replaced by its mean target in other training rows."
                 )
         few_codes, many_codes = (
             np.array(each, np.int64).reshape(-1, len(frame)).T for each in (few, many)
         )
-        return cls(np.reshape(numbers, (-1, len(frame))).T, few_codes, many_codes, remarks)
+        return cls(np.reshape(numbers, (-1, len(frame))).T, few_codes, many_codes, readers, remarks)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.numbers.sum()))
 
     def width(self, n_outputs: int = 1) -> int:
         """The most columns that preparation can give."""
         one_hot = sum(len(np.unique(column)) for column in self.few.T)
         return self.numbers.shape[1] + one_hot + self.many.shape[1] * n_outputs
 
-    def prepared(
-        self, train: Ints, new: Ints, targets: Floats | None, scale: bool
-    ) -> tuple[Floats, Floats]:
-        """The training rows and the new rows, by what is learned from the training rows alone.
-
-        `targets` are the training rows', (outputs, rows), if any column has many categories.
-        """
-        rows, n_train = np.concatenate([train, new]), len(train)
-        both = self.numbers[rows]
-        if np.isnan(both.sum()):
-            both = _transformed(
-                SimpleImputer(strategy="median", keep_empty_features=True), both, n_train
-            )
-        if targets is not None:
-            both = np.hstack([both, *(_mean_targets(self.many[rows], y) for y in targets)])
-        if scale:
-            _standardise(both, n_train)
-        if self.few.size:
-            encoder = OneHotEncoder(sparse_output=False, handle_unknown="ignore")
-            both = np.hstack([both, _transformed(encoder, self.few[rows], n_train)])
-        return both[:n_train], both[n_train:]
+    def take(self, rows: Ints) -> "Columns":
+        """A copy of some of the rows."""
+        return replace(self, numbers=self.numbers[rows], few=self.few[rows], many=self.many[rows])
 
 
 def as_frame(X: Any) -> pd.DataFrame:
@@ -143,25 +161,3 @@ def _retyped(column: "pd.Series[Any]") -> "pd.Series[Any]":
         if kind == "string":
             return pd.to_datetime(column, format="ISO8601", utc=True)
     return column
-
-
-def _standardise(both: Floats, n_train: int) -> None:
-    """In place, since a table can be most of the memory."""
-    both -= both[0].copy()
-    both -= both[:n_train].mean(axis=0)
-    spread = np.sqrt(np.einsum("rc,rc->c", both[:n_train], both[:n_train]) / n_train)
-    both /= np.where(spread > 0, spread, 1)
-
-
-def _transformed(transformer: Any, both: Any, n_train: int) -> Floats:
-    return transformer.set_output(transform="default").fit(both[:n_train]).transform(both)
-
-
-def _mean_targets(codes: Ints, y: Floats) -> Floats:
-    """A training row's own target is kept out of its code, by cross-fitting."""
-    encoder = TargetEncoder(target_type="continuous").set_output(transform="default")
-    means, rows = np.empty(codes.shape), np.arange(len(y))
-    folds = KFold(min(5, len(y))).split(rows) if len(y) > 1 else [(rows, rows)]
-    for fitted, coded in (*folds, (rows, np.arange(len(y), len(codes)))):
-        means[coded] = encoder.fit(codes[fitted], y[fitted]).transform(codes[coded])
-    return means

@@ -1,5 +1,7 @@
 """Finds rows that were copied. A copy in the training set would give away its twin."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -9,6 +11,18 @@ from bvlab._core.randomness import scramble
 
 _CONTINUOUS = 20
 _COLUMNS_TRIED_FIRST = 16
+
+
+def identifiers(frame: pd.DataFrame) -> list[Any]:
+    """The columns of whole numbers or text in which no value repeats, unless all are like that."""
+
+    def identifies(column: "pd.Series[Any]") -> bool:
+        if pd.api.types.is_float_dtype(column) and (column.head(100) % 1).any():
+            return False
+        return not pd.api.types.is_datetime64_any_dtype(column) and column.is_unique
+
+    found = [name for name, column in frame.items() if identifies(column)]
+    return found if len(found) < frame.shape[1] else []
 
 
 def copies(frame: pd.DataFrame) -> Ints:

@@ -12,13 +12,14 @@ from bvlab._core.arrays import Floats, Ints, Progress
 from bvlab._core.randomness import learner_seeds
 from bvlab.learners import Learner
 from bvlab.learners.base import Stage
-from bvlab.resampling.splits import Split
 from bvlab.stats.losses import LOSSES
 from bvlab.stats.paths import PathResult
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+#: The training rows and the held-out rows.
+Split = tuple[Ints, Ints]
 RULES = ("lowest", "one_se")
 #: The training loss is read from at most this many of a split's training rows.
 _TRAINING_ROWS_SCORED = 2000

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Mapping
+from copy import copy
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -17,9 +18,9 @@ from bvlab.learners import Learner, Sklearn
 from bvlab.learners.base import Stage, Training
 from bvlab.learners.estimator import n_rows_of
 from bvlab.resampling.columns import Columns, as_frame, check_cells
-from bvlab.resampling.copies import copies
-from bvlab.resampling.cross_validation import shuffled
-from bvlab.resampling.splits import Split
+from bvlab.resampling.copies import copies, identifiers
+from bvlab.resampling.cross_validation import Split, shuffled
+from bvlab.resampling.preparation import Encoder, informative
 
 TASKS = ("regression", "classification")
 MAX_CLASSES = 100
@@ -52,6 +53,14 @@ class Dataset:
         #: What may change a result, and what only says how the table was read.
         self.warnings: list[str] = []
         self.notes: list[str] = []
+        #: Whether columns of X were taken out of it, to serve as the target, groups or time.
+        self.lost_columns = any(isinstance(each, str) for each in (y, groups, time))
+        if isinstance(time, str):
+            self.notes.append(
+                f"Column {time!r} orders the rows, and is no longer a feature. "
+                f"To keep it as one, give time=X[{time!r}]."
+            )
+        self._identifiers: list[Any] = []
         groups, time = self._take_column("groups", groups), self._take_column("time", time)
         several = np.ndim(y) == 2 and np.shape(y)[1] > 1
         outputs = [column for _, column in as_frame(y).items()] if several else [y]
@@ -74,6 +83,8 @@ class Dataset:
             if self.task == TASKS[1]
             else checks.finite_array("For regression, y", [each.to_numpy() for each in ys])
         )
+        #: The names of the columns that have those roles, where they have names.
+        self.group_name, self.time_name = (getattr(each, "name", None) for each in (groups, time))
         self.given_groups = None if groups is None else pd.factorize(groups)[0]
         #: Each row's rank in time, equal for equal times.
         self.time = None if time is None else _ranks_in_time(time)
@@ -106,8 +117,9 @@ class Dataset:
             parted = any(
                 np.isin(self.groups[held], self.groups[train]).any() for train, held in splits or ()
             )
+            ids = " and ".join(map(repr, self._identifiers))
             said.append(
-                f"{count:,} row(s) are exact copies of others. "
+                f"{count:,} row(s) are exact copies of others{ids and f', apart from {ids}'}. "
                 + (
                     "These splits put copies on both sides, so the losses are too low. "
                     "Give cv a number to keep them together."
@@ -122,13 +134,19 @@ class Dataset:
             if remark not in self.notes:
                 warnings.warn(remark, stacklevel=3)
 
+    def without_params(self) -> "Dataset":
+        """For a model that is not the one whose `fit` they are meant for."""
+        other = copy(self) if self.params else self
+        other.params = {}
+        return other
+
     def width_for(self, learner: Learner) -> int:
         """The most columns that it gets, or 1 if it prepares them itself."""
-        return 1 if learner.takes_tables else self._width
+        return 1 if learner.takes_tables else self.prepared_width
 
     @cached_property
-    def _width(self) -> int:
-        return self.columns.width(len(self._informative(self.targets)))
+    def prepared_width(self) -> int:
+        return self.columns.width(len(self._informative))
 
     def values_for(self, learner: Learner, n_rows: int) -> tuple[Any, ...]:
         """Also refuses a table that the learner cannot take."""
@@ -140,7 +158,13 @@ class Dataset:
         return learner.values_for(n_rows, width)
 
     def predict(
-        self, learner: Learner, values: tuple[Any, ...], train: Ints, new: Ints, seed: int
+        self,
+        learner: Learner,
+        values: tuple[Any, ...],
+        train: Ints,
+        new: Ints,
+        seed: int,
+        margins: bool = False,
     ) -> Iterator[Stage]:
         """The path at the new rows, from fits to the training rows."""
         if isinstance(learner, Sklearn) and learner.takes_tables:
@@ -153,21 +177,17 @@ class Dataset:
                 X, X_new = (_safe_indexing(each, train, axis=1) for each in (X, X_new))
         else:
             train = shuffled(train, seed)
-            targets = self._informative(self.targets)[:, train] if self.columns.many.size else None
-            X, X_new = self.columns.prepared(train, new, targets, self.scale)
-        params = {name: self._of_rows(value, train) for name, value in self.params.items()}
-        return learner.stages(
-            Training(X, self.targets[:, train], X_new, seed, self.labels, params), values
-        )
+            encoder, columns = Encoder(self.scale), self.columns
+            targets = self._informative[:, train]
+            X = encoder.fit_transform(columns.take(train), targets, columns.has_gaps)
+            X_new = encoder.transform(columns.take(new))
+        params = of_rows(self.params, train, len(self))
+        one = Training(X, self.targets[:, train], X_new, seed, self.labels, params, margins)
+        return learner.for_tables().stages(one, values)
 
-    def _informative(self, targets: Floats) -> Floats:
-        """The second of two classes says nothing that the first does not."""
-        return targets[:1] if len(self.labels or ()) == 2 else targets
-
-    def _of_rows(self, value: Any, rows: Ints) -> Any:
-        """An argument with an entry for each row, such as sample weights, is split with them."""
-        sized = getattr(value, "shape", ()) or isinstance(value, list | tuple)
-        return _safe_indexing(value, rows) if sized and n_rows_of(value) == len(self) else value
+    @property
+    def _informative(self) -> Floats:
+        return informative(self.targets, self.labels is not None)
 
     def _take_column(self, name: str, given: Any) -> "pd.Series[Any] | None":
         """One value a row. Text names a column of X, which then stops being a feature."""
@@ -210,7 +230,7 @@ class Dataset:
         if not 2 <= len(labels) <= MAX_CLASSES:
             raise ValueError(
                 f"For classification, y must have from 2 to {MAX_CLASSES} classes; "
-                f"got {len(labels):,}."
+                + (f"got {len(labels):,}." if len(labels) > 1 else "got 1: it is constant.")
             )
         check_cells(len(y), len(labels), "classes")
         self.labels = tuple(labels.tolist())
@@ -229,10 +249,23 @@ class Dataset:
             else as_frame(self.X)
         )
         try:
+            # A copy often gets a fresh id.
+            self._identifiers = identifiers(frame)
+            frame = frame.drop(columns=self._identifiers) if self._identifiers else frame
             parts = [frame.reset_index(drop=True), *(y.to_frame() for y in ys)]
             return copies(pd.concat(parts, axis=1, ignore_index=True))
         except TypeError:  # Cells that hold lists or the like.
             return np.arange(len(self))
+
+
+def of_rows(params: Mapping[str, Any], rows: Ints, n_rows: int) -> dict[str, Any]:
+    """An argument with an entry for each row, such as sample weights, is split with them."""
+
+    def split(value: Any) -> Any:
+        sized = getattr(value, "shape", ()) or isinstance(value, list | tuple)
+        return _safe_indexing(value, rows) if sized and n_rows_of(value) == n_rows else value
+
+    return {name: split(value) for name, value in params.items()}
 
 
 def guess_task(y: "pd.Series[Any]") -> str:

@@ -1,23 +1,27 @@
 """The folds of a learning curve: held-out rows, and nested training sets to score on them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
 
 from bvlab._core.arrays import Ints
 from bvlab._core.randomness import Stream, generator
+from bvlab.resampling.cross_validation import Split
 from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.splits import (
     GROUPS_SPAN_TIME,
-    Split,
+    new_groups_later,
     repeated_splits,
     shuffled_splits,
     split_in_time,
+    wastes_rows,
 )
 
 FOLDS = 5
 MIN_GROUPS = 3
+#: With fewer groups, another shuffle would mostly give the same folds again.
+FEW_GROUPS = 10
 #: Each is half the size of the one before.
 _LEVELS = 4
 _MIN_ROWS_FITTED = 8
@@ -53,20 +57,31 @@ class Fold:
     levels: list[Level]
     #: Two random halves of them. Without a time order, that is the second level.
     halves: Level
-    #: Whether even the largest level leaves some of the training rows out.
-    sampled: bool = False
+    #: The rows that it could train on. A budget may leave even the largest level with fewer.
+    n_train: int
+
+    @property
+    def sampled(self) -> bool:
+        return self.levels[0].n_rows < self.n_train
 
 
 def outer_splits(data: Dataset, seed: int) -> list[Split]:
     """Shuffled folds, repeated on small tables; or the last third of the time, in stretches."""
     if data.time is not None:
-        return _last_stretches(data, data.time)
+        return _last_stretches(data, data.time, seed)
     n_groups = int(data.groups.max()) + 1
     if n_groups < MIN_GROUPS:
         what = "distinct rows in X" if data.given_groups is None else "values in groups"
         raise ValueError(f"There must be at least {MIN_GROUPS} {what}; got {n_groups}.")
+    if n_groups >= FEW_GROUPS:
+        return repeated_splits(data.groups, data.classes, FOLDS, repeats_for(len(data)), seed)
     n_folds = min(FOLDS, n_groups)
-    return repeated_splits(data.groups, data.classes, n_folds, repeats_for(len(data)), seed)
+    if data.classes is not None:
+        # Where a group has one class, holding it out alone would tilt the training rows against it.
+        classes = np.unique(np.c_[data.groups, data.classes], axis=0)[:, 1]
+        if len(classes) == n_groups and (fewest := np.bincount(classes).min()) > 1:
+            n_folds = min(n_folds, int(fewest))
+    return repeated_splits(data.groups, data.classes, n_folds, 1, seed)
 
 
 def repeats_for(n_rows: int) -> int:
@@ -75,7 +90,9 @@ def repeats_for(n_rows: int) -> int:
 
 def folds_within(data: Dataset, splits: list[Split], seed: int, budget: float) -> list[Fold]:
     """As many as `budget` fitted rows allow. If that is not even one, its rows are sampled."""
-    affordable = budget / (FITTED_PER_FOLD * len(splits[0][0]))
+    # In time, each size is tuned on fits of its own.
+    per_fold = FITTED_PER_FOLD + (data.time is not None)
+    affordable = budget / (per_fold * len(splits[0][0]))
     n_folds = int(min(max(affordable, 1), len(splits)))
     n_folds -= n_folds % FOLDS if FOLDS < n_folds < len(splits) else 0
     nest = _shuffled_fold if data.time is None else _fold_in_time
@@ -84,7 +101,7 @@ def folds_within(data: Dataset, splits: list[Split], seed: int, budget: float) -
         for number, split in enumerate(splits[:n_folds])
     ]
     n_levels = min(len(fold.levels) for fold in folds)
-    return [Fold(fold.held, fold.levels[:n_levels], fold.halves, affordable < 1) for fold in folds]
+    return [replace(fold, levels=fold.levels[:n_levels]) for fold in folds]
 
 
 def _seed(rng: np.random.Generator) -> int:
@@ -107,7 +124,7 @@ def _shuffled_fold(data: Dataset, split: Split, share: float, rng: np.random.Gen
         pairs.append(tuple(Fit(r, _seed(rng), s) for r, s in zip(sets, spares, strict=True)))
     whole = Fit(np.sort(np.concatenate([fit.rows for fit in pairs[0]])), _seed(rng))
     levels = [Level(*each) for each in pairwise([(whole,), *pairs, pairs[-1]])]
-    return Fold(held, levels[:2] + _large_enough(data, levels[2:_LEVELS]), levels[1])
+    return Fold(held, levels[:2] + _large_enough(data, levels[2:_LEVELS]), levels[1], len(train))
 
 
 def _large_enough(data: Dataset, levels: list[Level]) -> list[Level]:
@@ -140,7 +157,7 @@ def _two_chains(data: Dataset, train: Ints, rng: np.random.Generator) -> list[_C
     return chains
 
 
-def _last_stretches(data: Dataset, time: Ints) -> list[Split]:
+def _last_stretches(data: Dataset, time: Ints, seed: int) -> list[Split]:
     """Each is predicted from the same number of rows, which end where it begins."""
     if time.max() + 1 < MIN_GROUPS:
         raise ValueError(
@@ -148,12 +165,13 @@ def _last_stretches(data: Dataset, time: Ints) -> list[Split]:
         )
     starts = np.quantile(time, np.linspace(2 / 3, 1, FOLDS + 1)[:-1], method="higher")
     edges = [*np.unique(starts.clip(2)), time.max() + 1]
-    splits = []
-    for start, stop in pairwise(edges):
-        train, held = split_in_time(data.groups, time, start, stop)
-        if len(np.unique(data.groups[train])) < 2 or len(train) < 4:
-            raise ValueError(GROUPS_SPAN_TIME)
-        splits.append((train[time[train].argsort(kind="stable")], held))
+    splits = [split_in_time(data.groups, time, start, stop) for start, stop in pairwise(edges)]
+    if wastes_rows(splits, time):
+        n_groups = len(np.unique(data.groups[time >= edges[0]]))
+        splits = new_groups_later(data, edges[0], min(FOLDS, n_groups), seed)
+    if any(len(np.unique(data.groups[train])) < 2 or len(train) < 4 for train, _ in splits):
+        raise ValueError(GROUPS_SPAN_TIME)
+    splits = [(train[time[train].argsort(kind="stable")], held) for train, held in splits]
     n_rows = min(len(train) for train, _ in splits)
     # The latest first, for a budget that does not reach to all.
     return [(train[-n_rows:], held) for train, held in reversed(splits)]
@@ -173,4 +191,4 @@ def _fold_in_time(data: Dataset, split: Split, share: float, rng: np.random.Gene
     newest = levels[0].fits[0].rows
     sets = [np.intersect1d(chain.rows, newest) for chain in chains]
     halves = Level(tuple(Fit(rows, _seed(rng)) for rows in sets), levels[1].tuning)
-    return Fold(held, levels[:2] + _large_enough(data, levels[2:]), halves)
+    return Fold(held, levels[:2] + _large_enough(data, levels[2:]), halves, len(train))

@@ -1,6 +1,7 @@
 """Which rows train and which are held out."""
 
 from collections.abc import Iterable, Sized
+from copy import copy
 from itertools import pairwise
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, cast
@@ -10,12 +11,13 @@ import numpy as np
 from bvlab._core import checks
 from bvlab._core.arrays import Ints
 from bvlab._core.randomness import Stream, generator
+from bvlab.resampling.cross_validation import Split
 
 if TYPE_CHECKING:
     from bvlab.resampling.dataset import Dataset
 
-Split = tuple[Ints, Ints]
 MAX_SPLIT_ROWS = 50_000_000
+_GROUP_FOLDS = 3
 
 
 def make_splits(data: "Dataset", cv: Any, repeats: int, seed: int) -> list[Split]:
@@ -24,7 +26,7 @@ def make_splits(data: "Dataset", cv: Any, repeats: int, seed: int) -> list[Split
     if repeats > 1 and not shuffled:
         raise ValueError("repeats needs shuffled rows: a number for cv, and no time order.")
     if not isinstance(cv, Real | str):
-        return _given_splits(data, cv)
+        return _given_splits(data, cv, seed)
     n_groups = int((data.groups if data.time is None else data.time).max()) + 1
     if cv == "loo" and data.time is None:
         cv = n_groups
@@ -42,7 +44,7 @@ def make_splits(data: "Dataset", cv: Any, repeats: int, seed: int) -> list[Split
     elif n_groups < 2:
         raise ValueError("A hold-out split needs at least 2 groups or times; there is 1.")
     if data.time is not None:
-        return _forward_splits(data, data.time, cv)
+        return _forward_splits(data, data.time, cv, seed)
     return repeated_splits(data.groups, data.classes, cv, repeats, seed)
 
 
@@ -70,7 +72,7 @@ def shuffled_splits(
     return [(np.flatnonzero(~held), np.flatnonzero(held)) for held in masks]
 
 
-def _forward_splits(data: "Dataset", time: Ints, cv: float) -> list[Split]:
+def _forward_splits(data: "Dataset", time: Ints, cv: float, seed: int) -> list[Split]:
     """Each fold trains on the past and is scored on the next stretch of time."""
     n_times = int(time.max()) + 1
     if cv < 1:
@@ -78,8 +80,36 @@ def _forward_splits(data: "Dataset", time: Ints, cv: float) -> list[Split]:
     else:
         edges = np.arange(1, cv + 2) * n_times // (cv + 1)
     splits = [split_in_time(data.groups, time, start, stop) for start, stop in pairwise(edges)]
+    if not wastes_rows(splits, time):
+        return splits
+    if cv < 1:
+        return new_groups_later(data, edges[0], _GROUP_FOLDS, seed)[:1]
+    last_third = max(int(np.quantile(time, 2 / 3, method="higher")), 1)
+    return new_groups_later(data, last_third, int(cv), seed)
+
+
+def wastes_rows(splits: list[Split], time: Ints) -> bool:
+    """Whether a split loses most of its earlier rows, because their groups go on into it."""
+    return any(2 * len(train) < (time < time[held].min()).sum() for train, held in splits)
+
+
+def new_groups_later(data: "Dataset", start: int, n_folds: int, seed: int) -> list[Split]:
+    """For groups that run through the whole time. Each fold holds out some groups' later rows."""
+    assert data.time is not None
+    later = np.flatnonzero(data.time >= start)
+    groups = np.unique(data.groups[later], return_inverse=True)[1]
+    if groups.max() + 1 < max(n_folds, 3):
+        raise ValueError(GROUPS_SPAN_TIME)
+    splits = []
+    for _, held in shuffled_splits(groups, None, n_folds, generator(seed, Stream.SPLITS)):
+        others = ~np.isin(data.groups, data.groups[later[held]])
+        splits.append((np.flatnonzero(others & (data.time < start)), later[held]))
     if not all(len(train) for train, _ in splits):
         raise ValueError(GROUPS_SPAN_TIME)
+    data.notes.append(
+        "The groups run through the whole time, so each fold holds out the later rows of some "
+        "groups, and trains on the earlier rows of the others."
+    )
     return splits
 
 
@@ -95,10 +125,13 @@ GROUPS_SPAN_TIME = (
 )
 
 
-def _given_splits(data: "Dataset", cv: Any) -> list[Split]:
+def _given_splits(data: "Dataset", cv: Any, seed: int) -> list[Split]:
     if data.time is not None:
         raise ValueError("Give either time or a splitter for cv: a splitter sets its own order.")
     if hasattr(cv, "split"):
+        if getattr(cv, "random_state", 0) is None:
+            cv = copy(cv)
+            cv.random_state = seed % 2**32
         cv = cv.split(data.X, data.y, data.given_groups)
     if not isinstance(cv, Iterable):
         raise ValueError(f"cv must be a number, a splitter or index pairs; got {cv!r}.")

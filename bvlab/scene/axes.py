@@ -57,6 +57,14 @@ class Scale:
         """
         return np.clip(np.asarray(values, float), self.at(-beyond), self.at(1 + beyond))
 
+    def round_places(self, most: int) -> list[float]:
+        """Where ticks would go, if it is not logarithmic."""
+        step = round_up((self.high - self.low) / most)
+        return [
+            n * step
+            for n in range(math.ceil(self.low / step), math.floor(self.high / step + 1e-9) + 1)
+        ]
+
     def axis(
         self,
         title: str = "",

@@ -1,5 +1,6 @@
 """A still chart as SVG, for a report that must show with no script: in mail, or in a notebook."""
 
+import re
 from collections.abc import Iterator
 from html import escape, unescape
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.scene.axes import Axis, round_up
+from bvlab.scene.axes import Axis
 from bvlab.scene.drawing import trace
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import INK, NOISE, PAPER
@@ -18,7 +19,8 @@ _DASHES = {"solid": "none", "dash": "10 7", "dot": "2 5"}
 
 def svg(chart: Chart) -> str:
     """It draws lines, areas, dots and words, on axes that are not logarithmic."""
-    width, height = _WIDTH - _LEFT - chart.right, _HEIGHT - _TOP - _BOTTOM
+    # The reader's font may be wider than the app's.
+    width, height = round(_WIDTH - _LEFT - 1.2 * chart.right), _HEIGHT - _TOP - _BOTTOM
     shapes: list[str] = []
     words: list[str] = []
     for mark in chart.marks:
@@ -36,9 +38,10 @@ def svg(chart: Chart) -> str:
     for share, label in _ticks(chart.y, 0.08):
         words.append(_text(label, -8, (1 - share) * height, "end"))
     y_title = _text(chart.y.title, -height / 2, 12 - _LEFT)
+    title = escape(unescape(re.sub("<[^>]*>", "", chart.title)))
     return (
         f'<svg viewBox="{-_LEFT} {-_TOP} {_WIDTH} {_HEIGHT}" role="img" font-size="15" '
-        f'aria-label="{escape(unescape(chart.title))}">'
+        f'aria-label="{title}">'
         f'<svg width="{width}" height="{height}" style="overflow:hidden">{"".join(shapes)}</svg>'
         f'<path d="M0 0V{height}H{width}" fill="none" stroke="{NOISE.light}"/>{"".join(words)}'
         f"{_text(chart.x.title, width / 2, height + 42)}"
@@ -92,8 +95,7 @@ def _text(
 def _ticks(axis: Axis, room: float) -> Iterator[tuple[float, str]]:
     """Shares of the axis with their labels, at least `room` apart."""
     scale, last = axis.scale, -1.0
-    step = round_up((scale.high - scale.low) / axis.max_ticks)
-    steps = np.arange(np.ceil(scale.low / step), np.floor(scale.high / step + 1e-9) + 1) * step
+    steps = scale.round_places(axis.max_ticks)
     for place, label in (axis.ticks or {each: f"{each:z,.10g}" for each in steps}).items():
         if (share := float(scale.share(place))) - last >= room:
             yield share, label

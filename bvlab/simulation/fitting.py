@@ -76,7 +76,7 @@ class Plan:
             self.problem.labels,
             ends_with_rows=True,
         )
-        _, path, votes = self.learner.whole_path(batch, self.values)
+        _, path, votes, _ = self.learner.whole_path(batch, self.values)
         n_outputs, n_queries = y_query.shape[1:]
         return Fits(
             datasets,

@@ -1,8 +1,7 @@
 """Carries a learning curve on to larger sizes.
 
-The curve is taken to be a + b·n^(−c), with a and b at least 0. A few noisy points cannot fix all
-three, so every such curve is weighed by a prior and by how well its falls match the measured ones.
-The constants were chosen on half of the tables in `benchmarks/forecast.py`.
+A few noisy points cannot fix a curve. So many curves are drawn from a prior, and weighed by how
+well their falls match the measured ones. The constants come from the benchmark's tuning tables.
 """
 
 from dataclasses import dataclass
@@ -11,100 +10,119 @@ from typing import NamedTuple
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.stats.normal import normal_quantile
+from bvlab.stats import curve_shapes
+from bvlab.stats.curve_shapes import Curve, Evidence
 
-#: The prior on c is log-normal. Its median grows with the exponent at which the variance falls:
-#: about 1 for a model with few parameters, which soon levels off, and near 0 for one that grows.
-EXPONENT, EXPONENT_PER_VARIANCE, EXPONENT_SPREAD = 0.25, 0.95, 0.4
-_USUAL_VARIANCE_EXPONENT = 0.4
 #: How far a real fall strays from the curve's: a share of it, which grows at each smaller size.
 MISFIT, MISFIT_GROWTH, MISFIT_FLOOR = 0.1, 1.6, 0.01
 #: The same straying, for each doubling past the last measured size: relative, and absolute.
 DRIFT, DRIFT_FLOOR = 0.2, 0.007
-#: In time, further rows are older ones, and falls that vary between stretches show that the table
-#: changes. At this standard error they give half the gain; they stray by this share of it.
-HALF_GAIN_AT, TIME_DRIFT = 0.12, 0.2
+#: Where the falls differ between stretches of time, the future's strays by this share of that.
+TIME_DRIFT = 0.3
+#: A model that has seen few of a class may yet find its pattern: the fall that this may add in a
+#: doubling, with one such row, and the count of them at which it ends.
+LATE_FALL, ENOUGH_RARE = 0.5, 200
+#: Real columns are tied to each other and skewed, so they gain more than the theory of ridge says.
+CROWDED_DRIFT = 0.45
 #: A peak or a plateau at one size must not drag the whole curve, so misfits have heavy tails.
 _DEGREES_OF_FREEDOM = 4
-_POINTS = 41
+_DRAWS = 2000
 
 #: At four times the rows. Between them, or with an interval that is too wide, it is unsure.
 YES_ABOVE, NO_BELOW = 0.09, 0.06
 YES_SURELY_ABOVE, NO_SURELY_BELOW = 0.01, 0.16
 
 
-@dataclass(frozen=True)
-class Forecast:
-    """The error with the present rows, and the share of it that goes at each factor."""
+class Interval(NamedTuple):
+    """A median, and a 90% interval."""
 
-    error: float
-    gain: Floats
-    #: A 90% interval.
+    middle: Floats
     low: Floats
     high: Floats
 
-    def answer(self, index: int) -> str:
-        if self.gain[index] > YES_ABOVE and self.low[index] > YES_SURELY_ABOVE:
-            return "yes"
-        if self.gain[index] < NO_BELOW and self.high[index] < NO_SURELY_BELOW:
-            return "no"
-        return "unsure"
+    @classmethod
+    def of(cls, draws: Floats) -> "Interval":
+        return cls(*np.quantile(draws, [0.5, 0.05, 0.95], axis=0) + 0.0)
+
+    def around(self, middle: Floats) -> "Interval":
+        return Interval(middle, np.minimum(self.low, middle), np.maximum(self.high, middle))
 
 
-class Curve(NamedTuple):
-    """From the smallest size to the largest."""
+@dataclass(frozen=True)
+class Forecast:
+    #: The error with the present rows.
+    error: float
+    #: (draws, factors): the log of the error at each multiple of the rows, over today's.
+    changes: Floats
+    #: The share of today's error that is variance, where the curve's shape tells; or NaN.
+    variance_share: float = np.nan
 
-    sizes: Floats
-    errors: Floats
-    #: NaN where it was not measured.
-    variances: Floats
-    #: The standard error of the fall in log error from each size to the next.
-    fall_se: Floats
-    #: Whether its training sets grow backwards in time.
-    timed: bool = False
+    @property
+    def gain(self) -> Interval:
+        """The share by which the error falls."""
+        return Interval.of(-np.expm1(self.changes))
 
-    def variance_exponent(self) -> float:
-        known = np.flatnonzero(self.variances > 1e-12 * self.errors)[-2:]
-        if len(known) < 2:
-            return _USUAL_VARIANCE_EXPONENT
-        slope = np.diff(np.log(self.variances[known])) / np.diff(np.log(self.sizes[known]))
-        return float(np.clip(-slope[0], 0, 1.5))
+    @property
+    def errors(self) -> Floats:
+        """The median at each factor."""
+        return self.error * np.exp(np.median(self.changes, axis=0))
 
 
-def forecast(curve: Curve, n_rows: int, factors: Floats) -> Forecast:
-    sizes, errors, _, fall_se, timed = curve
-    if errors[-1] <= 0:
-        return Forecast(0.0, *np.zeros((3, len(factors))))
-    shares = (np.arange(_POINTS) + 0.5) / _POINTS
-    normal = normal_quantile(shares)
-    median = EXPONENT + EXPONENT_PER_VARIANCE * curve.variance_exponent()
-    exponent = median * np.exp(EXPONENT_SPREAD * normal)[:, None, None]
-    # The share of the last measured error that more rows can remove. Its prior is uniform.
-    reducible = (np.arange(8 * _POINTS)[:, None] + 0.5) / (8 * _POINTS)
+def answer(gain: float, low: float, high: float) -> str:
+    """Whether four times the rows would help."""
+    if gain > YES_ABOVE and low > YES_SURELY_ABOVE:
+        return "yes"
+    if gain < NO_BELOW and high < NO_SURELY_BELOW:
+        return "no"
+    return "unsure"
 
-    def log_curve(at: Floats) -> Floats:
-        """(curves, sizes), relative to the last measured error."""
-        return np.log1p(reducible * ((at / sizes[-1]) ** -exponent - 1)).reshape(-1, len(at))
 
-    falls, measured = (
-        -np.diff(log_curve(sizes)),
-        -np.diff(np.log(errors.clip(1e-12 * errors.max()))),
-    )
-    misfit = MISFIT * MISFIT_GROWTH ** np.arange(len(measured))[::-1] * (falls + MISFIT_FLOOR)
-    spread = np.hypot(fall_se, misfit)
+def forecast(curve: Curve, evidence: Evidence, factors: Floats) -> Forecast:
+    if curve.error[-1] <= 0:
+        return Forecast(0.0, np.zeros((_DRAWS, len(factors))))
+    rng, last = np.random.default_rng(0), curve.rows[-1]
+    unexplained = not evidence.explains_a_rise(curve)
+    curve = curve.without_rise() if unexplained else curve
+    shapes = curve_shapes.prior(curve, evidence, rng)
+    weights = shapes.weights * _likelihood(curve, -np.diff(shapes.log_errors(curve.rows)))
+    places = (np.arange(_DRAWS) + 0.5) / _DRAWS
+    chosen = np.searchsorted(np.cumsum(weights), places * weights.sum())
+    ahead = shapes.log_errors(np.r_[last, evidence.n_rows, evidence.n_rows * factors], chosen)
+    now, changes = ahead[:, 1] - ahead[:, 0], ahead[:, 2:] - ahead[:, 1:2]
+
+    # Every model gets the same draws, since what surprises one tends to surprise the others.
+    relative, absolute, late = np.random.default_rng(1).standard_normal((3, _DRAWS, 1))
+    doublings = np.log2(factors)
+    changes *= np.exp(DRIFT * np.log2(factors * evidence.n_rows / last) ** 0.5 * relative)
+    if evidence.crowded(curve) and not evidence.classes:
+        changes *= np.exp(CROWDED_DRIFT * late.clip(0) * min(curve.fall_se.sum() / 0.5, 1))
+    straying = DRIFT_FLOOR + (curve.last_rise() if unexplained else 0)
+    if evidence.timed and len(curve.fall_se):
+        straying += TIME_DRIFT * curve.fall_se.mean()
+    late_fall = LATE_FALL * max(evidence.n_rare**-0.5 - ENOUGH_RARE**-0.5, 0)
+    changes += doublings * (straying * absolute - late_fall * late.clip(0))
+    # In time, the rows that no fold trained on are the oldest, and today is what was measured.
+    today = 1 if evidence.timed else np.exp(np.median(now))
+    share = float(np.median(shapes.variance_shares[chosen]))
+    return Forecast(float(curve.error[-1] * today), changes, share)
+
+
+def _likelihood(curve: Curve, falls: Floats) -> Floats:
+    """`falls` is (curves, steps between the measured sizes), in log error."""
+    measured = -np.diff(np.log(curve.error.clip(1e-12 * curve.error.max())))
+    growth = MISFIT_GROWTH ** np.arange(len(measured))[::-1]
+    spread = np.hypot(curve.fall_se, MISFIT * growth * (np.abs(falls) + MISFIT_FLOOR))
     misses = ((measured - falls) / spread) ** 2 / _DEGREES_OF_FREEDOM
-    weights = ((1 + misses) ** (-(_DEGREES_OF_FREEDOM + 1) / 2) / spread).prod(axis=1)
-    ahead = log_curve(n_rows * np.r_[1, factors])
-    now = _quantiles(ahead[:, 0], weights, [0.5])[0]
-    change, gains = float(fall_se.mean()) if timed and len(fall_se) else 0, []
-    for factor, fall in zip(factors, (ahead[:, :1] - ahead[:, 1:]).T, strict=True):
-        likely = _quantiles(fall, weights, shares)[:, None] / (1 + (change / HALF_GAIN_AT) ** 2)
-        doublings = np.log2(factor * n_rows / sizes[-1])
-        strayed = likely * np.exp(DRIFT * doublings**0.5 * normal)
-        strayed += (DRIFT_FLOOR + TIME_DRIFT * change) * np.log2(factor) * normal
-        gains.append(-np.expm1(-np.quantile(strayed, [0.5, 0.05, 0.95])))
-    return Forecast(float(errors[-1] * np.exp(now)), *np.transpose(gains) + 0.0)
+    return ((1 + misses) ** (-(_DEGREES_OF_FREEDOM + 1) / 2) / spread).prod(axis=1)
 
 
-def _quantiles(values: Floats, weights: Floats, shares: Floats | list[float]) -> Floats:
-    return np.quantile(values, shares, weights=weights, method="inverted_cdf")
+def lowest(forecasts: list[Forecast], spreads: list[float]) -> Forecast:
+    """Of the best model at each size. `spreads` say how unsure each one's log error is, paired."""
+    rng = np.random.default_rng(2)
+    levels = [
+        np.log(max(each.error, 1e-300)) + spread * rng.standard_normal((_DRAWS, 1))
+        for each, spread in zip(forecasts, spreads, strict=True)
+    ]
+    later = [level + each.changes for level, each in zip(levels, forecasts, strict=True)]
+    changes = np.min(later, axis=0) - np.min(levels, axis=0)
+    return Forecast(min(each.error for each in forecasts), changes)

@@ -59,7 +59,8 @@ def read_table(
     Returns
     -------
     DataFrame of shape (n_rows, n_columns)
-        What was skipped, merged or guessed is told in `.attrs["remarks"]`.
+        What was skipped, merged or guessed is told in `.attrs["remarks"]`. `.attrs["file"]` is the
+        file's name, which a diagnosis puts in its report.
 
     Examples
     --------
@@ -103,6 +104,9 @@ def read_table(
         conventions.remarks.append(f"{rows.sum():,} row(s) with only missing values are skipped.")
     frame = frame.loc[~rows, ~columns].reset_index(drop=True)
     frame.attrs = {"remarks": conventions.remarks}
+    path = path_or_file if isinstance(path_or_file, str | os.PathLike) else None
+    if isinstance(path := path or getattr(path_or_file, "name", None), str | os.PathLike):
+        frame.attrs["file"] = os.path.basename(path)
     return frame
 
 

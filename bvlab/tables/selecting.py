@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api import types
 
 from bvlab._core.arrays import Ints
-from bvlab.resampling.copies import copies
+from bvlab.resampling.copies import copies, identifiers
 from bvlab.resampling.dataset import MAX_CLASSES, MIN_ROWS
 
 _ID_NAME = re.compile(
@@ -109,11 +109,18 @@ class Selection:
         problem = ""
         if distinct < 2:
             problem = "has the same value in every row. Choose another target"
-        elif self.task == "regression" and kind != "number":
-            held = "dates" if kind == "date" else "text"
+        elif kind == "date" and (self.task == "regression" or distinct > MAX_CLASSES):
             problem = (
-                f"holds {held}, not numbers. Set the task to classification, or choose another"
+                "holds dates. Choose another target, or in your file turn them into a number, "
+                "such as the days since each row's start"
             )
+        elif kind == "category" and distinct > MAX_CLASSES:
+            problem = (
+                f"holds {distinct:,} different texts, and classification takes at most "
+                f"{MAX_CLASSES}. Choose another target, or in your file merge the rarer ones"
+            )
+        elif self.task == "regression" and kind != "number":
+            problem = "holds text, not numbers. Set the task to classification, or choose another"
         elif self.task == "classification" and distinct > MAX_CLASSES:
             problem = (
                 f"has {distinct:,} values, and classification takes at most {MAX_CLASSES}. "
@@ -128,11 +135,17 @@ class Selection:
         """Groups of true copies, if rows that differ in unused columns would pass for copies."""
         if self.groups:
             return None
-        apparent = copies(table[[*self.features, self.target]])
+        ids = identifiers(table[list(self.features)])
+        apparent = copies(table[[*(n for n in self.features if n not in ids), self.target]])
         if apparent.max() + 1 == len(table):
             return None
-        true = table.groupby(list(table), dropna=False, sort=False).ngroup()
+        true = table.groupby(self.compared_for_copies(table), dropna=False, sort=False).ngroup()
         return None if true.max() == apparent.max() else np.asarray(true, np.int64)
+
+    def compared_for_copies(self, table: pd.DataFrame) -> list[str]:
+        """All but the ids, since a copy often gets a fresh one."""
+        ids = identifiers(table.drop(columns=self.target))
+        return [name for name in table.columns if name not in ids]
 
     def arguments(self, table: pd.DataFrame) -> dict[str, Any]:
         """For `estimate` and `diagnose`."""

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from cachetools import LRUCache
 
-from bvlab.ui.jobs import AbandonedError, Job, Jobs, Ticket
+from bvlab.ui.jobs import AbandonedError, Job, Jobs, LostWorkError, Ticket
 
 R = TypeVar("R")
 
@@ -81,6 +81,9 @@ class Waiter:
             with suppress(CancelledError, AbandonedError):
                 try:
                     outcome = ticket.result.result()
+                except LostWorkError:
+                    self._bar.empty()
+                    raise
                 except ValueError as error:
                     outcome = ValueError(str(error))
                 with _lock:

@@ -45,6 +45,10 @@ class AbandonedError(BaseException):
     """Ends work that nobody waits for. Code that handles errors must not catch it."""
 
 
+class LostWorkError(ValueError):
+    """A worker died. That says nothing about the job, which may well succeed next time."""
+
+
 @dataclass(eq=False)
 class Ticket(Generic[R]):
     queue: "list[Ticket[Any]]"
@@ -128,7 +132,7 @@ def _in_process(job: Job[R], report: Progress) -> R:
             while isinstance(message := pickle.load(worker.stdout), float):
                 report(message)
         except (EOFError, OSError, pickle.UnpicklingError):
-            raise ValueError("The work stopped early, perhaps for lack of memory.") from None
+            raise LostWorkError("The work stopped early, perhaps for lack of memory.") from None
         finally:
             worker.kill()
     if isinstance(message, ValueError):

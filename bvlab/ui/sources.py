@@ -11,12 +11,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from bvlab.resampling.dataset import MIN_ROWS
+from bvlab.scene.prose import counted
 from bvlab.tables import examples, limits
 from bvlab.tables.conventions import TYPES
 from bvlab.tables.job import Read, Reading
 from bvlab.tables.selecting import Selection, left_out
 from bvlab.ui import hooks
 from bvlab.ui.compute import Waiter
+from bvlab.ui.jobs import LostWorkError
 from bvlab.ui.widgets import kept, pick
 
 _FROM_FILE = "From the file"
@@ -47,7 +50,7 @@ class Source:
         skipped = [
             f"Column {n!r} is left out: {why}." for n, why in self.unusable.items() if n not in used
         ]
-        return [self.name, *self.table.attrs.get("remarks", []), *skipped]
+        return skipped if self.private else [self.name, *skipped]
 
 
 @dataclass
@@ -78,13 +81,36 @@ def source(waiter: Waiter) -> tuple[Source | None, str]:
     st.button("Remove this file", on_click=_remove, args=(waiter,))
     _read(upload, waiter)
     assert upload.read
-    if not isinstance(upload.read.table, str):
+    trouble = _trouble(upload.read.table)
+    if not trouble:
         if state.pop(_TRIED, None):
             state[_ACCEPTED] = upload
             waiter.forget_private()
         return _uploaded(upload), ""
-    problem = f"{upload.name}: {upload.read.table}"
-    return (_uploaded(state[_ACCEPTED]) if _ACCEPTED in state else None), problem
+    earlier = state[_ACCEPTED] if _TRIED in state and _ACCEPTED in state else None
+    return earlier and _uploaded(earlier), f"{upload.name}: {trouble}"
+
+
+def _trouble(table: pd.DataFrame | str) -> str:
+    """A letter can be read as a table too, but must not replace a real one."""
+    if isinstance(table, str):
+        return table
+    if len(table) >= MIN_ROWS and table.shape[1] > 1:
+        return ""
+    return (
+        f"It has {counted(len(table), 'row')} and {counted(table.shape[1], 'column')}; "
+        f"at least {MIN_ROWS} rows and 2 columns are needed."
+    )
+
+
+def upload_is_gone(shown: Source) -> bool:
+    """Whether the link is about an upload that this session never had."""
+    state = st.session_state
+    if "upload.count" in state:
+        return False
+    if st.query_params.get("upload"):
+        state.setdefault("upload.replaced by", shown.key)
+    return bool(state.get("upload.replaced by") == shown.key)
 
 
 def _uploader_key() -> str:
@@ -115,6 +141,7 @@ def _example() -> Source:
 def _loaded(key: str) -> Source:
     example = examples.EXAMPLES[key]
     table = examples.load(example)
+    table.attrs["file"] = example.label
     note = f"{example.label}: data from {example.credit}, as shipped in scikit-learn."
     return Source(table, left_out(table, []), example.source, key, key, note, label=example.label)
 
@@ -122,6 +149,7 @@ def _loaded(key: str) -> Source:
 def _uploaded(upload: _Upload) -> Source | None:
     if not upload.read or isinstance(table := upload.read.table, str):
         return None
+    table.attrs["file"] = upload.name
     code = f"\ntable = bvlab.read_table({upload.name!r}{upload.version.removeprefix(upload.id)})"
     return Source(table, upload.read.unusable, code, upload.id, upload.version, upload.name, True)
 
@@ -141,9 +169,11 @@ def _read(upload: _Upload, waiter: Waiter) -> None:
         job = Reading(version, upload.content, options)
         try:
             upload.read = waiter.result(job, True, "Reading")
-        except ValueError as error:
+            upload.version = version
+        except LostWorkError as error:
             upload.read = Read(sheets, str(error), {})
-        upload.version = version
+        except ValueError as error:
+            upload.read, upload.version = Read(sheets, str(error), {}), version
         waiter.forget(job)
         if upload.read.sheets != sheets:
             st.rerun()

@@ -35,7 +35,12 @@ def show_lecture(key: str) -> None:
         _component(key=f"scene-{key}", data=manifest)
 
 
-def show_scene(scene: Scene, link: Mapping[str, str], caption: str = "") -> None:
-    """A scene that Streamlit's own widgets decide, and that never goes near the public route."""
-    packet = wire.pack(scene, link=link, fields=[], caption=caption, draft="", saves=False)
+def show_scene(scene: Scene, link: Mapping[str, str], notice: str = "") -> None:
+    """A scene that Streamlit's own widgets decide, and that never goes near the public route.
+
+    `notice` is said to whoever shares its link.
+    """
+    packet = wire.pack(
+        scene, link=link, fields=[], caption="", draft="", saves=False, notice=notice
+    )
     _component(key="scene", data=packet)

@@ -9,6 +9,8 @@ import streamlit as st
 
 from bvlab.diagnosis import models
 from bvlab.diagnosis.job import TableJob
+from bvlab.diagnosis.result import Diagnosis
+from bvlab.resampling import metrics
 from bvlab.resampling.dataset import TASKS, guess_task
 from bvlab.stats.losses import LOSSES
 from bvlab.tables.examples import EXAMPLES
@@ -38,6 +40,7 @@ def seed() -> int:
 def job(source: Source) -> TableJob:
     chosen = _selection(source)
     offered, task = models.offered(chosen.task == "classification"), str(chosen.task)
+    metric = _metric(source, chosen)
     about = pick("Learner", {_BEST: "The best of them", **offered}, _linked("learner"), task)
     start = [key for key in offered if key in _linked("rivals").split("~")]
     if not start and not (_linked("rivals") and _linked("learner") in offered):
@@ -55,12 +58,36 @@ def job(source: Source) -> TableJob:
     if not keys:
         raise ValueError("Choose a learner, or at least one model to compare.")
     asked = TableJob(source.version, source.table, chosen, keys, None if about == _BEST else about)
-    with st.expander("Setting, loss and seed"):
-        losses = {key: each.title.capitalize() for key, each in LOSSES.items() if each.task == task}
-        usual = "brier" if asked.classes else "squared"
-        loss = pick("Loss", {usual: losses[usual]} | losses, _linked("loss"), task)
-        asked = replace(asked, loss=None if loss == usual else loss, seed=seed())
+    with st.expander("Setting and seed"):
+        asked = replace(asked, metric=metric, seed=seed())
         return replace(asked, setting=_setting(asked))
+
+
+def _metric(source: Source, chosen: Selection) -> str | None:
+    """None for the usual one."""
+    task = str(chosen.task)
+    n_classes = source.table[chosen.target].nunique() if task == "classification" else 0
+    offered = metrics.offered(n_classes)
+    key = pick("Metric", offered, _linked("scoring") or _linked("loss"), f"{task} {n_classes > 2}")
+    return None if key == next(iter(offered)) else key
+
+
+def goal(source: Source, asked: TableJob) -> float | None:
+    """As the metric is shown. It starts afresh for another target or metric."""
+    unit = ", in %" if asked.metric in ("error_rate", "accuracy") else ""
+    return kept(
+        st.number_input,
+        f"Goal{unit}",
+        None,
+        scope=f"{source.key} {asked.selection.target} {asked.selection.task} {asked.metric}",
+        value=None,
+        format="%g",
+        placeholder="How many rows to reach…",
+    )
+
+
+def error_at(goal: float, found: Diagnosis) -> float:
+    return found.units.error_of(goal / 100 if found.units.share else goal)
 
 
 def _scope(source: Source, task: str) -> str:
@@ -115,6 +142,10 @@ def _selection(source: Source) -> Selection:
         elif set(offered) <= unused:
             unused = set(left_out(table, [target, groups, time]))
         features = _features(offered, st.session_state.setdefault(f"unused {scope}", unused))
+    if time and time != groups:
+        label = "The time column is no longer a feature. Tick this to keep it as one."
+        if kept(st.checkbox, label, time in start.features, scope=f"{scope} {time}"):
+            features = tuple(name for name in names if name in (*features, time))
     return Selection(target, features, task, groups, time)
 
 
@@ -159,11 +190,11 @@ def link_to(source: Source, asked: TableJob) -> dict[str, str]:
         "learner": asked.about or _BEST,
         "rivals": "~".join(key for key in asked.models if key != asked.about) or "none",
         "complexity": "" if asked.setting is None else str(asked.setting),
-        "loss": asked.loss or "",
+        "loss" if asked.metric in LOSSES else "scoring": asked.metric or "",
         "seed": str(asked.seed),
     }
     if source.private:
-        return link
+        return {"upload": "1", **link}
     chosen = asked.selection
     names = list(source.table.columns)
     target, groups, time = (
@@ -191,9 +222,8 @@ def preview(source: Source, chosen: Selection | None, first: list[int] | None = 
             "Use": [roles.get(n) or f"none: {reasons.get(n, 'not chosen')}" for n in table.columns],
         }
     )
-    st.header(f"The table: {len(table):,} rows, {table.shape[1]:,} columns", anchor=False)
-    if first:
-        st.caption("The rows with the largest error come first. The index counts from 0.")
+    order = " The rows with the largest error come first. The index counts from 0." if first else ""
+    st.caption(f"{len(table):,} rows and {table.shape[1]:,} columns.{order}")
     left, right = st.columns(2)
     left.dataframe(columns, hide_index=True, height=300)
     right.dataframe(table.loc[list(dict.fromkeys([*(first or ()), *table.index[:50]]))], height=300)

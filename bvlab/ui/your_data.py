@@ -2,19 +2,24 @@
 
 import streamlit as st
 
+from bvlab.diagnosis import answer, report
 from bvlab.diagnosis.job import TableJob
-from bvlab.diagnosis.report import TITLE
+from bvlab.diagnosis.report import TITLE, Options
 from bvlab.diagnosis.result import Diagnosis
 from bvlab.diagnosis.tables import worst_positions
 from bvlab.experiments.bootstrap import MethodsRun
 from bvlab.ui import documents, sources, stage, table_controls
 from bvlab.ui.compute import Waiter
-from bvlab.ui.jobs import QUICK_SECONDS
+from bvlab.ui.jobs import QUICK_SECONDS, LostWorkError
 from bvlab.ui.sources import Source
 from bvlab.ui.widgets import kept, pick
 from bvlab.views.your_data import GUIDE, diagnosis_scene, methods_scene
 
 _VIEWS = {"verdict": "Verdict", "bootstrap": "Why other tools disagree"}
+_UPLOAD_NOT_SHARED = (
+    "The link holds your choices but not your table, so others will see an example. "
+    "To share these results, download the report."
+)
 
 
 def show() -> None:
@@ -30,49 +35,66 @@ def show() -> None:
     with st.sidebar:
         source, problem = sources.source(waiter)
     # Always there, so that the scene below keeps its place.
-    messages = st.container()
+    messages = st.container(key="messages")
+    st.html(f"<style>{answer.STYLE}</style>")
     if problem:
-        earlier = " The results below are still for your earlier file." * bool(source)
+        earlier = " The results below are still for your earlier file." if source else ""
         advice = "“How to read the file”, in the sidebar, may help."
         messages.error(f"This file cannot be read as it stands. {advice}{earlier}")
         messages.text(problem)
     if not source:
         return
+    if sources.upload_is_gone(source):
+        messages.warning(
+            "The uploaded table is gone: it is never in a link, and a reload or a restart of the "
+            "server forgets it. Upload it again. Until then, this is an example."
+        )
     job = None
     try:
         with st.sidebar:
             job = table_controls.job(source)
+            goal = table_controls.goal(source, job)
             by = table_controls.segment_column(source, job.selection)
-        _diagnose(waiter, source, job, by)
+        _diagnose(waiter, source, job, by, goal)
     except ValueError as error:
         st.title(TITLE, anchor=False)
         st.error("This table cannot be analysed as it stands.")
         st.text(str(error))
+        if isinstance(error, LostWorkError):
+            st.button("Try again")
         table_controls.preview(source, job.selection if job else None)
 
 
-def _diagnose(waiter: Waiter, source: Source, job: TableJob, by: str | None) -> None:
+def _diagnose(
+    waiter: Waiter, source: Source, job: TableJob, by: str | None, goal: float | None
+) -> None:
     link, first = table_controls.link_to(source, job) | {"view": "verdict"}, job.first_look()
+    notice = _UPLOAD_NOT_SHARED if source.private else ""
     if not waiter.ready(job, source.private):
-        if first != job and first.seconds < QUICK_SECONDS:
+        if first.seconds < QUICK_SECONDS:
             found = waiter.result(first, source.private, "Fitting")
-            stage.show_scene(diagnosis_scene(found, by, None, source.label), link)
+            stage.show_scene(diagnosis_scene(found, Options(), None, source.label), link, notice)
         waiter.result(job, source.private, "Fitting")
         st.rerun()
     found = waiter.result(job, source.private, "Fitting")
-    stage.show_scene(diagnosis_scene(found, by, job.recipe(source.code, by), source.label), link)
-    _offer_report(found, by)
-    st.text("\n".join([*source.remarks(job.selection), *found.remarks]))
+    options = Options(by=by, goal=None if goal is None else table_controls.error_at(goal, found))
+    scene = diagnosis_scene(found, options, job.recipe(source.code), source.label)
+    stage.show_scene(scene, link, notice)
+    _offer_report(found, options)
+    remarks = dict.fromkeys([*source.remarks(job.selection), *found.remarks])
+    details = report.remark_list(list(remarks)) + report.details(found, options)
+    st.html(f'<div class="bv-root"><div class="bv-text bv-details">{details}</div></div>')
     st.html(documents.guide(GUIDE))
-    worst = found.by_row.index[worst_positions(found, "error")]
-    table_controls.preview(source, job.selection, worst.tolist())
+    with st.expander("The table"):
+        worst = found.by_row.index[worst_positions(found)]
+        table_controls.preview(source, job.selection, worst.tolist())
 
 
-def _offer_report(found: Diagnosis, by: str | None) -> None:
+def _offer_report(found: Diagnosis, options: Options) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         place = st.container(width="content")
-        rows = kept(st.checkbox, "With the cells of the worst rows", False)
-        report = found.to_html(rows=rows, by=by)
+        rows = kept(st.checkbox, "With single rows of the table", False)
+        page = report.document(found, options._replace(rows=rows))
         place.download_button(
-            "Download the report", report, "report.html", "text/html", on_click="ignore"
+            "Download the report", page, "report.html", "text/html", on_click="ignore"
         )

@@ -42,7 +42,7 @@ SECTIONS = {
             "Validation", "How hold-out and K-fold choose a model, and how often they are right."
         ),
         "your_data": Entry(
-            "Your data", "Bring a table, and see whether more rows would help a model of it."
+            "Your data", "Bring a table, and see what limits a model of it, and what would help."
         ),
     },
     "Learn and teach": {

@@ -37,7 +37,7 @@ SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
 MAIN_BOTTOM = """() => {
     const row = [...document.querySelectorAll(".bv-main")].at(-1);
     const words = [row.nextElementSibling, row.nextElementSibling?.nextElementSibling];
-    return (words.findLast((each) => each && !each.matches(".bv-lower, :has(.bv-table)")) ?? row)
+    return (words.findLast((each) => each && !each.matches(".bv-lower")) ?? row)
         .getBoundingClientRect().bottom;
 }"""
 OVERFLOW = """() => [...document.querySelectorAll(

@@ -107,7 +107,7 @@ def test_copying_where_the_clipboard_is_refused_selects_the_link(visit, server):
     frame = page.frame_locator("iframe")
     frame.get_by_role("button", name="Share").click()
     frame.get_by_role("button", name="Copy link").click()
-    expect(frame.get_by_text("The link is selected")).to_be_visible()
+    expect(frame.get_by_text("It is selected")).to_be_visible()
     field = frame.get_by_role("textbox", name="Link")
     assert field.evaluate("(f) => f.selectionEnd - f.selectionStart") == len(field.input_value())
 

@@ -1,7 +1,7 @@
 // The parts of a scene, apart from charts.
 
 import { ChartView } from "./chart.js";
-import { button, clamp, download, make, setHtml } from "./dom.js";
+import { button, clamp, copySelected, download, make, setHtml } from "./dom.js";
 import { resolve, shareOf } from "./frames.js";
 import { sharesOf, Track } from "./track.js";
 
@@ -133,13 +133,25 @@ class ExportView {
     make("summary", "", this.element, {
       textContent: "The numbers, and the Python that gives them",
     });
-    this.button = button(this.element, "Download CSV", () => {});
+    this.name = "";
+    this.csv = "";
+    const bar = make("div", "bv-bar", this.element);
     this.code = make("code", "", make("pre", "", this.element));
+    const python = () => this.code.textContent ?? "";
+    button(bar, "Download CSV", () => download(`${this.name}.csv`, this.csv, "text/csv"));
+    button(bar, "Download Python", () =>
+      download(`bvlab-${this.name}.py`, python(), "text/x-python"),
+    );
+    button(bar, "Copy Python", async () => {
+      getSelection()?.selectAllChildren(this.code);
+      this.status.textContent = await copySelected(python());
+    });
+    this.status = make("span", "", bar, { role: "status" });
   }
 
   /** @param {ExportBlock} numbers */
   set({ name, csv, python }) {
-    this.button.onclick = () => download(`${name}.csv`, csv, "text/csv");
+    [this.name, this.csv, this.status.textContent] = [name, csv, ""];
     this.code.textContent = python;
   }
 

@@ -33,6 +33,17 @@ export function download(name, content, type) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** Copies a text that is selected, and says how that went. @param {string} text */
+export async function copySelected(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return "Copied.";
+  } catch {
+    // Browsers offer the clipboard only on HTTPS and on this machine, and not in every frame.
+    return "It is selected: press Ctrl+C or ⌘C to copy it.";
+  }
+}
+
 /** The index of the smallest distance, or -1 if none is a number. @param {number[]} distances */
 export function nearest(distances) {
   const least = Math.min(...distances.filter(Number.isFinite));

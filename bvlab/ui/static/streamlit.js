@@ -1,7 +1,7 @@
 // Mounts a stage in Streamlit, which calls `mount` again whenever the data or the theme changes.
 
 import { Deck } from "./deck.js";
-import { make } from "./dom.js";
+import { home, make } from "./dom.js";
 import { unpack } from "./packet.js";
 import { Stage } from "./stage.js";
 
@@ -35,6 +35,19 @@ function dismissConnectionErrors(/** @type {AbortSignal} */ signal) {
   observer.observe(document.body, { childList: true });
   signal.addEventListener("abort", () => observer.disconnect());
 }
+
+// A plain link to another page would load the app again, and that ends the session with its upload.
+addEventListener("click", (event) => {
+  const link = event.target instanceof Element ? event.target.closest(".bv-root a") : null;
+  if (!(link instanceof HTMLAnchorElement) || link.target || link.download) return;
+  if (event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented) return;
+  const isPage = new URL(".", link.href).href === home().href && !/\.\w+$/.test(link.pathname);
+  if (!isPage || link.hash) return;
+  event.preventDefault();
+  history.pushState(null, "", link.href);
+  dispatchEvent(new PopStateEvent("popstate"));
+  document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+});
 
 /** Shows the latest call that stands, or nothing if none does. @param {Element} parent */
 function show(parent) {

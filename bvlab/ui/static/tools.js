@@ -1,7 +1,7 @@
 // The buttons on every page: projector mode, and sharing or saving what is on screen.
 
 import { backend } from "./backend.js";
-import { button, download, home, make } from "./dom.js";
+import { button, copySelected, download, home, make } from "./dom.js";
 import { offerSnippet } from "./embed.js";
 
 /** @import { ChartView } from "./chart.js" */
@@ -79,19 +79,14 @@ export class Tools {
     );
     const side = make("div", "", this.dialog);
     const field = make("input", "", side, { value: url.href, readOnly: true, ariaLabel: "Link" });
+    if (scene.packet?.notice) make("p", "", side, { textContent: scene.packet.notice });
     const actions = make("div", "bv-bar", side);
     const message = make("p", "", side, { role: "status" });
     if (["127.0.0.1", "localhost"].includes(url.hostname))
       message.textContent = "This address works on this computer only.";
     button(actions, "Copy link", async () => {
       field.select();
-      try {
-        await navigator.clipboard.writeText(url.href);
-        message.textContent = "Copied.";
-      } catch {
-        // Browsers offer the clipboard only on HTTPS and on this machine, and not in every frame.
-        message.textContent = "The link is selected: press Ctrl+C or ⌘C to copy it.";
-      }
+      message.textContent = await copySelected(url.href);
     });
     const failed = () =>
       (message.textContent =

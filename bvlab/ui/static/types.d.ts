@@ -157,6 +157,8 @@ interface Packet {
   /** What the picture lacks, if it is a preview. */
   draft: string;
   saves: boolean;
+  /** What whoever shares the link should know. */
+  notice?: string;
   bytes: Uint8Array<ArrayBuffer>;
   /** Roughly the bytes that it keeps alive. */
   weight: number;
