@@ -173,7 +173,7 @@ def _keep_analysing(url: str, uploading: Event, done: Event) -> None:
         while not done.wait(1):
             for page in pages:
                 if (
-                    page.get_by_text("The table: 100,000 rows").count()
+                    page.get_by_text("with your 100,000 rows").count()
                     and not page.get_by_role("progressbar").count()
                 ):
                     page.get_by_role("button", name="New draw", include_hidden=True).dispatch_event(

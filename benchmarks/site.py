@@ -50,9 +50,9 @@ def measure_app(browser: Browser, folder: Path) -> None:
         with memory_samples(server.process.pid, every=0.1) as memory:
             start = time.perf_counter()
             page.locator("input[type=file]").set_input_files(large)
-            page.get_by_text("with your 100,000 rows").wait_for(timeout=120_000)
+            page.get_by_text("This is an example").wait_for(state="detached", timeout=120_000)
             first = time.perf_counter() - start
-            page.get_by_text("The table: 100,000 rows").wait_for(timeout=120_000)
+            page.get_by_text("with your 100,000 rows").wait_for(timeout=120_000)
         whole = time.perf_counter() - start
         row("Your data, 100,000 × 20", f"{first:.1f} s", f"{whole:.1f} s", f"{max(memory):.0f} MB")
         page.close()

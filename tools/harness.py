@@ -133,6 +133,7 @@ def chromium() -> Iterator[Browser]:
 _READY = """() => document.querySelector(".bv-scene[data-picture]")
     && !document.querySelector(
         ".bv-scene:not([data-state=ready][data-drawn=true]), [data-stale=true]")
+    && !document.querySelector(".bv-verdict [aria-busy]")
     && !document.querySelector(
         "[data-test-script-state]:not([data-test-script-state=notRunning])")"""
 

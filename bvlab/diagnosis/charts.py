@@ -71,7 +71,7 @@ class _LearningChart:
         """Around the diagnosed model's own curves, so that nothing far away flattens them."""
         measured, today = self.own.measured, self.found.error
         band = [each[: self.n_ahead] for each in self.found.outlook.error]
-        ends = [each.ahead.errors[self.n_ahead - 1] for each in self.found.curves.values()]
+        ends = [self.end(each) for each in self.found.curves.values()]
         errors = np.r_[measured.error, *band, ends, today].clip(
             0, max(5 * today, measured.error[-1])
         )
@@ -83,6 +83,9 @@ class _LearningChart:
             return Scale.logarithmic(max(shown.min(), 0), shown.max())
         scale = Scale.around(shown, 0.13)
         return Scale(max(scale.low, -0.02 * scale.high), scale.high) if shown.min() >= 0 else scale
+
+    def end(self, curve: ModelCurve) -> float:
+        return curve.today if curve.too_short else float(curve.ahead.errors[self.n_ahead - 1])
 
     def heights(self, errors: Any) -> Floats:
         return self.scale.clip(self.units.shown(errors))
@@ -109,10 +112,9 @@ class _LearningChart:
         measured, width = curve.measured, 3.5 if name == self.later else 1.8
         rows = np.r_[measured.rows[-1], self.ahead]
         errors = np.r_[measured.error[-1], curve.ahead.errors[: self.n_ahead]]
-        return [
-            self.line(name, measured.rows, measured.error, colour, width=width),
-            self.line(f"{name}, forecast", rows, errors, colour, width=width, dash="dash"),
-        ]
+        ahead = self.line(f"{name}, forecast", rows, errors, colour, width=width, dash="dash")
+        line = self.line(name, measured.rows, measured.error, colour, width=width)
+        return [line] if curve.too_short else [line, ahead]
 
     def crossing(self) -> list[Mark]:
         if not self.later:
@@ -157,7 +159,8 @@ class _LearningChart:
     def chart(self) -> Chart:
         found, measured, future = self.found, self.own.measured, np.log(self.ahead)
         ticks = np.r_[measured.rows[:-1], found.forecast.rows[: 1 if self.n_ahead == 1 else None]]
-        _, x = count_axis(ticks, "training rows", np.r_[ticks, measured.rows])
+        every_size = [each.measured.rows[-2:] for each in found.curves.values()]
+        _, x = count_axis(ticks, "training rows", np.r_[ticks, *every_size])
         _, low, high = (each[: self.n_ahead] for each in found.outlook.error)
         band = there_and_back(future, future), self.heights(there_and_back(high, low))
         marks: list[Mark] = [
@@ -170,7 +173,7 @@ class _LearningChart:
             colour = (
                 HELD_OUT if curve is self.own else TRUTH if name == self.later else next(others)
             )
-            end = self.units.shown(curve.ahead.errors[self.n_ahead - 1])
+            end = self.units.shown(self.end(curve))
             labels.append((shortened(name, _LONGEST_LABEL), colour, end))
             marks += [] if curve is self.own else self.rival(name, curve, colour)
         baseline = self.units.shown(found.baseline_error)
@@ -206,7 +209,9 @@ def fit_chart(found: Findings, single_rows: bool) -> Chart:
     points = table
     if not single_rows:
         runs = np.arange(len(table)) * min(max(len(table) // _ROWS_IN_A_MEAN, 1), 40) // len(table)
-        points = table.groupby(table.x if x_axis.ticks and places.nunique() < 13 else runs).mean()
+        few_values = places.nunique() <= _MOST_CATEGORIES
+        groups = table.groupby(table.x.to_numpy() if few_values else runs)
+        points = groups.mean()[groups.size() >= min(_ROWS_IN_A_MEAN, groups.size().max())]
     fit = table.groupby("x").fit.mean()
     scale = Scale.around(np.r_[points.y, np.quantile(fit, [0.02, 0.98])])
     marks = [

@@ -47,11 +47,11 @@ def conclude(
     flexible = {tried.flexible: references[tried.flexible]} if tried and tried.flexible else {}
     for other, trial in (flexible | rivals).items():
         curves.setdefault(other, beside(model_curve(trial), trial, own))
-    contenders = [name] if alone else [name, *rivals]
+    contenders = [name] if alone else [n for n in (name, *rivals) if not curves[n].too_short]
     spreads = {n: excess(trials[n].losses, own).se / (trials[n].error or 1) for n in contenders}
     outlook = Outlook.of({each: curves[each] for each in contenders}, spreads, len(data))
     outlook = outlook.solved() if solved else outlook
-    doubt = doubt_of(data, curves[name])
+    doubt = doubt_of(own, curves[name])
     # A handful of rows can be fitted without a miss by luck.
     more_rows_help = "no" if solved and not doubt else outlook.answer(doubt)
     better_later = None if doubt and doubt.total else _better_later(curves, contenders, outlook)
@@ -80,8 +80,6 @@ def conclude(
     cannot_tell = doubt and doubt.total and doubt.about != "rise"
 
     over_constant = excess(own.held_out.baseline_losses(), own)
-    if metric.scorer and own.error + over_constant.mean < 0:
-        raise ValueError("scoring must give better predictions a higher score.")
     seed_variance, variance = own.seed_variances()
     by_row = _by_row(own, source)
     return Diagnosis(
@@ -163,7 +161,7 @@ def _better_later(
     curves: dict[str, ModelCurve], contenders: list[str], outlook: Outlook
 ) -> str | None:
     """Another model that would end far lower, and that gains more from the rows."""
-    others = [name for name in curves if name not in contenders]
+    others = [name for name in curves if name not in contenders and not curves[name].too_short]
     if not others:
         return None
     name = min(others, key=lambda other: curves[other].later)
@@ -193,7 +191,7 @@ def _suspicions(own: Trial, source: Source, by_row: pd.DataFrame, solved: bool) 
     groups = suspects.hidden_groups(columns, features, own.data)
     order = suspects.ordering_column(columns)
     if order is None and not found.leak:
-        order = suspects.telling_counter(features, own.data.targets)
+        order = suspects.telling_order(features, own.data.targets)
     return found._replace(hidden_groups=groups, ordered_by=None if groups else order)
 
 

@@ -18,7 +18,7 @@ from bvlab.stats.losses import LOSSES
 from bvlab.tables.selecting import Selection, kind_of
 
 #: What one model's learning curve may take.
-_SECONDS = 9
+_SECONDS = 12
 #: A model is left out if even its smallest sample would take this long.
 _TOO_SLOW = 15
 #: At least.

@@ -32,21 +32,25 @@ def find_leak(columns: pd.DataFrame, data: Dataset) -> Leak | None:
     if data.classes is None:
         y = data.targets[0, rows]
         found = _leaks_of_number(table, y)
-        found = [name for name in found if not _shares_a_trend(columns[name], data)]
+        found = [name for name in found if not _is_only_time(columns[name], data)]
         if not found and (terms := _terms_of_sum(table, y)):
             return Leak(terms, "together")
     else:
         found = _leaks_of_class(table, data.classes[rows])
-    if len(found) == 1 and counts_rows(columns[found[0]]):
+    if len(found) == 1 and _counts_rows(columns[found[0]]):
         return Leak(found, "counter")
     return Leak(found, "alone") if found else None
 
 
-def counts_rows(column: "pd.Series[Any]") -> bool:
-    if not types.is_numeric_dtype(column) or types.is_bool_dtype(column):
+def rises_in_whole_steps(column: "pd.Series[Any]") -> bool:
+    """As a row's number, a year or a day does."""
+    if (x := _numbers(column)) is None:
         return False
-    steps = np.diff(column.to_numpy(float, na_value=np.nan))
-    return bool((steps > 0).all() and (steps == 1).mean() >= 0.8)
+    return bool((np.diff(x) > 0).all() and not (x % 1).any())
+
+
+def _counts_rows(column: "pd.Series[Any]") -> bool:
+    return rises_in_whole_steps(column) and bool((column.diff() == 1).mean() >= 0.8)
 
 
 def _independent_rows(data: Dataset) -> Ints:
@@ -87,7 +91,8 @@ def _left_by_the_rest(table: pd.DataFrame, suspects: list[Any], targets: Floats)
 def _leaks_of_number(table: pd.DataFrame, y: Floats) -> list[Any]:
     left = {name: _left_of_number(column, y) for name, column in table.items()}
     coarse = [name for name, column in table.items() if _follows(column, y)]
-    suspects = [name for name in table if left[name] < _NEARLY_EXACT or name in coarse]
+    close = [name for name in table if left[name] < 0.05 and _is_a_share(table[name], y)]
+    suspects = [name for name in table if left[name] < _NEARLY_EXACT or name in (*coarse, *close)]
     if not suspects or table.shape[1] == 1:
         return []
     rest = _left_by_the_rest(table, suspects, y[None])
@@ -98,7 +103,7 @@ def _leaks_of_number(table: pd.DataFrame, y: Floats) -> list[Any]:
         for name in suspects
         if left[name] < _EXACT
         or (name in coarse and table[name].nunique() > len(y) / 5)
-        or (rest < 0.9 and (name in coarse or rest > 10 * left[name]))
+        or (rest < 0.9 and (name in coarse or rest > 8 * left[name]))
     ]
 
 
@@ -124,6 +129,14 @@ def _left_of_number(column: "pd.Series[Any]", y: Floats) -> float:
     return float(own / whole)
 
 
+def _is_a_share(column: "pd.Series[Any]", y: Floats) -> bool:
+    """It is the same multiple of the target in most rows, to within 2%, as a tax is."""
+    if (x := _numbers(column)) is None or (y == 0).mean() > 0.5:
+        return False
+    ratios = (x[y != 0] / y[y != 0])[np.isfinite(x[y != 0])]
+    return bool((np.abs(ratios - np.median(ratios)) < 0.02 * abs(np.median(ratios))).mean() > 0.9)
+
+
 def _follows(column: "pd.Series[Any]", y: Floats) -> bool:
     """It orders the rows as the target does, as a rank, a rounded copy or a band of it would."""
     targets, x, codes = pd.Series(y), _numbers(column), pd.factorize(column)[0]
@@ -146,13 +159,18 @@ def _follows(column: "pd.Series[Any]", y: Floats) -> bool:
     return bool((apart <= 0.02).mean() >= 0.97 if few_values else (apart <= 0).all())
 
 
-def _shares_a_trend(column: "pd.Series[Any]", data: Dataset) -> bool:
-    """Any two series that only rise in time follow each other. A copy has the same shape, too."""
-    if data.time is None or (x := _numbers(column)) is None:
+def _is_only_time(column: "pd.Series[Any]", data: Dataset) -> bool:
+    """A slow series follows from the time, and two that only rise follow each other."""
+    if (x := _numbers(column)) is None:
         return False
-    both = pd.DataFrame({"x": x, "y": data.targets[0], "time": data.time})
+    time = np.arange(len(x)) if data.time is None else data.time
+    both = pd.DataFrame({"x": x, "y": data.targets[0], "time": time})
     if not abs(both.x.corr(both.time, "spearman")) > 0.99:
         return False
+    if data.time is None:
+        # Unless the table is sorted by its target, `telling_order` names it.
+        return rises_in_whole_steps(column) and not _follows(column, data.targets[0])
+    # A copy has the same shape, too.
     return bool(both.x.corr(both.time) ** 2 > 0.999 or both.x.corr(both.y) ** 2 < 0.999)
 
 

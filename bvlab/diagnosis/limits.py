@@ -55,7 +55,7 @@ def terms_of(
         # Nor does its own error on fewer and later rows.
         relative_se = measured.error_se / measured.error.clip(1e-300)
         noise = min(noise, (measured.split_error * (1 + 2 * relative_se)).min())
-    if rows_help and own.held_out.metric.splits:
+    if rows_help and own.held_out.metric.splits and np.isnan(curve.ahead.variance_share):
         # Nor does what is left of its own with more rows, by a cautious forecast.
         gain, low, _ = (each[AT_FACTOR] for each in curve.ahead.gain)
         later = variance * FACTOR ** -measured.variance_exponent()

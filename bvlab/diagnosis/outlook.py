@@ -29,6 +29,12 @@ class ModelCurve:
     ahead: Forecast
     #: Whether it rose at the largest size for no reason that is known.
     rises: bool
+    #: Whether it is a rival's, and was measured on too small a sample to compete in the forecast.
+    too_short: bool = False
+
+    @property
+    def today(self) -> float:
+        return float(self.measured.error[-1]) if self.too_short else self.ahead.error
 
     @property
     def later(self) -> float:
@@ -41,7 +47,7 @@ def model_curve(trial: Trial) -> ModelCurve:
     evidence = Evidence(
         len(data),
         data.classes is not None,
-        _n_rare(data),
+        _n_rare(data) * _sampled_share(trial),
         n_weights(trial.learner, data),
         None if data.time is None else trial.offset(),
     )
@@ -55,9 +61,9 @@ def beside(curve: ModelCurve, trial: Trial, own: Trial) -> ModelCurve:
     ratio = mean(trial.losses[:shared]) / max(mean(own.losses[:shared]), 1e-300)
     shift = ratio * own.error / trial.error if min(ratio, trial.error) > 0 else 1
     measured = curve.measured._replace(error=shift * curve.measured.error)
-    return replace(
-        curve, measured=measured, ahead=replace(curve.ahead, error=shift * curve.ahead.error)
-    )
+    ahead = replace(curve.ahead, error=shift * curve.ahead.error)
+    too_short = 2 * measured.rows[-1] < own.folds[0].levels[0].n_rows
+    return ModelCurve(measured, ahead, curve.rises, bool(too_short))
 
 
 def _n_rare(data: Dataset) -> float:
@@ -67,17 +73,23 @@ def _n_rare(data: Dataset) -> float:
     return len(np.unique(data.groups[data.classes != np.bincount(data.classes).argmax()]))
 
 
+def _sampled_share(trial: Trial) -> float:
+    fold = trial.folds[0]
+    return fold.levels[0].n_rows / fold.n_train
+
+
 class Doubt(NamedTuple):
     """Why the table cannot tell."""
 
-    #: "rows", "class", "groups" or "rise".
+    #: "rows", "class", "classes", "groups" or "rise".
     about: str
     number: int
     #: Whether even a clear fall would prove nothing.
     total: bool
 
 
-def doubt_of(data: Dataset, curve: ModelCurve) -> Doubt | None:
+def doubt_of(trial: Trial, curve: ModelCurve) -> Doubt | None:
+    data = trial.data
     n_groups, n_rare = int(data.groups.max()) + 1, _n_rare(data)
     if len(data) < _MIN_ROWS or len(curve.measured.rows) < 2:
         return Doubt("rows", len(data), True)
@@ -89,6 +101,11 @@ def doubt_of(data: Dataset, curve: ModelCurve) -> Doubt | None:
             return Doubt("groups", n_groups, False)
         if rows < min(len(data) / 4, _RARE_ROWS[1]):
             return Doubt("class", rows, rows < _RARE_ROWS[0])
+    if data.labels:
+        n_others = len(data) - data.targets.sum(axis=1).max()
+        for_each = int(n_others * _sampled_share(trial) / (len(data.labels) - 1))
+        if for_each < 2 * _RARE_ROWS[0] and not curve.rises:
+            return Doubt("classes", for_each, False)
     return Doubt("rise", 0, True) if curve.rises else None
 
 

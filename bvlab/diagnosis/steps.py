@@ -12,12 +12,13 @@ from bvlab.resampling.learning_curve import Trial
 COLUMNS = ["step", "kind", "gain", "gain_low", "gain_high", "estimator"]
 #: The winner of several flatters itself, so the low end of an interval lies further out, by this
 #: many standard errors.
-_SELECTION = 0.35
+_SELECTION = 0.25
 #: The folds train on fewer rows than the step will, which changes its gain: by this share of it,
 #: and by this much at least. All were chosen on the tuning tables of the benchmark.
 _DRIFT, _DRIFT_FLOOR = 0.2, 0.005
-#: A later stretch of time differs more from the held-out ones than they do from each other.
-_WIDER_IN_TIME = 1.4
+#: The folds' spread repeats some of the rows', so this much of the standard error is enough; but
+#: not in time, where a later stretch differs more from the held-out ones than they do.
+_UNLESS_IN_TIME = 0.8
 
 
 def gain_of(remedy: Remedy, own: Trial) -> tuple[float, float, float]:
@@ -28,7 +29,8 @@ def gain_of(remedy: Remedy, own: Trial) -> tuple[float, float, float]:
     # The root of the ratio is about normal, also where a step removes nearly all of the error.
     root = (after / before) ** 0.5
     se = held_out.standard_error([theirs / after - ours / before for theirs, ours in pairs]) / 2
-    se *= 1 if own.data.time is None else _WIDER_IN_TIME
+    se *= _UNLESS_IN_TIME if own.data.time is None else 1
+    se = np.hypot(se, own.unseen_spread(len(pairs)) / 2**0.5)
     spread = np.sqrt(se**2 + (_DRIFT * np.log(root)) ** 2 + _DRIFT_FLOOR**2)
     margin = stdtrit(held_out.freedom(len(pairs)), 0.95) * spread
     ends = root * (1 + np.array([0, margin + _SELECTION * se, -margin]).clip(-1))

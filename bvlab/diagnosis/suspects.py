@@ -7,7 +7,7 @@ import pandas as pd
 from pandas.api import types
 
 from bvlab._core.arrays import Floats, Ints
-from bvlab.diagnosis.leaks import counts_rows
+from bvlab.diagnosis.leaks import rises_in_whole_steps
 from bvlab.diagnosis.probe import probe_errors
 from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.splits import shuffled_splits
@@ -88,12 +88,12 @@ def ordering_column(columns: pd.DataFrame) -> Any:
     return None
 
 
-def telling_counter(features: pd.DataFrame, targets: Floats) -> Any:
-    """A feature that only counts the rows, though the target goes with their order; or None."""
+def telling_order(features: pd.DataFrame, targets: Floats) -> Any:
+    """A feature that counts up along the rows, where the target goes with their order; or None."""
     alike = (np.diff(targets) ** 2).mean() < targets.var(axis=1).mean()
     if not alike or features.shape[1] < 2 or len(features) < 2 * _MIN_ROWS:
         return None
-    return next((name for name, column in features.items() if counts_rows(column)), None)
+    return next((name for name, column in features.items() if rises_in_whole_steps(column)), None)
 
 
 def extreme_rows(losses: Floats) -> Ints:

@@ -117,16 +117,19 @@ def learning_curve(found: Findings) -> Table:
 def comparison(found: Findings) -> Table:
     table, curves = found.comparison, found.curves
     # Today's order was measured, which carrying the curves on must not overturn.
-    best = curves[str(table.index[0])].ahead.error
+    best = curves[str(table.index[0])].today
     today = [
-        found.error if name == found.model else max(curves[name].ahead.error, best)
+        found.error if name == found.model else max(curves[name].today, best)
         for name in table.index
     ]
     cells = {
         "model": [with_setting(str(name), each) for name, each in table.setting.items()],
         f"{found.units.title} today": _texts(found.units, today),
         "call": list(table.call),
-        "with four times the rows": _texts(found.units, [curves[n].later for n in table.index]),
+        "with four times the rows": [
+            prose.MISSING if curves[name].too_short else found.units.text(curves[name].later)
+            for name in table.index
+        ],
     }
     return Table(
         "The models compared", cells, "The call is a paired test on the same folds, at 5%."

@@ -66,18 +66,26 @@ class Units:
             return self.perfect - shown
         return shown * abs(shown) if self.root else shown
 
+    @property
+    def _decimals(self) -> int:
+        if self.share:
+            return 3
+        if self.rises:
+            return max(decimals_for(abs(self.perfect)) + 1, decimals_for(self.typical) - 1)
+        return decimals_for(float(self.shown(self.typical)))
+
     def number(self, value: float) -> str:
         if self.share:
-            return prose.number(100 * value, 1) + "%"
-        if self.rises:
-            return prose.number(
-                value, max(decimals_for(abs(self.perfect)) + 1, decimals_for(self.typical) - 1)
-            )
-        usual = float(self.shown(self.typical))
-        return prose.number(value, decimals_for(usual))
+            return prose.number(100 * value, self._decimals - 2) + "%"
+        return prose.number(value, self._decimals)
 
     def text(self, error: float) -> str:
         return self.number(float(self.shown(error)))
+
+    def as_typed(self, error: float) -> str:
+        """A goal keeps its own digits."""
+        shown = float(self.shown(error))
+        return (f"{100 * shown:,.8g}%" if self.share else f"{shown:,.8g}").replace("-", "−")
 
     def improvement(self, gain: float, error: float) -> float:
         """For a score, how much it rises; for a loss, the share by which what is shown falls."""
@@ -86,10 +94,11 @@ class Units:
         return 1 - max(1 - gain, 0) ** 0.5 if self.root else gain
 
     def gain(self, gain: float, error: float) -> str:
-        better = self.improvement(gain, error)
         if not self.rises:
-            return percent(better)
-        return self.number(better).replace("%", " points")
+            return percent(self.improvement(gain, error))
+        # From the scores as they are printed, so that a reader's subtraction comes out.
+        before, after = self.shown([error, error * (1 - gain)]).round(self._decimals)
+        return self.number(after - before).replace("%", " points")
 
     def interval(self, low: float, high: float, error: float) -> str:
         return f"{self.gain(low, error).removesuffix(' points')} to {self.gain(high, error)}"

@@ -120,6 +120,7 @@ def _doubt(found: Findings) -> str:
         return f"only {rows} of class {quoted(counts.index[1])}, too few of that class to tell"
     return {
         "rows": f"{number:,} rows are too few to measure a learning curve of this model",
+        "classes": f"it was fitted to about {number} rows of a class, too few to tell",
         "groups": f"{number:,} groups are too few to tell",
         "rise": "the error rose at the largest size, as it does before a peak",
     }[about]
@@ -287,19 +288,22 @@ def about_rows(rows: float) -> str:
 
 def _goal(found: Findings, goal: float) -> Sentence:
     rows, low, high = found.outlook.rows_for(goal)
-    aim = f"{found.units.title} {found.units.text(goal)}"
+    aim = f"{found.units.title} {found.units.as_typed(goal)}"
     if found.error <= goal:
         return Sentence(f"Your goal, {aim}, is met", "with the rows that you have.")
+    changes = found.helpful_steps[found.helpful_steps.kind != "more_rows"]
+    reached = (found.error * (1 - changes.gain) <= goal).any()
+    step = " The change named above would likely reach it with today’s rows." if reached else ""
     if found.doubt and found.doubt.total:
         return Sentence(f"Cannot tell how many rows your goal, {aim}, takes:", f"{_doubt(found)}.")
     if math.isinf(rows):
         luck = "" if math.isinf(low) else f" At best it takes {about_rows(low)}."
         return Sentence(
-            f"Your goal, {aim}, is out of reach:",
-            f"{REACH} times the rows would likely not be enough.{luck}",
+            f"Your goal, {aim}, is out of reach by rows alone:",
+            f"{REACH} times the rows would likely not be enough.{luck}{step}",
         )
     most = "out of reach" if math.isinf(high) else about_rows(high)
     return Sentence(
         f"Your goal, {aim}, takes about {about_rows(rows)} rows",
-        f"(90% range: from {about_rows(low)} to {most}).",
+        f"(90% range: from {about_rows(low)} to {most}).{step}",
     )

@@ -32,6 +32,8 @@ class Scored:
     #: NaN unless the level has two fits.
     variance: Floats
     seed_variance: Floats | None
+    #: The variance of a fit's mean loss, from the two fits; or NaN.
+    fit_variance: float
     #: The mean loss of each value, if the path was fitted whole.
     path: Floats
     #: The same two losses on the training rows, or NaN.
@@ -122,6 +124,7 @@ class Trial:
             np.mean(split_losses, axis=0),
             metric.variance(first, *second) if second else np.full(len(held), np.nan),
             metric.variance(first, fitted.reseeded) if fitted.reseeded else None,
+            float(np.var(np.mean(losses, axis=1), ddof=1)) if second else np.nan,
             fitted.path,
             *self._training_losses(fitted.training_rows, fitted.training),
         )
@@ -180,6 +183,17 @@ class Trial:
         whole = self.held_out.mean([each.variance for each in self.halves[: len(seeds)]])
         return min(self.held_out.mean(seeds), whole), whole
 
+    def unseen_spread(self, n_folds: int) -> float:
+        """The relative standard error from the training set, which so few folds cannot show.
+
+        It comes from how much two fits to separate rows differ in their mean loss.
+        """
+        if n_folds >= FOLDS or not self.halves:
+            return 0
+        pairs = [each for level in (self.halves, *self.levels[-3:-2]) for each in level]
+        relative = pd.Series([each.fit_variance / (each.loss.mean() ** 2 or 1) for each in pairs])
+        return float(relative.mean() / n_folds) ** 0.5
+
     def offset(self) -> tuple[float, float]:
         """The mean miss on the held-out rows and its standard error, over the typical miss."""
         pairs = zip(self.fits, self.folds, strict=False)
@@ -211,6 +225,7 @@ class Trial:
         ]
         falls = [[a - b for a, b in zip(*pair, strict=True)] for pair in pairwise(relative)]
         fall_se = np.array([self.held_out.standard_error(each) for each in falls])
+        fall_se = np.hypot(fall_se, self.unseen_spread(len(self.folds)))
         return Curve(
             **{str(name): each.to_numpy() for name, each in table.items()}, fall_se=fall_se
         )

@@ -202,6 +202,9 @@ def scoring_metric(scoring: Any, usual: Metric, data: Dataset, held: Sequence[In
     exact = [scorer.score(rows, Predicted(data.targets[:, rows])) for rows in pools]
     if not np.isfinite(exact).all():
         raise ValueError(f"scoring must give perfect predictions a finite score; {name} does not.")
+    constant = data.targets.mean(axis=1, keepdims=True).repeat(len(pools[0]), axis=1)
+    if scorer.score(pools[0], Predicted(constant)) > exact[0]:
+        raise ValueError("scoring must give better predictions a higher score.")
     return replace(metric, perfect=round(float(np.mean(exact)), 9) + 0.0)
 
 

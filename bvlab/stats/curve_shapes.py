@@ -36,10 +36,13 @@ class Curve(NamedTuple):
     #: The standard error of the fall in log error from each size to the next.
     fall_se: Floats
 
-    def without_rise(self) -> "Curve":
-        """Sizes before a peak say nothing about what comes after it."""
-        peak = int(self.error.argmax())
+    def once_it_falls(self) -> "Curve":
+        """Sizes before a peak, or too small for the model to learn, say nothing of what follows."""
+        falls, peak = -np.diff(np.log(self.error.clip(1e-300))), int(self.error.argmax())
         first = peak if self.error[peak] > 1.3 * self.error[0] else 0
+        noise = np.hypot(self.fall_se[:-1], self.fall_se[1:])
+        stuck = np.flatnonzero(falls[1:] > 2 * falls[:-1].clip(0) + 2 * noise)
+        first = max(first, *(stuck + 1), 0)
         return Curve(*(column[min(first, max(len(self.rows) - 2, 0)) :] for column in self))
 
     def last_rise(self) -> float:

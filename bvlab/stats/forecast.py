@@ -21,7 +21,7 @@ DRIFT, DRIFT_FLOOR = 0.2, 0.007
 TIME_DRIFT = 0.3
 #: A model that has seen few of a class may yet find its pattern: the fall that this may add in a
 #: doubling, with one such row, and the count of them at which it ends.
-LATE_FALL, ENOUGH_RARE = 0.5, 200
+LATE_FALL, ENOUGH_RARE = 0.8, 200
 #: Real columns are tied to each other and skewed, so they gain more than the theory of ridge says.
 CROWDED_DRIFT = 0.45
 #: A peak or a plateau at one size must not drag the whole curve, so misfits have heavy tails.
@@ -82,7 +82,7 @@ def forecast(curve: Curve, evidence: Evidence, factors: Floats) -> Forecast:
         return Forecast(0.0, np.zeros((_DRAWS, len(factors))))
     rng, last = np.random.default_rng(0), curve.rows[-1]
     unexplained = not evidence.explains_a_rise(curve)
-    curve = curve.without_rise() if unexplained else curve
+    curve = curve.once_it_falls() if unexplained else curve
     shapes = curve_shapes.prior(curve, evidence, rng)
     weights = shapes.weights * _likelihood(curve, -np.diff(shapes.log_errors(curve.rows)))
     places = (np.arange(_DRAWS) + 0.5) / _DRAWS
@@ -100,6 +100,7 @@ def forecast(curve: Curve, evidence: Evidence, factors: Floats) -> Forecast:
     if evidence.timed and len(curve.fall_se):
         straying += TIME_DRIFT * curve.fall_se.mean()
     late_fall = LATE_FALL * max(evidence.n_rare**-0.5 - ENOUGH_RARE**-0.5, 0)
+    late_fall *= max(1 - 2 * evidence.n_rare / evidence.n_rows, 0.4)
     changes += doublings * (straying * absolute - late_fall * late.clip(0))
     # In time, the rows that no fold trained on are the oldest, and today is what was measured.
     today = 1 if evidence.timed else np.exp(np.median(now))
@@ -111,7 +112,8 @@ def _likelihood(curve: Curve, falls: Floats) -> Floats:
     """`falls` is (curves, steps between the measured sizes), in log error."""
     measured = -np.diff(np.log(curve.error.clip(1e-12 * curve.error.max())))
     growth = MISFIT_GROWTH ** np.arange(len(measured))[::-1]
-    spread = np.hypot(curve.fall_se, MISFIT * growth * (np.abs(falls) + MISFIT_FLOOR))
+    size = (np.abs(falls) + np.abs(measured)) / 2 + MISFIT_FLOOR
+    spread = np.hypot(curve.fall_se, MISFIT * growth * size)
     misses = ((measured - falls) / spread) ** 2 / _DEGREES_OF_FREEDOM
     return ((1 + misses) ** (-(_DEGREES_OF_FREEDOM + 1) / 2) / spread).prod(axis=1)
 

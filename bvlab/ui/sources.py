@@ -107,6 +107,11 @@ def upload_is_gone(shown: Source) -> bool:
     """Whether the link is about an upload that this session never had."""
     state = st.session_state
     if "upload.count" in state:
+        # After a restart Streamlit sends the link as it last knew it, not as the browser has it.
+        if shown.private and "upload" not in st.query_params:
+            st.query_params["upload"] = "1"
+        elif not shown.private:
+            st.query_params.pop("upload", None)
         return False
     if st.query_params.get("upload"):
         state.setdefault("upload.replaced by", shown.key)

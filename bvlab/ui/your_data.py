@@ -44,6 +44,8 @@ def show() -> None:
         messages.text(problem)
     if not source:
         return
+    with st.sidebar:
+        _run_again_on_reconnecting()
     if sources.upload_is_gone(source):
         messages.warning(
             "The uploaded table is gone: it is never in a link, and a reload or a restart of the "
@@ -63,6 +65,11 @@ def show() -> None:
         if isinstance(error, LostWorkError):
             st.button("Try again")
         table_controls.preview(source, job.selection if job else None)
+
+
+@st.fragment(run_every=3600)
+def _run_again_on_reconnecting() -> None:
+    """Streamlit does that only for a page with a timer. Or a lost upload's results would stay."""
 
 
 def _diagnose(

@@ -41,7 +41,7 @@ def diagnosis_scene(
         figures.append(charts.fit_chart(found, single_rows=True))
     if not python:
         waiting = (
-            f"<p><b>A first look, at {escape(found.name)}.</b> "
+            f'<p aria-busy="true"><b>A first look, at {escape(found.name)}.</b> '
             "The other models and the next steps are still being fitted…</p>"
         )
         return Scene(report.TITLE, [*lead, Text([waiting], "verdict", "verdict"), Row(figures)])

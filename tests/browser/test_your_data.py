@@ -1,3 +1,4 @@
+import io
 import re
 import time
 import zipfile
@@ -8,9 +9,9 @@ import psutil
 from playwright.sync_api import expect
 
 from bvlab.ui import hooks
-from tests.browser.reading import link, navigate, press
+from tests.browser.reading import bottom, link, navigate, press
 from tests.tables.test_reading import workbook
-from tools.harness import choose, new_scene, serving, wait_for_scene
+from tools.harness import choose, free_port, new_scene, serving, wait_for_scene
 
 ODD_NAME = "![x](/tracked.png) <img src=/tracked.png> **b**"
 
@@ -35,19 +36,110 @@ def csv(n_rows, **columns):
     return table.to_csv(index=False).encode()
 
 
-def test_it_is_about_the_best_model_and_one_setting_runs_through_it(visit):
-    page = visit("/your_data?rivals=knn~ridge")
-    setting = re.search(r"Ridge \((.*?)\) typically misses 'target' by 5\d", verdict(page))[1]
-    for text in (f"The learning curve of Ridge ({setting})", f"Validation picks {setting}"):
-        expect(page.get_by_text(text)).to_be_visible()
+def open_fold(page, title):
+    page.locator("summary", has_text=title).click()
+    return page.locator("details", has_text=title).inner_text()
+
+
+def test_the_first_screen_is_the_answer_and_the_rest_is_one_click_away(visit):
+    page = visit("/your_data?learner=knn&complexity=1&rivals=ridge")
+    assert verdict(page).startswith("Variance limits k-NN (k = 1)")
+    panel = page.locator(".bv-answer")
+    shares = re.findall(r"(?:variance|least|most) (\d+)%", panel.inner_text())
+    assert sum(map(int, shares)) == 100
+    assert panel.locator("td").first.inner_text() in verdict(page)
+    assert max(bottom(panel), bottom(page.locator(".bv-chart"))) <= 768
+    assert page.locator("table:visible").count() == 1
+    assert "Ridge (λ = " in open_fold(page, "The models compared")
     expect(page.get_by_text("as shipped in scikit-learn")).to_be_visible()
 
 
-def test_a_released_link_opens_its_learner_rivals_and_complexity(visit):
-    page = visit("/your_data?example=wine&learner=knn&rivals=tree&seed=3&view=verdict&complexity=7")
-    assert "k-NN (k = 7) has a Brier score" in verdict(page)
-    assert "Tree" in page.locator(".bv-table", has_text="The models tried").inner_text()
+def test_a_released_link_opens_its_learner_rivals_complexity_and_loss(visit):
+    path = "/your_data?example=wine&learner=knn&rivals=tree&seed=3&view=verdict&complexity=7"
+    page = visit(f"{path}&loss=error_rate")
+    assert "k-NN (k = 7)" in verdict(page)
+    assert "its error rate is" in verdict(page)
+    assert "Tree" in open_fold(page, "The models compared")
     assert link(page).items() >= {"complexity": "7", "seed": "3", "rivals": "tree"}.items()
+
+
+def test_a_metric_and_a_goal_change_every_word_and_the_link(visit):
+    page = visit("/your_data?example=cancer&rivals=tree")
+    choose(page, "Metric", "ROC AUC")
+    page.get_by_role("spinbutton", name="Goal").fill("0.9999")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("ROC AUC 0.9999, is out of reach")).to_be_visible()
+    assert "its ROC AUC is 0.9" in verdict(page)
+    assert "Brier" not in verdict(page) + page.locator(".bv-chart").inner_text()
+    assert "its ROC AUC is 0.9" in verdict(visit(page.url))
+
+
+def test_the_time_column_can_stay_a_feature(visit):
+    page = visit("/your_data?rivals=linear")
+    table = pd.read_csv(io.BytesIO(csv(600))).assign(day=2000.5 + np.arange(600))
+    with new_scene(page):
+        upload(
+            page,
+            "sales.csv",
+            table.assign(result=table.result + table.day / 20).to_csv(index=False).encode(),
+        )
+    page.get_by_text("Features, groups and time").click()
+    choose(page, "Time column", "day")
+    assert "older rows hurt" in verdict(page)
+    with new_scene(page):
+        page.get_by_text("The time column is no longer a feature").click()
+    assert "older rows hurt" not in verdict(page)
+    assert "table[['age', 'dose', 'day']]" in page.locator("pre code").text_content()
+
+
+def test_a_link_or_a_reload_says_that_the_upload_is_not_in_it(visit):
+    page = visit("/your_data?rivals=ridge")
+    with new_scene(page):
+        upload(page, "trial.csv", csv(80))
+    press(page, "Share")
+    expect(page.get_by_text("not your table, so others will see an example")).to_be_visible()
+    page.reload()
+    wait_for_scene(page)
+    expect(page.get_by_text("The uploaded table is gone")).to_be_visible()
+    choose(page, "Or an example", "Wine cultivars")
+    expect(page.get_by_text("The uploaded table is gone")).to_be_hidden()
+
+
+def test_a_restart_says_that_the_upload_is_gone(browser):
+    port, page = free_port(), browser.new_page()
+    with serving(port=port) as server:
+        page.goto(f"{server.url}/your_data?rivals=ridge")
+        wait_for_scene(page)
+        with new_scene(page):
+            upload(page, "trial.csv", csv(80))
+    with serving(port=port):
+        expect(page.get_by_text("The uploaded table is gone")).to_be_visible(timeout=60_000)
+        expect(page.get_by_text("with your 80 rows")).to_be_hidden(timeout=30_000)
+    page.close()
+
+
+def test_a_file_that_is_too_large_says_so(visit, tmp_path):
+    page = visit("/your_data?rivals=ridge")
+    with (file := tmp_path / "large.csv").open("wb") as large:
+        large.truncate(101 * 2**20)
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_test_id("stFileChipIconError").wait_for()
+    after = "(box) => getComputedStyle(box, '::after').content"
+    assert "at most 100 MB" in page.get_by_test_id("stFileUploader").evaluate(after)
+
+
+def test_work_whose_process_was_killed_is_tried_again(context, server):
+    page, app = context.new_page(), psutil.Process(server.process.pid)
+    page.goto(f"{server.url}/your_data?example=wine&seed=7&rivals=linear")
+    deadline = time.monotonic() + 30
+    while not (workers := [each for each in app.children() if each.status() != "zombie"]):
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(50)
+    for worker in workers:
+        worker.kill()
+    page.get_by_role("button", name="Try again").click(timeout=30_000)
+    expect(page.get_by_text("with your 178 rows")).to_be_visible(timeout=60_000)
+    page.close()
 
 
 def test_an_upload_and_its_choices_survive_another_page_and_a_rejected_file(visit):
@@ -72,7 +164,13 @@ def test_an_upload_and_its_choices_survive_another_page_and_a_rejected_file(visi
     upload(page, "paper.pdf", b"%PDF-1.7\n\x00\x01\x02")
     expect(page.get_by_text("still for your earlier file")).to_be_visible()
     assert_kept()
-    navigate(page, "Darts")
+    upload(page, "letter.txt", b"Dear Sam,\nthanks for the table.\nIt was fine.\nYours,\nKim\n")
+    expect(page.get_by_text("letter.txt: ")).to_be_visible()
+    assert_kept()
+    navigate(page, "Tradeoff")
+    page.get_by_role("link", name="five-minute tour").click()
+    page.wait_for_selector(".bv-deck")
+    wait_for_scene(page)
     navigate(page, "Your data")
     assert_kept()
     press(page, "Remove this file")
@@ -108,16 +206,20 @@ def test_an_upload_stays_text_and_private_and_its_python_repeats_it(
     page.get_by_text("The numbers, and the Python").click()
     with page.expect_download() as download:
         press(page, "Download CSV")
+    with page.expect_download() as python:
+        press(page, "Download Python")
+    press(page, "Copy Python")
+    expect(page.locator(".bv-export [role=status]")).to_contain_text(re.compile("Copied|selected"))
     (tmp_path / "secret.csv").write_bytes(content)
     monkeypatch.chdir(tmp_path)
-    exec(page.locator("pre code").inner_text(), names := {})
+    exec(python.value.path().read_text("utf-8"), names := {})
     result = names["result"]
     numbers = pd.concat([result.learning_curve, result.forecast], ignore_index=True)
     pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), numbers)
     assert verdict(page).split() == result.verdict.split()
     with page.expect_download() as report:
         press(page, "Download the report")
-    assert report.value.path().read_bytes() == (tmp_path / "report.html").read_bytes()
+    assert report.value.path().read_bytes() == result.to_html().encode()
     assert page.locator("img[src*=tracked]").count() == 0
     assert "secret" not in str(link(page)) + server.log.read_text()
     assert "secret" not in visit(page.url).content()
@@ -132,7 +234,7 @@ def test_a_file_that_cannot_be_read_says_why_and_another_sheet_can_be_chosen(vis
         timeout=20_000
     )
     choose(page, "Sheet", "Final")
-    assert verdict(page).startswith("Cannot tell whether more rows would help")
+    assert "30 rows are too few" in verdict(page)
 
 
 def test_an_upload_leaves_memory_soon_after_the_last_visitor(browser, tmp_path):
@@ -145,7 +247,7 @@ def test_an_upload_leaves_memory_soon_after_the_last_visitor(browser, tmp_path):
         page.goto(f"{server.url}/your_data?rivals=ridge")
         wait_for_scene(page)
         page.locator("input[type=file]").set_input_files(file)
-        expect(page.get_by_text("cannot be analysed")).to_be_visible(timeout=40_000)
+        expect(page.get_by_text("at least 12 rows")).to_be_visible(timeout=40_000)
         # A sweep must have seen the session, as it has after two minutes.
         time.sleep(hooks.SECONDS_BETWEEN_SWEEPS)
         held, deadline = memory().rss, time.monotonic() + 30

@@ -1,11 +1,10 @@
-"""`diagnose` on tables whose answer is known."""
+"""The learning curve and its forecast, on tables whose answer is known."""
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse, stats
-from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.datasets import load_breast_cancer, load_diabetes, make_friedman1
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import ExtraTreesRegressor
@@ -18,48 +17,19 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 import bvlab
-from bvlab import diagnose
 from bvlab.learners import KNN, Forest, Polynomial, Ridge, Sklearn, Tree
 from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.nested import outer_splits
-from bvlab.stats.forecast import Curve, forecast
+from bvlab.stats.curve_shapes import Curve, Evidence
+from bvlab.stats.forecast import forecast
+from tests.diagnosis.tables import Spy, diagnose, linear, spied
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-
-
-def linear(n_rows, n_features, seed=0):
-    rng = np.random.default_rng(seed)
-    X = pd.DataFrame(rng.normal(size=(n_rows, n_features))).add_prefix("x")
-    return X, (X.sum(axis=1) + rng.normal(size=n_rows)).rename("y")
 
 
 def least_squares_error(n_rows, p):
     """With Gaussian inputs, an intercept and unit noise."""
     return (1 + 1 / n_rows) * (n_rows - 2) / (n_rows - p - 2)
-
-
-class Spy(RegressorMixin, BaseEstimator):
-    """Its first column is the row's number."""
-
-    calls = None
-
-    def __init__(self, level=0):
-        self.level = level
-
-    def fit(self, X, y):
-        self.rows_ = np.asarray(X)[:, 0].astype(int)
-        return self
-
-    def predict(self, X):
-        Spy.calls.append((self.rows_, np.asarray(X)[:, 0].astype(int)))
-        return np.full(len(X), float(self.level))
-
-
-def spied(n_rows, model=None, y=None, **options):
-    Spy.calls = []
-    y = np.random.default_rng(0).normal(size=n_rows) if y is None else y
-    diagnose(model or Spy(), np.arange(n_rows)[:, None], y, **options)
-    return Spy.calls
 
 
 @pytest.mark.slow
@@ -71,6 +41,7 @@ def test_the_curve_its_split_and_the_forecast_match_the_closed_form():
     assert_allclose(curve.error, truth, rtol=0.03)
     assert_allclose(curve.variance[:3], truth[:3] - 1, rtol=0.06)
     assert np.isnan(curve.variance[3])
+    assert_allclose(curve.train_error, 1 - 13 / curve.rows, rtol=0.03)
     held = [abs(run.learning_curve.error - truth) < 2 * run.learning_curve.error_se for run in runs]
     assert np.mean(held) > 0.9
     today, later = least_squares_error(np.array([400, 1600]), 12)
@@ -89,12 +60,15 @@ def test_an_exact_power_law_is_carried_on(floor, exponent):
         return floor + (n / 100) ** -exponent
 
     sizes, factors = np.array([100.0, 200, 400, 800]), np.array([1, 2, 4, 10])
-    found = forecast(Curve(sizes, law(sizes), law(sizes) - floor, np.zeros(3)), 1000, factors)
+    errors, none = law(sizes), np.zeros(4)
+    curve = Curve(sizes, errors, none, none, errors, none, errors - floor, none[1:])
+    found = forecast(curve, Evidence(1000), factors)
+    gain, low, high = found.gain
     truth = 1 - law(1000 * factors) / law(1000)
     assert found.error == pytest.approx(law(1000), rel=0.02)
-    assert_allclose(found.gain, truth, rtol=0.3)
-    assert ((found.low <= truth) & (truth <= found.high)).all()
-    assert (np.diff(found.high - found.low) > 0).all()
+    assert_allclose(gain, truth, rtol=0.3)
+    assert ((low <= truth) & (truth <= high)).all()
+    assert (np.diff(high - low) > 0).all()
 
 
 def test_the_largest_size_is_scikit_learns_score_and_differences_are_nadeau_and_bengios():
@@ -134,6 +108,7 @@ def test_the_rows_fitted_stay_within_the_budget_and_apart_from_those_scored(n_ro
     calls = spied(n_rows, **({order: units} if order else {}))
     assert sum(len(train) for train, _ in calls) <= passes * n_rows
     assert not any(np.isin(units[held], units[train]).any() for train, held in calls)
+    assert len({row for _, held in calls for row in held}) >= n_rows // 3 - 1
     if order == "time":
         assert all(train.max() < held.min() for train, held in calls)
         # Four sizes end where each of the five stretches begins.
@@ -142,15 +117,18 @@ def test_the_rows_fitted_stay_within_the_budget_and_apart_from_those_scored(n_ro
         assert all(t.max() + 1 == h.min() for t, h in calls if np.ptp(t) < len(t))
 
 
+@pytest.mark.slow
 def test_a_path_is_tuned_within_the_budget_and_without_the_held_out_rows():
     calls = spied(200, Sklearn(Spy(), "level", [0, 1]))
     assert sum(len(train) for train, _ in calls) <= 2 * 50 * 200
     # On pure noise, the best of many settings looks good only if it is chosen on the rows scored.
-    rng, runs = np.random.default_rng(0), []
+    rng, runs, ratios = np.random.default_rng(0), [], []
     for seed in range(12):
         X, y = rng.normal(size=(60, 3)), rng.normal(size=60)
         runs.append(diagnose(KNN(range(8, 13)), X, y, seed))
-    assert np.mean([run.learning_curve.error.iloc[-1] / run.path.min() for run in runs]) > 1.02
+        each_alone = diagnose({k: KNN([k]) for k in range(8, 13)}, X, y, seed).comparison.error
+        ratios.append(runs[-1].learning_curve.error.iloc[-1] / each_alone.min())
+    assert np.mean(ratios) > 1.02
     assert not any(run.beats_baseline for run in runs)
     assert "No clear signal" in runs[0].verdict
 
@@ -196,37 +174,6 @@ def test_another_seed_does_not_turn_the_answer_round():
     assert not {"yes", "no"} <= {diagnose(KNN(), X, y, seed).more_rows_help for seed in range(5)}
 
 
-@pytest.mark.parametrize("kind", ["copy", "rounded", "negated", "band", "class", "missing"])
-def test_a_leak_is_named_first(kind):
-    X, y = linear(300, 4)
-    high = y > y.quantile(0.8)
-    column, target = {
-        "copy": (y, y),
-        "rounded": ((y / 2).round(), y),
-        "negated": (-np.exp(y), y),
-        "band": (pd.cut(y, 6, labels=list("fbdace")).astype(str), y),
-        "class": (high.map({True: "closed", False: "open"}), high),
-        "missing": (X.x0.where(high), high),
-    }[kind]
-    assert diagnose(KNN([5]), X, target).leaks == []
-    found = diagnose(KNN([5]), X.assign(oops=column), target)
-    assert found.verdict.startswith("Likely a leak: column 'oops' alone")
-
-
-def test_the_rows_that_carry_the_error_are_named_first():
-    X, y = linear(2000, 3)
-    X.index = y.index = X.index + 100
-    assert not len(diagnose(Ridge(), X, y).extreme_rows)
-    assert "rows carry" in diagnose(Ridge(), X, np.exp(y / 1.5)).verdict[:20]
-    for table, target in [
-        (X, y.mask(y.index == 117, 999)),
-        (X.assign(x1=X.x1.mask(X.index == 117, 999)), y),
-    ]:
-        verdict = diagnose(Polynomial([1]), table, target).verdict
-        assert verdict.startswith("One row carries")
-        assert "at index 117." in verdict
-
-
 def test_segments_add_up_and_the_noisy_one_is_found():
     X, y = linear(600, 2)
     X["site"] = np.resize(["north", "south", None], 600)
@@ -252,7 +199,7 @@ def test_documents_sparse_rows_and_models_without_probabilities():
     assert diagnose(make_pipeline(CountVectorizer(), MultinomialNB()), texts, y).beats_baseline
     found = diagnose(SVC(), sparse.csr_array(CountVectorizer().fit_transform(texts)), y)
     assert (found.loss_name, found.error) == ("error_rate", pytest.approx(0.15, abs=0.08))
-    assert "error rate of" in found.to_html()
+    assert "its error rate is" in found.to_html()
 
 
 def test_a_model_that_needs_more_rows_than_the_small_sets_have_keeps_the_others():
@@ -277,29 +224,11 @@ def test_an_exact_fit_has_nothing_left_to_gain():
     assert "no error is left" in diagnose(LinearRegression(), X, X.x0 - X.x1).to_html()
 
 
-def test_the_report_stands_alone_keeps_text_as_text_and_holds_no_rows_unless_asked(tmp_path):
-    X, y = linear(120, 2)
-    odd = "<img src=x onerror=alert(1)>"
-    X = X.assign(**{odd: np.resize([odd, "b"], 120)}).set_axis([f"private{i}" for i in range(120)])
-    found = diagnose({odd: Ridge(), "tree": Tree()}, X, y.rename(odd).set_axis(X.index))
-    found.to_html(path := tmp_path / "report.html", by=odd)
-    report, cell = path.read_text("utf-8"), str(X.x0.iloc[found.by_row.error.argmax()])
-    for page in (report, found._repr_html_()):
-        assert "<svg" in page
-        assert "&lt;img src=x" in page
-        assert not any(text in page for text in ("<img", "<script", "http", "private", cell))
-    assert cell in found.to_html(rows=True)
-    assert "<img" not in found.to_html(rows=True)
-    assert_allclose(
-        next(t.y for t in bvlab.plot(found).data if t.name == "forecast"), found.forecast.error
-    )
-
-
 @pytest.mark.slow
 def test_workers_change_nothing_and_progress_runs_to_the_end():
     shares, models = [], {"forest": Forest([3]), "k-NN": KNN()}
     one, two = (
-        diagnose(models, *linear(80, 2), n_jobs=n, progress=shares.append) for n in (None, 2)
+        bvlab.diagnose(models, *linear(80, 2), n_jobs=n, progress=shares.append) for n in (None, 2)
     )
     assert str(one) == str(two)
     first = shares[: len(shares) // 2]
@@ -314,6 +243,14 @@ def test_workers_change_nothing_and_progress_runs_to_the_end():
         ({"loss": "log"}, "loss must be one of squared, absolute"),
         ({"about": "b"}, "must name one of"),
         ({"budget": 0}, "budget must be"),
+        ({"remedies": "no"}, "remedies must be True or False"),
+        ({"scoring": "auc"}, "scoring must be a scikit-learn scorer or its name"),
+        ({"scoring": "roc_auc"}, "scoring must be one for regression"),
+        ({"scoring": "r2", "loss": "squared"}, "either loss or scoring"),
+        ({"other_columns": [1]}, "other_columns must be a DataFrame of 50 rows"),
+        ({"y": np.full(50, 3.5)}, "it is constant, 3.5 in every row"),
+        ({"y": np.full(50, "a"), "model": KNN()}, "it is constant"),
+        ({"y": np.random.default_rng(0).normal(size=(50, 2))}, "y must have one column; got 2"),
         ({"groups": np.arange(50) % 2}, "3 values in groups"),
         ({"X": np.eye(5), "y": np.arange(5) / 2}, "at least 12 rows"),
     ],
@@ -322,29 +259,6 @@ def test_bad_arguments_are_named(arguments, message):
     X, y = linear(50, 2)
     with pytest.raises(ValueError, match=message):
         diagnose(**{"model": Ridge(), "X": X, "y": y} | arguments)
-
-
-def test_a_dirty_copy_is_a_leak_and_a_strong_feature_or_a_shared_trend_is_not():
-    X, y = linear(500, 2)
-    wrong, noise = y.index % 100 == 0, np.random.default_rng(1).normal(size=500)
-    assert diagnose(KNN([5]), X.assign(tax=(y + 9).mask(wrong, 0)), y).leaks == ["tax"]
-    assert diagnose(KNN([5]), X.assign(flag=(y > 0) ^ wrong), y > 0).leaks == ["flag"]
-    assert diagnose(KNN([5]), X.assign(length=y + 0.1 * y.std() * noise), y).leaks == []
-    days = np.arange(500.0)
-    assert diagnose(Ridge(), X.assign(people=days), np.exp(days / 200), time=days).leaks == []
-
-
-def test_it_says_when_shuffling_may_flatter_and_what_more_rows_must_be():
-    X, y = linear(240, 2)
-    assert diagnose(Ridge(), X, y).ordered_by is None
-    for name, values, role, words in [
-        ("day", pd.date_range("2024-01-01", periods=240), "time", "as long a history"),
-        ("patient", np.arange(240) // 8, "groups", "from new groups"),
-    ]:
-        table = X.assign(**{name: values})
-        assert f"in order of {name!r}" in diagnose(Ridge(), table, y).verdict
-        verdict = diagnose(Ridge(), table, y, **{role: name}).verdict
-        assert (words in verdict, "in order of" in verdict) == (True, False)
 
 
 def test_skewed_probabilities_are_not_called_no_signal():
