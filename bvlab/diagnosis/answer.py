@@ -42,7 +42,7 @@ def _terms(found: Findings) -> str:
     return (
         '<div class="bv-terms"><span class="bv-title">What its error is made of</span>'
         f'<div class="bv-split">{"".join(parts)}</div>{"".join(key)}'
-        f"<small>{tables.terms_note(found)}</small></div>"
+        f"<small>{escape(tables.terms_note(found))}</small></div>"
     )
 
 
@@ -54,7 +54,7 @@ def _steps(found: Findings) -> str:
     clear = steps.index.isin(found.helpful_steps.index)
     shown = steps.assign(clear=clear).sort_values("clear", ascending=False, kind="stable")
     shown = shown.drop_duplicates("kind")
-    if found.doubt and found.more_rows_help == "unsure":
+    if found.latest_rows or (found.doubt and found.more_rows_help == "unsure"):
         shown = shown[shown.kind != "more_rows"]
     gains = shown[["gain", "gain_low", "gain_high"]].map(units.improvement, error=found.error)
     # A step that does great harm must not flatten the others.

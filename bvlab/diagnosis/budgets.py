@@ -11,6 +11,12 @@ from bvlab.resampling.nested import FOLDS, Fold, repeats_for
 #: By default the curve and the remedies each fit at most this many times the table's rows, and
 #: less where the folds are repeated less.
 _PASSES = 50
+#: What holds on a smaller sample says little about the whole table, unless it is half of it.
+_TELLING_SAMPLE = 500
+
+
+def is_too_small(n_sampled: float, n_train: float) -> bool:
+    return n_sampled < min(n_train / 2, _TELLING_SAMPLE)
 
 
 class Budget(NamedTuple):
@@ -23,7 +29,7 @@ class Budget(NamedTuple):
         if given is None:
             return cls(_PASSES * n_rows, _PASSES * n_rows * repeats_for(n_rows) / 3)
         in_all = checks.whole_number("budget", given, 100)
-        if not remedies:
+        if not remedies or is_too_small(in_all / (FOR_CURVE + FOR_REMEDIES), n_train):
             return cls(in_all, 0)
         # Half each; but the remedies need one whole fold, if only of sampled rows.
         smallest = in_all * FOR_CURVE / (FOR_CURVE + FOR_REMEDIES)
@@ -37,5 +43,7 @@ class Budget(NamedTuple):
 
 def budget_for(for_curve: float, n_train: float) -> int:
     """The budget that leaves the learning curve so many rows."""
+    if is_too_small(for_curve / FOR_CURVE, n_train):
+        return max(round(for_curve), 100)
     one_fold = FOR_REMEDIES * min(n_train, for_curve / FOR_CURVE)
     return max(round(for_curve + max(for_curve, one_fold)), 100)

@@ -57,7 +57,8 @@ def _terms_chart(found: Findings) -> Chart:
 
 
 class _LearningChart:
-    def __init__(self, found: Findings, log: bool) -> None:
+    def __init__(self, found: Findings, log: bool, goal: float | None) -> None:
+        self.goal = goal
         self.found, self.units, self.own = found, found.units, found.curves[found.model]
         # A forecast from too few rows would only mislead.
         self.n_ahead = 1 if found.doubt and found.doubt.total else int(_DRAWN.sum())
@@ -72,6 +73,8 @@ class _LearningChart:
         measured, today = self.own.measured, self.found.error
         band = [each[: self.n_ahead] for each in self.found.outlook.error]
         ends = [self.end(each) for each in self.found.curves.values()]
+        if self.goal is not None:
+            ends.append(self.goal)
         errors = np.r_[measured.error, *band, ends, today].clip(
             0, max(5 * today, measured.error[-1])
         )
@@ -97,11 +100,18 @@ class _LearningChart:
         return line.reads(name, colour, readings)
 
     def training_label(self) -> Words:
-        """On the better side of the curve's end. If that is off the axis, it gives the value."""
+        """On the better side of the curve. If that is off the axis, it gives the value."""
         measured, up = self.own.measured, self.units.rises
+        text = f"training {'score' if up else 'error'}"
+        shares = self.scale.share(self.heights(measured.train_error))[:-1]
+        # At the small sizes it lies furthest from the other curves.
+        if (clear := np.flatnonzero((shares > 0.1) & (shares < 0.85))[:1]).size:
+            side = "top right" if up else "bottom right"
+            at = np.log(measured.rows[clear])
+            return Words("training label", at, Share(shares[clear]), [text], TRAINING, side=side)
         error = np.nan_to_num(measured.train_error[-1])
         share = float(self.scale.share(self.heights(error)))
-        text = f"\u00a0training {'score' if up else 'error'}"
+        text = f"\u00a0{text}"
         if not 0 <= share <= 1:
             text += f" {self.units.text(error)} {'↑' if share > 1 else '↓'}"
         place = float(np.clip(share + (0.03 if up else -0.03), 0.04, 0.9))
@@ -176,12 +186,14 @@ class _LearningChart:
             end = self.units.shown(self.end(curve))
             labels.append((shortened(name, _LONGEST_LABEL), colour, end))
             marks += [] if curve is self.own else self.rival(name, curve, colour)
-        baseline = self.units.shown(found.baseline_error)
-        if 0.02 < self.scale.share(baseline) < 0.9:
-            marks.append(
-                Line("baseline", Share([0, 1]), [baseline] * 2, NOISE, width=2, dash="dot")
-            )
-            labels.append(("ignoring the features", NOISE, baseline))
+        levels = [("baseline", "ignoring the features", NOISE, found.baseline_error)]
+        if self.goal is not None:
+            levels.append(("goal", "your goal", TRUTH, self.goal))
+        for name, label, colour, error in levels:
+            height = self.units.shown(error)
+            if 0.02 < self.scale.share(height) < 0.92:
+                marks.append(Line(name, Share([0, 1]), [height] * 2, colour, width=2, dash="dot"))
+                labels.append((label, colour, height))
         ends = EndLabels.of([(escape(name), *rest) for name, *rest in labels])  # type: ignore[misc]
         marks += [*self.own_marks(), *self.crossing(), ends]
         title = "The learning curve" + (", and its forecast (dashed)" if self.n_ahead > 1 else "")
@@ -196,8 +208,8 @@ class _LearningChart:
         return self.scale.axis(axis.title, ticks={at: f"{100 * at:z.4g}%" for at in places})
 
 
-def learning_chart(found: Findings, log: bool = False) -> Chart:
-    return _LearningChart(found, log).chart()
+def learning_chart(found: Findings, log: bool = False, goal: float | None = None) -> Chart:
+    return _LearningChart(found, log, goal).chart()
 
 
 def fit_chart(found: Findings, single_rows: bool) -> Chart:

@@ -5,6 +5,7 @@ import pandas as pd
 
 from bvlab.diagnosis import steps, suspects
 from bvlab.diagnosis.comparison import comparison, excess
+from bvlab.diagnosis.estimators import Reweighted
 from bvlab.diagnosis.findings import Suspicions
 from bvlab.diagnosis.leaks import find_leak
 from bvlab.diagnosis.limits import WORTHWHILE, limit_of, terms_of
@@ -77,7 +78,12 @@ def conclude(
     # With no other model to bound the noise, a small variance leaves bias and noise open.
     if not (others or solved) and terms and terms.shares().variance < 0.25:
         improvable = None
-    cannot_tell = doubt and doubt.total and doubt.about != "rise"
+    limited_by = limit_of(terms, improvable)
+    favours_common_class = len(helpful) > 0 and isinstance(helpful.estimator.iloc[0], Reweighted)
+    if doubt and doubt.total and doubt.about != "rise":
+        limited_by = "unsure"
+    elif favours_common_class:
+        limited_by = "bias"
 
     over_constant = excess(own.held_out.baseline_losses(), own)
     seed_variance, variance = own.seed_variances()
@@ -86,7 +92,7 @@ def conclude(
         model=name,
         setting=own.setting_label,
         loss_name=metric.name,
-        limited_by="unsure" if cannot_tell else limit_of(terms, improvable),
+        limited_by=limited_by,
         next_steps=next_steps,
         more_rows_help=more_rows_help,
         learning_curve=_learning_curve(curves[name], metric),
@@ -114,6 +120,9 @@ def conclude(
         solved=solved,
         better_later=better_later,
         latest_rows=latest_rows,
+        n_sampled=round(own.full[0].n_rows) if own.folds[0].sampled else None,
+        n_folds=len(own.folds),
+        favours_common_class=favours_common_class,
         source=source,
         suspicions=_suspicions(own, source, by_row, solved),
         uneven_column=most_uneven(by_row, source.features),

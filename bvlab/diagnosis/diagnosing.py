@@ -75,8 +75,8 @@ def diagnose(
         Whether to try other settings, an average and other models, which at most doubles the fits.
     budget : int or dict of int by name, optional
         The most rows that are fitted in all for a model, its remedies included. A small budget
-        means fewer folds, and then sampled training rows. By default 100 times the table's rows,
-        and less for a large table.
+        means fewer folds, no remedies, and then sampled training rows. By default 100 times the
+        table's rows, and less for a large table.
     other_columns : DataFrame, optional
         Columns that are no features, such as ids. They are checked for groups and an order.
     params : dict, optional
@@ -135,7 +135,9 @@ def diagnose(
                 raise ValueError(f"{name}: {error}") from error
         chosen = about or best_of(trials)
         own, tried = trials[chosen], None
-        if remedies and not is_solved(own):
+        if remedies and not allowed[chosen].for_remedies:
+            data.notes.append("No remedy was tried, since the budget is too small for them.")
+        elif remedies and not is_solved(own):
             held_out = replace(own.held_out, folds=allowed[chosen].folds_for_remedies(own.folds))
             tried = Remedies(own, held_out, n_jobs, parallel.part(report, len(trials), n_parts))
             # Rivals already show what other models would do with more rows.

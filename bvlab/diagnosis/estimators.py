@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, is_classifier
+from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.utils import Tags, _safe_indexing, indexable
 from sklearn.utils.metaestimators import available_if
 
@@ -88,6 +88,30 @@ def _halves(classes: Ints, rng: np.random.Generator) -> list[Ints]:
     deck = deck[classes[deck].argsort(kind="stable")]
     lone = np.flatnonzero(np.bincount(classes)[classes] == 1)
     return [np.union1d(deck[start::2], lone) for start in (0, 1)]
+
+
+class Reweighted(_Predictor):
+    """A classifier that predicts rare classes more readily.
+
+    Each class's chance is divided by its share of the rows to the `power`. At 1, all weigh alike.
+    """
+
+    def __init__(self, estimator: Any, power: float = 1) -> None:
+        self.estimator, self.power = estimator, power
+
+    def _classifies(self) -> bool:
+        return True
+
+    def fit(self, X: Any, y: Any, **params: Any) -> Self:
+        self.classes_, self.counts_ = np.unique(np.ravel(y), return_counts=True)
+        self.estimator_ = clone(self.estimator).fit(X, y, **params)
+        return self
+
+    def predict_proba(self, X: Any) -> Any:
+        return self.estimator_.predict_proba(X)
+
+    def predict(self, X: Any) -> Any:
+        return self.classes_[(self.predict_proba(X) / self.counts_**self.power).argmax(axis=1)]
 
 
 class LearnerEstimator(_Predictor):

@@ -65,6 +65,11 @@ class Findings:
     better_later: str | None
     #: With a time column: a smaller number of the latest rows that did clearly better.
     latest_rows: int | None
+    #: The most rows that the model was fitted to, if a budget kept it from all; and its folds.
+    n_sampled: int | None
+    n_folds: int
+    #: Whether the best step only predicts rare classes more readily.
+    favours_common_class: bool
     source: Source
     suspicions: Suspicions
     #: The column whose segments differ most in error, or None.

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bvlab._core.arrays import Floats
+from bvlab.diagnosis.budgets import is_too_small
 from bvlab.diagnosis.pipelines import n_weights
 from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.learning_curve import Trial
@@ -81,7 +82,7 @@ def _sampled_share(trial: Trial) -> float:
 class Doubt(NamedTuple):
     """Why the table cannot tell."""
 
-    #: "rows", "class", "classes", "groups" or "rise".
+    #: "rows", "class", "classes", "groups", "budget" or "rise".
     about: str
     number: int
     #: Whether even a clear fall would prove nothing.
@@ -93,6 +94,8 @@ def doubt_of(trial: Trial, curve: ModelCurve) -> Doubt | None:
     n_groups, n_rare = int(data.groups.max()) + 1, _n_rare(data)
     if len(data) < _MIN_ROWS or len(curve.measured.rows) < 2:
         return Doubt("rows", len(data), True)
+    if is_too_small(trial.folds[0].levels[0].n_rows, trial.folds[0].n_train):
+        return Doubt("budget", round(trial.folds[0].levels[0].n_rows), True)
     if n_groups < _GROUPS[1]:
         return Doubt("groups", n_groups, n_groups < _GROUPS[0] or n_rare < _GROUPS[0])
     if data.classes is not None and n_rare < _RARE_ROWS[1]:
@@ -171,6 +174,9 @@ class Outlook:
             _first_reached(rows, np.r_[before, after], error)
             for before, after in zip(paths, self.error, strict=True)
         )
+        # A goal that today's rows miss is not reached with fewer.
+        if middle > self.n_rows:
+            low = max(low, self.n_rows)
         return middle, min(low, middle), max(high, middle)
 
 

@@ -13,20 +13,24 @@ from sklearn.preprocessing import FunctionTransformer
 
 from bvlab._core.arrays import Floats, Progress
 from bvlab.diagnosis import references
-from bvlab.diagnosis.estimators import Average, LearnerEstimator
+from bvlab.diagnosis.estimators import Average, LearnerEstimator, Reweighted
 from bvlab.diagnosis.main_setting import Changed, stepped
 from bvlab.diagnosis.pipelines import Front, front_of, n_weights
+from bvlab.diagnosis.units import quoted
 from bvlab.learners import Learner, Sklearn
 from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.held_out import HeldOut
 from bvlab.resampling.learning_curve import Trial, every_size, full_size, halves
 from bvlab.resampling.metrics import Predicted
 from bvlab.resampling.preparation import Preparation
+from bvlab.stats.zero_one import winners
 
 #: The rows that the remedies fit in one fold, in units of its training set: three settings, an
 #: average of eight halves, three references, and the smaller sizes of one of those.
 FITTED_PER_FOLD = 12
 _AVERAGED = 8
+#: Classes are worth reweighing if the commonest has so many times the rows of the rarest.
+_UNEVEN = 1.5
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,7 @@ class Remedies:
         with warnings.catch_warnings(action="ignore"):
             self._average(self._settings())
             self._references(with_curve)
+            self._reweigh()
         self.progress(1)
 
     def _run(self, trial: Trial, sizes: Any, cost: float) -> None:
@@ -151,7 +156,7 @@ class Remedies:
             return
         member = flexible.learner if flexible else self.learner
         average = Average(_bare_estimator(member, self.data), _AVERAGED)
-        step = f"Average {_AVERAGED} fits to halves of the rows"
+        step = f"Average {_AVERAGED} fits, each to a random half"
         step += f", with {flexible.setting}" if flexible else ""
         self._try(step, "average", Sklearn(average, prepare=not member.takes_tables), _AVERAGED / 2)
 
@@ -163,7 +168,9 @@ class Remedies:
         models = references.references(self.data, self.n_rows, front.width)
         for name, model in models.items():
             learner = self._behind(front, model)
-            if trial := self._try(f"Switch to {name}", "other_model", learner, own_params=False):
+            same_kind = type(model).__name__.removesuffix("CV") in repr(self.learner)
+            step = f"Use {name} with other settings" if same_kind else f"Switch to {name}"
+            if trial := self._try(step, "other_model", learner, own_params=False):
                 self.trials[name] = trial
         if len(self.trials) > 1:
             self._blend(front, {name: models[name] for name in self.trials})
@@ -172,6 +179,27 @@ class Remedies:
             best = min(flexible, key=lambda name: self.trials[name].error)
             self._run(self.trials[best], every_size if with_curve else halves, 2)
             self.flexible = best if with_curve else None
+
+    def _reweigh(self) -> None:
+        """It needs no new fit, and matters only to a scorer of the predicted classes."""
+        labels, metric = self.data.labels, self.held_out.metric
+        if not labels or not metric.scorer or not self.learner.gives_probabilities:
+            return
+        counts = self.data.targets.sum(axis=1, keepdims=True)
+        if counts.max() < _UNEVEN * counts.min():
+            return
+        own = [each.held_out[0] for each in self.own.fits[: len(self.held_out.folds)]]
+        for power, words in ((0.5, "more weight"), (1, "as much weight as common ones")):
+            weights = counts**-power
+            step = f"Give rare classes {words}"
+            if len(labels) == 2:
+                step = f"Predict {quoted(labels[counts.argmin()])} from a chance of "
+                step += f"{100 * weights.min() / weights.sum():.2g}%, not 50%"
+            changed = [each._replace(votes=winners(each.values * weights)) for each in own]
+            losses = self.held_out.all_losses(changed)
+            if not all(map(np.allclose, losses, self.held_out.all_losses(own))):
+                estimator = Reweighted(ready_to_use(self.learner, self.data), power)
+                self.tried.append(Remedy(step, "other_model", estimator, losses))
 
     def _behind(self, front: Front, model: Any) -> Learner:
         if not front.steps:

@@ -96,7 +96,7 @@ def fragment(found: Findings, options: Options) -> str:
     sections = [
         ("bv-verdict", answer.verdict(found, options.goal)),
         ("bv-answer", answer.terms_and_steps(found)),
-        ("", _figure(charts.learning_chart(found))),
+        ("", _figure(charts.learning_chart(found, goal=options.goal))),
         ("", "" if found.one_fit is None else _figure(charts.fit_chart(found, options.rows))),
         ("bv-details", _about(found)),
         ("bv-details", details(found, options)),

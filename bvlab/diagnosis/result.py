@@ -72,7 +72,10 @@ class Diagnosis(Findings):
 
     def _distance(self, name: str, goal: float) -> float:
         number = checks.finite_number(name, goal)
-        return number if self.perfect is None else self.perfect - number
+        if self.perfect is None:
+            return number
+        # A "neg_" score is never positive, so its goal may be given as the error that it is.
+        return self.perfect - number if self.perfect else abs(number)
 
     def to_html(
         self,

@@ -31,7 +31,10 @@ def gain_of(remedy: Remedy, own: Trial) -> tuple[float, float, float]:
     se = held_out.standard_error([theirs / after - ours / before for theirs, ours in pairs]) / 2
     se *= _UNLESS_IN_TIME if own.data.time is None else 1
     se = np.hypot(se, own.unseen_spread(len(pairs)) / 2**0.5)
-    spread = np.sqrt(se**2 + (_DRIFT * np.log(root)) ** 2 + _DRIFT_FLOOR**2)
+    # A budget's sample is further still from the whole table.
+    halvings = np.log2(own.folds[0].n_train / own.folds[0].levels[0].n_rows)
+    drift = np.hypot(_DRIFT * np.log(root), _DRIFT_FLOOR) * (1 + halvings / 2)
+    spread = np.hypot(se, drift)
     margin = stdtrit(held_out.freedom(len(pairs)), 0.95) * spread
     ends = root * (1 + np.array([0, margin + _SELECTION * se, -margin]).clip(-1))
     gain, low, high = 1 - ends**2

@@ -65,7 +65,9 @@ def _gain_columns(found: Findings, table: pd.DataFrame) -> dict[str, list[str]]:
 
 def term_shares(found: Findings) -> list[tuple[str, int]]:
     """Each term's name and whole percent, such as ("bias², at least", 40). They add up to 100."""
-    if found.terms is None or found.solved or (found.doubt and found.limited_by == "unsure"):
+    cannot_tell = found.doubt and found.limited_by == "unsure"
+    # The terms are those of the chances, which say nothing of where a class is cut off.
+    if found.terms is None or found.solved or cannot_tell or found.favours_common_class:
         return []
     shares = apportioned(100 * np.array(found.terms.shares()), np.array(100.0))
     names = "variance", "bias², at least", "noise, at most"
@@ -73,10 +75,10 @@ def term_shares(found: Findings) -> list[tuple[str, int]]:
 
 
 def terms_note(found: Findings) -> str:
-    return (
-        f"Shares of the {LOSSES[found.split_loss].title}. "
-        "Variance is carried on from half the rows."
-    )
+    note = f"Estimated shares of the {LOSSES[found.split_loss].title}"
+    if found.loss_name == found.split_loss:
+        return f"{note}."
+    return f"{note}, since the {found.units.title} cannot be split."
 
 
 def terms(found: Findings) -> list[Table]:
@@ -194,7 +196,8 @@ def facts(found: Findings) -> dict[str, str]:
     else:
         low, high = (prose.rough(float(each)) for each in (source.y.min(), source.y.max()))
         target += f": numbers from {low} to {high}"
-    folds = f"Each model was scored on rows that it had not seen, in {source.n_folds} splits"
+    splits = prose.counted(found.n_folds, "split")
+    folds = f"The model was scored on rows that it had not seen, in {splits}"
     if source.n_groups:
         by = "" if source.group_column is None else f" by {shortened(source.group_column)}"
         folds += f", which keep the {source.n_groups:,} groups{by} whole"

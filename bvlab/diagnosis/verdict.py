@@ -8,6 +8,7 @@ from pandas.api import types
 from bvlab._core.arrays import Ints
 from bvlab.diagnosis.comparison import TIED
 from bvlab.diagnosis.findings import Findings
+from bvlab.diagnosis.limits import WORTHWHILE
 from bvlab.diagnosis.outlook import AT_FACTOR, FACTOR, REACH
 from bvlab.diagnosis.units import percent, quoted
 from bvlab.scene import prose
@@ -15,6 +16,7 @@ from bvlab.scene import prose
 #: The share of the error from which the seed's part of the variance is worth a word.
 _LARGE_SEED_VARIANCE = 0.1
 _NAMED = 5
+_MOSTLY = 2 / 3
 _MORE = {
     "rows": "four times as many",
     "groups": "four times as many, from new groups,",
@@ -122,6 +124,7 @@ def _doubt(found: Findings) -> str:
         "rows": f"{number:,} rows are too few to measure a learning curve of this model",
         "classes": f"it was fitted to about {number} rows of a class, too few to tell",
         "groups": f"{number:,} groups are too few to tell",
+        "budget": f"the budget allowed fits to only {number:,} rows, too few to tell",
         "rise": "the error rose at the largest size, as it does before a peak",
     }[about]
 
@@ -136,7 +139,7 @@ def _limit(found: Findings) -> Sentence:
         elif len(found.next_steps) == 1:
             why = "its variance is small, and bias cannot be told from noise without other models"
         else:
-            why = "something may do better, but no gain is clear on these rows"
+            why = "something may do better, but no large gain is clear on these rows"
         return Sentence(f"Cannot tell what limits {name}:", f"{why}.")
     lead, rest = {
         "variance": (
@@ -150,11 +153,16 @@ def _limit(found: Findings) -> Sentence:
         ),
         "noise": (
             "Noise limits",
-            "most of its error is beyond every model that was tried on these columns",
+            "most of its error is beyond every model that was tried, so a large gain would take "
+            "new columns",
         ),
     }[found.limited_by]
     if found.latest_rows and found.limited_by == "bias":
         rest = "it misses a change over time"
+    elif found.favours_common_class:
+        rest = f"it predicts a rare class too seldom for the {found.units.title}"
+    elif found.limited_by != "noise" and found.terms and found.terms.shares().noise > _MOSTLY:
+        rest += ". Most of its error may still be noise, which no remedy removes"
     return Sentence(f"{lead} {name}:", f"{rest}.")
 
 
@@ -191,9 +199,12 @@ def _best_step(found: Findings) -> Sentence | None:
         rows_help = found.more_rows_help == "yes" or found.latest_rows
         lead = "No change to the model helps:" if rows_help else "Nothing that was tried helps:"
         lead = "No change to the model helps yet:" if found.better_later else lead
+        if tried.gain.max() > 2 * WORTHWHILE:
+            lead = "No change to the model clearly helps:"
         return Sentence(lead, f"none of {prose.counted(len(tried), 'change')} shows a clear gain.")
     step, _, gain, low, high, _ = helpful.iloc[0]
-    return Sentence(f"{step}:", f"that would {_change(found, gain, low, high)}.")
+    price = " It also raises more false alarms." if found.favours_common_class else ""
+    return Sentence(f"{step}:", f"that would {_change(found, gain, low, high)}.{price}")
 
 
 def _more_rows(found: Findings) -> Sentence:
@@ -212,17 +223,22 @@ def _more_rows(found: Findings) -> Sentence:
         if found.limited_by == "unsure":
             return Sentence("Cannot tell whether more rows would help,", "for the same reason.")
         return Sentence("Cannot tell whether more rows would help:", f"{_doubt(found)}.")
+    curve, units = found.learning_curve.set_index("rows").error, found.units
     if found.latest_rows:
-        curve = found.learning_curve.set_index("rows").error
         return Sentence(
             "More rows would not help, since older rows hurt:",
-            f"with only the latest {found.latest_rows:,}, the {found.units.title} was "
-            f"{found.units.text(curve[found.latest_rows])}.",
+            f"train on only the latest {found.latest_rows:,}, with which the {units.title} was "
+            f"{units.text(curve[found.latest_rows])}.",
         )
     if found.more_rows_help == "unsure":
-        drifts = " Older rows help only if the table has not changed since."
-        timed = found.source.unit == "time"
-        return Sentence("Unsure whether more rows would help:", would + (drifts if timed else ""))
+        if found.source.unit == "time" and curve.min() < (1 - WORTHWHILE) * found.error:
+            would += (
+                f" Older rows may even hurt: with only the latest {curve.idxmin():,} it was "
+                f"{units.text(curve.min())}, though that may be luck."
+            )
+        elif found.source.unit == "time":
+            would += " Older rows help only if the table has not changed since."
+        return Sentence("Unsure whether more rows would help:", would)
     return Sentence(f"More rows would not help{' much' if high > 0 else ''}:", would)
 
 
@@ -242,12 +258,20 @@ def _better_later(found: Findings) -> Sentence | None:
 
 def _today(found: Findings) -> Sentence:
     units, target = found.units, found.source.target
-    own, base = units.text(found.error), units.text(found.baseline_error)
+    # Too small a sample says only how the model does on that sample.
+    unknown = found.doubt and found.doubt.about == "budget"
+    error = found.learning_curve.error.iloc[-1] if unknown else found.error
+    own, base = units.text(error), units.text(found.baseline_error)
     measure = f"its {units.title} is {own}"
     if units.root:
         name = "the target" if target is None else quoted(target)
         measure = f"it typically misses {name} by {own} (root mean square)"
-    rest = f"with your {found.n_rows:,} rows, {measure}, against {base} for ignoring the features."
+    rows = f"{found.n_sampled:,} of your" if unknown else "your"
+    rest = (
+        f"with {rows} {found.n_rows:,} rows, {measure}, against {base} for ignoring the features."
+    )
+    if found.n_sampled and not unknown:
+        rest += f" That is estimated from fits to a sample of {found.n_sampled:,}."
     rest += _rank(found)
     ratio = found.error / (found.baseline_error or 1)
     if found.beats_baseline:
@@ -257,7 +281,7 @@ def _today(found: Findings) -> Sentence:
         of_chances = found.loss_name in ("brier", "log")
         return Sentence("Worse than ignoring the features:", rest + (skewed if of_chances else ""))
     return Sentence(
-        "No clear signal yet:" if ratio > 0.8 else "Today, but varying much between folds:", rest
+        "No clear signal yet:" if ratio > 0.8 else "Today, though the splits disagree:", rest
     )
 
 
@@ -293,11 +317,13 @@ def _goal(found: Findings, goal: float) -> Sentence:
         return Sentence(f"Your goal, {aim}, is met", "with the rows that you have.")
     changes = found.helpful_steps[found.helpful_steps.kind != "more_rows"]
     reached = (found.error * (1 - changes.gain) <= goal).any()
-    step = " The change named above would likely reach it with today’s rows." if reached else ""
+    step = " A change that was tried would likely reach it with today’s rows." if reached else ""
     if found.doubt and found.doubt.total:
         return Sentence(f"Cannot tell how many rows your goal, {aim}, takes:", f"{_doubt(found)}.")
     if math.isinf(rows):
-        luck = "" if math.isinf(low) else f" At best it takes {about_rows(low)}."
+        luck = ""
+        if found.n_rows < low < math.inf:
+            luck = f" Only on the most hopeful forecast would {about_rows(low)} rows do."
         return Sentence(
             f"Your goal, {aim}, is out of reach by rows alone:",
             f"{REACH} times the rows would likely not be enough.{luck}{step}",

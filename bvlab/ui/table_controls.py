@@ -82,7 +82,7 @@ def goal(source: Source, asked: TableJob) -> float | None:
         scope=f"{source.key} {asked.selection.target} {asked.selection.task} {asked.metric}",
         value=None,
         format="%g",
-        placeholder="How many rows to reach…",
+        placeholder="A value to reach",
     )
 
 

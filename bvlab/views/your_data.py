@@ -36,7 +36,7 @@ def diagnosis_scene(
     """With no Python yet, it is a first look at one model while the rest is fitted."""
     invitation = f"This is an example: {example}. Upload your own table in the sidebar."
     lead = [Text([invitation], "lead")] if example else []
-    figures: list[Chart | Text] = [charts.learning_chart(found)]
+    figures: list[Chart | Text] = [charts.learning_chart(found, goal=options.goal)]
     if found.one_fit is not None:
         figures.append(charts.fit_chart(found, single_rows=True))
     if not python:

@@ -26,7 +26,7 @@ def test_with_a_trend_older_rows_hurt_and_today_is_what_was_measured():
     # The miss is the trend over half of the history, and over half of the stretch ahead.
     truth = 1 - ((6400 + 107) / (1600 + 107)) ** 2
     assert found.forecast.gain_low[4] < truth < found.forecast.gain_high[4] < 0
-    assert "older rows hurt: with only the latest 133" in found.verdict
+    assert "older rows hurt: train on only the latest 133" in found.verdict
     assert "'day' orders the rows, and is no longer a feature" in " ".join(found.remarks)
 
 

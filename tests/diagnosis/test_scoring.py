@@ -123,3 +123,45 @@ def test_every_metric_that_the_page_offers_works(y, n_classes):
 def test_a_scorer_that_does_not_suit_is_named(model, y, scoring, message):
     with pytest.raises(ValueError, match=message):
         diagnose(model, X, y, scoring=scoring)
+
+
+def rare(n_rows, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n_rows, 2))
+    return X, np.where(rng.random(n_rows) < 1 / (1 + np.exp(4.5 - 2 * X[:, 0])), "left", "stayed")
+
+
+def test_a_rare_class_is_predicted_sooner_where_the_metric_rewards_it():
+    found = diagnose(
+        LogisticRegression(), *rare(1500, 0), scoring="balanced_accuracy", remedies=True
+    )
+    best = found.helpful_steps.iloc[0]
+    assert best.step.startswith("Predict 'left' from a chance of")
+    assert found.limited_by == "bias"
+    assert "noise, at most" not in found.to_html()
+    (X, y), weighted = rare(40_000, 1), LogisticRegression(class_weight="balanced")
+    ours, usual = (
+        metrics.balanced_accuracy_score(y, each.fit(*rare(1500, 0)).predict(X))
+        for each in (best.estimator, weighted)
+    )
+    assert ours == pytest.approx(usual, abs=0.01)
+    assert found.error * (1 - best.gain_high) < 1 - ours < found.error * (1 - best.gain_low)
+
+
+def test_a_metric_of_chances_gets_no_step_that_moves_the_cut():
+    steps = diagnose(
+        LogisticRegression(), *rare(800, 0), scoring="roc_auc", remedies=True
+    ).next_steps.step
+    assert not steps.str.startswith("Predict").any()
+    assert "Use logistic regression with other settings" in set(steps)
+
+
+def test_the_goal_for_a_negated_error_takes_either_sign():
+    found = diagnose(KNN([5]), X, Y, scoring="neg_mean_absolute_error", remedies=False)
+    goal = round(0.97 * found.error, 2)
+    rows, low, _ = found.rows_for(goal)
+    assert found.rows_for(goal) == found.rows_for(-goal)
+    assert len(Y) <= low <= rows < np.inf
+    page = found.to_html(goal=goal)
+    assert f"mean absolute error {goal}, takes about" in page
+    assert "your goal" in page

@@ -218,3 +218,12 @@ def test_a_better_rival_is_a_step():
     assert (steps.step.iloc[0], steps.kind.iloc[0]) == ("Switch to line", "other_model")
     score = steps.estimator.iloc[0].fit(*linear(300, 2)).score(*linear(5000, 2, 1))
     assert score == pytest.approx(2 / 3, abs=0.02)
+
+
+def test_a_tiny_budget_says_that_it_cannot_tell_and_recommends_nothing():
+    found = diagnose(learners.KNN([5]), *linear(600, 3), budget=400)
+    assert (found.limited_by, found.more_rows_help) == ("unsure", "unsure")
+    assert found.helpful_steps.empty
+    assert "the budget allowed fits to only 100 rows" in found.verdict
+    assert "with 100 of your 600 rows" in found.verdict
+    assert any("No remedy was tried" in remark for remark in found.remarks)
