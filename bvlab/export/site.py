@@ -18,7 +18,7 @@ from bvlab.views.orders import VIEWS, Order
 _YOUR_DATA = """
 # Your data
 
-This site has the teaching pages only. To ask whether more rows would help a model of your own
+This site has the teaching pages only. To find out what limits a model of your own
 table, install bvlab on your computer: run `pip install .` in a copy of its repository, and then
 `bvlab`. Your table then never leaves that computer.
 """
