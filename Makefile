@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
-LIBRARY := diagnosis figures learners problems resampling simulation stats tables test_released.py
+LIBRARY := diagnosis learners notebook problems resampling simulation stats tables test_released.py
 QUICK := $(BIN)/python -m pytest --ignore=tests/browser -m "not slow"
 # About half of the quick tests' time, for a second core.
 HALF := diagnosis learners resampling tables

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from bvlab.ui import shell
+from bvlab.server import shell
 
 
 def main() -> None:

@@ -26,10 +26,10 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.engine import table
 from benchmarks.timing import header, memory_samples, row
-from bvlab.ui import lectures
-from bvlab.ui.assets import FOLDER
+from bvlab.server import lectures
 from bvlab.views import PAGES
 from bvlab.views.settings import Range
+from bvlab.web.assets import FOLDER
 from tools.harness import chromium, serving, wait_for_scene
 
 _AS_IN_THE_IMAGE = {"MALLOC_ARENA_MAX": "2"}

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from bvlab import learners, problems
-from bvlab.figures.notebook import plot
+from bvlab.notebook.plotting import plot
 from bvlab.resampling.cross_validation import Validation
 from bvlab.simulation.engine import simulate
 from bvlab.simulation.results import Simulation

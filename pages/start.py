@@ -1,3 +1,3 @@
-from bvlab.ui import stage
+from bvlab.server import stage
 
 stage.show_lecture("start")

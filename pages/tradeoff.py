@@ -1,4 +1,4 @@
-from bvlab.ui import stage
+from bvlab.server import stage
 from bvlab.views.tradeoff import PAGE
 
 stage.show(PAGE)

@@ -1,3 +1,3 @@
-from bvlab.ui import your_data
+from bvlab.server import your_data
 
 your_data.show()

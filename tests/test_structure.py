@@ -6,25 +6,28 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from collections import Counter
+from graphlib import TopologicalSorter
 
 import pytest
 from packaging.requirements import Requirement
 
-from bvlab.ui import lectures
+from bvlab.server import lectures
 from bvlab.views import PAGES
 from bvlab.views.menu import ENTRIES
 from tools.harness import ROOT
 
 # Each may import only from its own layer or a later one.
 LAYERS = [
-    "__init__ __main__ cli table_commands",
-    "export",
-    "ui",
+    "__init__ __main__ cli",
+    "export notebook",
+    "server",
+    "web",
     "lecture",
     "views",
     "diagnosis",
     "figures",
-    "scene findings experiments",
+    "scene",
     "tables",
     "simulation resampling",
     "learners problems",
@@ -32,7 +35,7 @@ LAYERS = [
     "_core",
 ]
 LAYER_OF = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
-ONLY_IMPORTER = {"streamlit": "ui", "plotly": "scene"}
+ONLY_IMPORTER = {"streamlit": "server", "plotly": "scene"}
 SOURCES = sorted((ROOT / "bvlab").rglob("*.py"))
 
 
@@ -48,7 +51,7 @@ def test_imports_run_one_way():
     for path in SOURCES:
         part = path.relative_to(ROOT / "bvlab").parts[0].removesuffix(".py")
         for package, *inside in imports(path):
-            assert ONLY_IMPORTER.get(package, part) == part or path.stem == "notebook", path
+            assert ONLY_IMPORTER.get(package, part) == part or part == "notebook", path
             if package == "bvlab" and inside:
                 assert LAYER_OF[inside[0]] >= LAYER_OF[part], (path, inside)
 
@@ -130,3 +133,33 @@ for view in (view for page in views.PAGES.values() for view in page.views):
 print({"scipy", "sklearn"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"
+
+
+def test_no_modules_import_each_other_even_for_types():
+    modules = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in SOURCES
+    }
+    graph = {}
+    for module, path in modules.items():
+        # "from a import b" needs the module a.b if there is one, and otherwise a.
+        names = (
+            ".".join(name if ".".join(name) in modules else name[:-1]) for name in imports(path)
+        )
+        graph[module] = {name for name in names if name in modules}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(modules)
+
+
+def test_plotly_s_private_parts_are_known_to_one_script():
+    private = re.compile(r"_full[A-Z]|calcdata|\._[a-z]|\b[pd]2[pd]\b")
+    scripts = (ROOT / "bvlab" / "web" / "scripts").rglob("*.js")
+    assert [path.name for path in scripts if private.search(path.read_text("utf-8"))] == ["plot.js"]
+
+
+def test_a_class_s_name_has_one_meaning():
+    names = Counter(
+        name
+        for path in SOURCES
+        for name in re.findall(r"^class (\w+)", path.read_text("utf-8"), re.M)
+    )
+    assert [name for name, count in names.items() if count > 1] == []

@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from bvlab.experiments.base import Experiment, Run
 from bvlab.lecture.model import NO_FIGURE, Lecture
 from bvlab.lecture.staging import beat_at
 from bvlab.views import PAGES, bikes
-from bvlab.views.orders import VIEWS, Order
+from bvlab.views.experiment import Experiment, Run
+from bvlab.views.requests import VIEWS, Order
 from bvlab.views.settings import RefusedError
 
 R = TypeVar("R")
@@ -62,7 +62,7 @@ def _warm_up() -> dict[str, Any]:
 
 
 def answer(message: str) -> dict[str, Any]:
-    """To an `Order` as in `ui/static/types.d.ts`, to a text for a QR code, or to nothing."""
+    """To an `Order` as in `web/scripts/types.d.ts`, to a text for a QR code, or to nothing."""
     asked = json.loads(message)
     try:
         if not asked:

@@ -13,7 +13,7 @@ import bvlab
 from bvlab.export import engine, packages
 from bvlab.export.packages import Package
 from bvlab.lecture.model import Lecture
-from bvlab.ui import assets
+from bvlab.web import assets
 
 Files = dict[str, bytes]
 
@@ -27,7 +27,7 @@ _PYODIDE = (
 )
 #: What a wheel holds for its own tests and for compilers: most of NumPy's, by size.
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples|_pyinstaller)/|\.dist-info/|\.(pyi|pxd|a|h)$")
-_NOT_IN_THE_BROWSER = ("ui", "tables", "diagnosis", "site")
+_NOT_IN_THE_BROWSER = ("server", "web", "cli", "tables", "diagnosis", "site")
 
 
 def digest(content: bytes) -> str:

@@ -9,11 +9,12 @@ from bvlab.export import runtime
 from bvlab.export.runtime import Files
 from bvlab.lecture import markup
 from bvlab.lecture.model import Lecture
-from bvlab.ui import assets, documents, lectures
-from bvlab.ui.cache import SharedRun
+from bvlab.server import lectures
+from bvlab.server.cache import SharedRun
 from bvlab.views import PAGES
 from bvlab.views.menu import ENTRIES, HOME
-from bvlab.views.orders import VIEWS, Order
+from bvlab.views.requests import VIEWS, Order
+from bvlab.web import assets, documents
 
 _YOUR_DATA = """
 # Your data
@@ -59,7 +60,7 @@ def build(progress: Progress) -> Files:
             folder=root + folder,
             fonts=fonts.replace("./files/", f"{root}{folder}files/"),
             body=documents.navigation(root),
-            script="site.js",
+            script="hosts/site.js",
             data={"keys": list(ENTRIES)},
         ).encode()
         progress(done / len(ENTRIES))

@@ -3,23 +3,37 @@
 from html import escape
 from itertools import cycle
 
-from bvlab._core.arrays import Floats
-from bvlab.experiments.maps import Boundaries
-from bvlab.figures.outlines import leads_of, outlines
+import numpy as np
+
+from bvlab._core.arrays import Floats, label_array
+from bvlab._core.randomness import learner_seeds
+from bvlab.figures.outlines import SIDE, leads_of, outlines
+from bvlab.learners import Batch
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.marks import Dots, EndLabels, Line, Mark
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import CLASSES, TRUTH, VARIANCE
 from bvlab.simulation.results import Simulation
 
+_FITS = 12
 _SYMBOLS = ("circle", "triangle-up", "square", "diamond", "cross")
 
 
-def boundaries_chart(result: Simulation, found: Boundaries) -> Chart:
+def boundaries_chart(result: Simulation, step: int) -> Chart:
+    """A two-feature simulation's first datasets are fitted again at one value, on a grid."""
+    X, labels = result.X_train[:_FITS], result.problem.labels or ()
+    low, high = X.min(axis=(0, 1)), X.max(axis=(0, 1))
+    grid = np.stack(np.meshgrid(*np.linspace(low, high, SIDE).T), axis=-1).reshape(-1, 2)
+    one_hot = (result.y_train[:_FITS, None] == label_array(labels)[:, None]).astype(float)
+    at, seeds = np.tile(grid, (len(X), 1, 1)), learner_seeds(result.seed, range(len(X)))
+    path = result.learner.whole_path(Batch(X, one_hot, at, seeds, labels), (result.values[step],))
+    # An estimator's own labels need not be its likeliest ones.
+    fits = (path.predictions if path.votes is None else path.votes)[0]
+
     def traced(probabilities: Floats) -> tuple[Floats, Floats]:
         # The last class's border is made of the others'.
         shares = (outlines(leads_of(probabilities)[..., :-1, :], closed=False).T + 1) / 2
-        x, y = (found.low + shares * (found.high - found.low)).T
+        x, y = (low + shares * (high - low)).T
         return x, y
 
     X, y = result.X_train[0], result.y_train[0]
@@ -31,14 +45,14 @@ def boundaries_chart(result: Simulation, found: Boundaries) -> Chart:
             result.problem.labels or (), cycle(CLASSES), cycle(_SYMBOLS)
         )
     ]
-    x_scale, y_scale = map(Scale, found.low, found.high)
+    x_scale, y_scale = map(Scale, low, high)
     names = [("fits", VARIANCE, y_scale.at(0.55)), ("Bayes", TRUTH, y_scale.at(0.45))]
     marks += [
-        Line("fits", *traced(found.fits), VARIANCE, width=1.4, opacity=0.5),
-        Line("Bayes", *traced(found.truth), TRUTH, width=3.5, dash="dash"),
+        Line("fits", *traced(fits), VARIANCE, width=1.4, opacity=0.5),
+        Line("Bayes", *traced(result.problem.truth(grid).mean), TRUTH, width=3.5, dash="dash"),
         EndLabels.of(names),
     ]
-    title = f"The boundaries of {len(found.fits)} fits, over the first one’s dataset"
+    title = f"The boundaries of {len(fits)} fits, over the first one’s dataset"
     return Chart(
         "boundaries",
         title,

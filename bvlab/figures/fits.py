@@ -1,20 +1,18 @@
 """Pictures along the input axis: the fits, and where their error lies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bvlab._core.arrays import Floats, Ints
-from bvlab.experiments.refit import Refit
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.stacked import Stack, layers_of
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import Coarse, Pick, Share, Values, after_blank
 from bvlab.scene.marks import Area, Dots, EndLabels, Line, Mark, Words, note, there_and_back
-from bvlab.scene.model import Chart, Handle, Locate
+from bvlab.scene.model import Chart, Locate
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, PAPER, TRUTH, VARIANCE
-from bvlab.scene.prose import decimals_for, numbers, rough
+from bvlab.scene.prose import rough
 from bvlab.simulation.results import Simulation
 
 FITS_SHOWN = 20
@@ -105,19 +103,14 @@ class FunctionPlot:
         return Chart(name, title, marks, *axes, right=right, click=click)
 
 
-@dataclass(frozen=True)
-class Dragging:
-    """The first dataset's points can be dragged, which changes `setting`."""
-
-    setting: str
-    refit: Refit | None
-
-
-def fits_chart(result: Simulation, dragging: Dragging | None = None) -> Chart:
-    plot, refit = FunctionPlot(result), dragging and dragging.refit
+def fits_chart(
+    result: Simulation, points: tuple[Floats, Floats] | None = None, own_fit: Floats | None = None
+) -> Chart:
+    """`points` stand in for the first dataset, and `own_fit` is where its fit ends at each step."""
+    plot = FunctionPlot(result)
     scale, shown = plot.y_scale, plot.along_x(result.predictions[:, :FITS_SHOWN])
     n_shown, mean = shown.shape[1], plot.along_x(result.mean_prediction)
-    x, y = (refit.x, refit.y) if refit else (result.X_train[0, :, 0], result.y_train[0])
+    x, y = points or (result.X_train[0, :, 0], result.y_train[0])
     inside = scale.at([0.01, 0.99])
     labels = [
         ("truth", TRUTH, plot.truth[-1]),
@@ -136,21 +129,13 @@ def fits_chart(result: Simulation, dragging: Dragging | None = None) -> Chart:
         plot.truth_line(),
         *_remarks(plot, shown, mean),
     ]
-    if refit:
-        marks += _refit_marks(plot, refit)
-        labels.append(("its fit", INK, refit.after[:, -1]))
+    if own_fit is not None:
+        labels.append(("its fit", INK, own_fit))
     title = f"{n_shown} fits, each to another dataset"
     if n_shown < result.n_datasets:
         title = f"{n_shown} of {result.n_datasets} fits, each to another dataset"
-    chart = plot.chart(
-        "fits", title, [*marks, EndLabels.of(labels, [COMPLEXITY])], right=_LABEL_ROOM
-    )
-    if not dragging:
-        return chart
-    # At first the handle is on a point that stands clear of the curves, near the middle.
-    clear = y - np.interp(x, plot.x, plot.truth) - 10 * np.abs(x).clip(0.5) * np.ptp(y)
-    row = refit.row if refit else int(np.where(y < scale.at(0.9), clear, -np.inf).argmax())
-    return replace(chart, handle=Handle(dragging.setting, "Drag a point", x, y, row))
+    marks.append(EndLabels.of(labels, [COMPLEXITY]))
+    return plot.chart("fits", title, marks, right=_LABEL_ROOM)
 
 
 def _remarks(plot: FunctionPlot, shown: Floats, mean: Floats) -> list[Mark]:
@@ -172,24 +157,6 @@ def _remarks(plot: FunctionPlot, shown: Floats, mean: Floats) -> list[Mark]:
     return [
         Area("headroom", Share([0, 0, 1, 1]), paper, PAPER, opacity=1, while_held="hidden"),
         note("clipping", texts, y=0.999, colour=NOISE, side="bottom center", while_held="hidden"),
-    ]
-
-
-def _refit_marks(plot: FunctionPlot, refit: Refit) -> list[Mark]:
-    before, after = (plot.heights(fits, COMPLEXITY) for fits in (refit.before, refit.after))
-    x, y = refit.x[[refit.row]], refit.y[[refit.row]]
-    old_x, old_y = plot.result.X_train[0, refit.row, 0], plot.result.y_train[0, refit.row]
-    shifts = np.abs(refit.after - refit.before)[:, np.searchsorted(refit.grid, x[0])]
-    decimals = decimals_for(plot.y_scale.high - plot.y_scale.low) - 1
-    texts = [[f"its fit moved by {text}"] for text in numbers(shifts, max(decimals, 0))]
-    return [
-        Line("fit before", refit.grid, before, INK, width=1.5, dash="dot").reads(
-            "its fit before", INK
-        ),
-        Line("refit", refit.grid, after, INK, width=3.5).reads("its fit", INK),
-        Line("trail", [old_x, x[0]], [old_y, y[0]], NOISE, width=1.5, dash="dot"),
-        Dots("moved", x, y, INK, size=13),
-        note("shift", Pick(texts, COMPLEXITY), y=0.04),
     ]
 
 

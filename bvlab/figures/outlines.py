@@ -6,8 +6,8 @@ import numpy as np
 from contourpy import contour_generator
 
 from bvlab._core.arrays import Floats
-from bvlab.experiments.maps import SIDE
 
+SIDE = 41
 _TICKS = np.linspace(-1, 1, SIDE)
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bvlab.experiments.base import Run
 from bvlab.lecture.model import NO_FIGURE, Beat, Lecture, Step, Word
 from bvlab.scene.axes import Axis
 from bvlab.scene.marks import EndLabels, Mark
@@ -13,6 +12,7 @@ from bvlab.scene.model import Bar, Block, Button, Chart, Control, Locate, Row, S
 from bvlab.scene.palette import SHADES
 from bvlab.views import PAGES
 from bvlab.views.base import View
+from bvlab.views.experiment import Run
 from bvlab.views.remedies.before_after import ANSWER
 from bvlab.views.settings import Settings
 from bvlab.views.shared import LEARNER, TRUTH_SETTINGS, summary
@@ -26,7 +26,7 @@ _NEVER = Control("hidden", [0], [], start=0)
 
 
 def manifest(lecture: Lecture, path: str) -> dict[str, Any]:
-    """See `Lecture` in `ui/static/types.d.ts`. A beat's scene is at `path/step/beat`."""
+    """See `Lecture` in `web/scripts/types.d.ts`. A beat's scene is at `path/step/beat`."""
     steps = []
     for number, step in enumerate(lecture.steps, start=1):
         beats = [

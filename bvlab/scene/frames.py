@@ -1,8 +1,8 @@
 """Values that follow a control, or the axes, in the browser.
 
 Every frame is computed in Python, in advance. The browser only looks frames up, in
-`ui/static/frames.js`; `resolve` below does the same for a still figure. One set of fixtures,
-`tests/scene/fixtures.py`, holds the two together.
+`web/scripts/charts/frames.js`; `resolve` below does the same for a still figure. One set of
+fixtures, `tests/scene/fixtures.py`, holds the two together.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

@@ -140,7 +140,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Text:
-    """Pieces of HTML, some of them live. `style` names a class in `ui/static/scene.css`."""
+    """Pieces of HTML, some of them live. `style` names a class in `web/styles/scene.css`."""
 
     parts: Sequence[str | Pick]
     style: str = "sentence"

@@ -1,4 +1,4 @@
-"""Packs a scene for the browser, where `ui/static/packet.js` unpacks it.
+"""Packs a scene for the browser, where `web/scripts/scenes/packet.js` unpacks it.
 
 A packet is a 4-byte length and two zlib streams. The first, of that length, is JSON; the second
 holds the arrays that it points to.

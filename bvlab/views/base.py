@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from bvlab.experiments.base import Run, run_afresh
 from bvlab.scene import wire
 from bvlab.scene.model import Scene
+from bvlab.views.experiment import Run, run_afresh
 from bvlab.views.settings import Setting, Settings
 from bvlab.views.shared import DATASETS, usual_seconds
 
@@ -84,6 +84,6 @@ class Page:
         return {view.key: view for view in self.views}[key]
 
     def manifest(self) -> dict[str, Any]:
-        """What the browser needs to ask for a picture; see `Manifest` in `ui/static/types.d.ts`."""
+        """How the browser asks for a scene; see `Manifest` in `web/scripts/types.d.ts`."""
         views = [view.manifest() for view in self.views]
         return {"key": self.key, "selector": self.selector, "views": views}

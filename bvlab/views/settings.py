@@ -43,7 +43,7 @@ class Setting(ABC, Generic[T]):
 
     @abstractmethod
     def control(self, value: T, settings: "Settings") -> dict[str, Any]:
-        """What is particular to its control; see `Field` in `ui/static/types.d.ts`."""
+        """What is particular to its control; see `Field` in `web/scripts/types.d.ts`."""
 
     def write(self, value: T) -> str:
         """The link's text. An empty one is left out."""

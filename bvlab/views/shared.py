@@ -5,11 +5,11 @@ import io
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bvlab.experiments.scenario import OWN_FORMULA, Scenario, recipe
 from bvlab.learners import LEARNERS
 from bvlab.problems import REGRESSION_PROBLEMS, formula
 from bvlab.scene.model import Export
 from bvlab.simulation.results import Simulation
+from bvlab.views.scenario import OWN_FORMULA, Scenario, recipe
 from bvlab.views.settings import Choice, Range, Seed, Setting, Settings, Switch, Typed, evenly
 
 _DEFAULT = Scenario()

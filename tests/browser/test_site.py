@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from bvlab import simulate
 from bvlab.learners import Tree
 from bvlab.problems import formula
-from bvlab.views.orders import VIEWS
+from bvlab.views.requests import VIEWS
 from tests.browser.reading import link, picture, plot, press, settle, slider, term
 from tests.ui.test_server import header_of
 from tools.harness import choose, export, hosting, new_scene, wait_for_scene
@@ -64,7 +64,7 @@ def test_it_gives_the_librarys_numbers_on_settings_that_were_not_stored(visit, s
         encoded = page.evaluate(
             """async (order) => {
                 const script = document.querySelector("script[type=module]").src;
-                const { backend } = await import(new URL("backend.js", script));
+                const { backend } = await import(new URL("../page/backend.js", script));
                 const bytes = await backend.packet(order, "needed", new AbortController().signal);
                 return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
             }""",

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from bvlab.experiments.scenario import Scenario
+from bvlab.views.scenario import Scenario
 from tests.browser.reading import (
     bottom,
     click_at,

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from bvlab.experiments.scenario import OnGrid, Scenario
+from bvlab.views.scenario import OnGrid, Scenario
 from tests.browser.reading import (
     axis_range,
     click_at,

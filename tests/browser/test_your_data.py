@@ -8,7 +8,7 @@ import pandas as pd
 import psutil
 from playwright.sync_api import expect
 
-from bvlab.ui import hooks
+from bvlab.server import hooks
 from tests.browser.reading import bottom, link, navigate, press
 from tests.tables.test_reading import workbook
 from tools.harness import choose, free_port, new_scene, serving, wait_for_scene

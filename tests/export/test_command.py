@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from bvlab import cli
+from bvlab.cli.export import RECORD
 from bvlab.export import packages, site
-from bvlab.export.command import RECORD
 
 
 def export(monkeypatch, folder, *names):

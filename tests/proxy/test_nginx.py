@@ -11,7 +11,7 @@ import psutil
 import yaml
 from playwright.sync_api import expect
 
-from bvlab.ui.assets import FOLDER
+from bvlab.web.assets import FOLDER
 from tests.browser.reading import link, slider, term
 from tools.harness import (
     ROOT,

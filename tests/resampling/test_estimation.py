@@ -8,9 +8,9 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.ensemble import ExtraTreesRegressor
 
 from bvlab import estimate, simulate, validate
-from bvlab.experiments.bootstrap import MethodsRun
 from bvlab.learners import KNN, Polynomial, Sklearn, Tree
 from bvlab.problems import Regression, moons, wave
+from bvlab.views.your_data.bootstrap import MethodsRun
 
 SINE = Regression(lambda X: np.sin(np.pi * X[:, 0]), 0.5)
 

@@ -14,13 +14,13 @@ from sklearn.tree import DecisionTreeRegressor
 
 from bvlab import simulate, validate
 from bvlab._core.randomness import Stream, generator
-from bvlab.experiments.folds import FoldsRun
-from bvlab.experiments.leak import LeakRun
-from bvlab.experiments.replay import ReplayRun
-from bvlab.experiments.scenario import Scenario
 from bvlab.learners import KNN, Polynomial, Sklearn, Tree
 from bvlab.problems import wave
 from bvlab.resampling.splits import shuffled_splits
+from bvlab.views.scenario import Scenario
+from bvlab.views.validation.folds_experiment import FoldsRun
+from bvlab.views.validation.leak_experiment import LeakRun
+from bvlab.views.validation.replay_experiment import ReplayRun
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(60, 3)) * [1, 50, 0.01]

@@ -13,10 +13,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 from bvlab import simulate
-from bvlab.experiments.scenario import Scenario
 from bvlab.learners import KNN, Polynomial, Sklearn, Tree
 from bvlab.problems import Regression, cubic, fan, step, wave
 from bvlab.simulation import fitting
+from bvlab.views.scenario import Scenario
 
 
 def sine(X):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from bvlab.experiments.scenario import FourBoards
 from bvlab.stats.running import Running
 from bvlab.views.darts.board import Throws
+from bvlab.views.darts.experiment import FourBoards
 
 
 def test_running_moments_are_those_of_the_draws_so_far():

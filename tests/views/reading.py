@@ -7,12 +7,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from bvlab.experiments.base import Run
 from bvlab.lecture.reading import read
 from bvlab.lecture.staging import beat_view
 from bvlab.scene.drawing import trace
 from bvlab.scene.frames import resolve
 from bvlab.views import PAGES
+from bvlab.views.experiment import Run
 from tools.harness import ROOT
 
 

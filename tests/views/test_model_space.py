@@ -3,9 +3,9 @@ import pytest
 from numpy.polynomial import Legendre
 from numpy.testing import assert_allclose
 
-from bvlab.experiments.model_space import ModelSpaceRun
-from bvlab.experiments.scenario import Scenario
 from bvlab.views.model_space import VIEW
+from bvlab.views.model_space.experiment import ModelSpaceRun
+from bvlab.views.scenario import Scenario
 from tests.views.reading import drawn, printed
 
 

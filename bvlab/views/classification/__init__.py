@@ -3,8 +3,6 @@
 from dataclasses import replace
 from html import escape
 
-from bvlab.experiments.base import Run
-from bvlab.experiments.maps import MapsRun
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import Curve, UCurve, term_curves, u_curve
 from bvlab.figures.sums import sum_of_terms
@@ -17,8 +15,10 @@ from bvlab.scene.sums import Sum
 from bvlab.simulation.results import ClassSimulation
 from bvlab.views import shared
 from bvlab.views.base import Page, View
+from bvlab.views.classification.experiment import MapsRun
 from bvlab.views.classification.maps import Maps
 from bvlab.views.classification.words import verdict
+from bvlab.views.experiment import Run
 from bvlab.views.settings import Range, Settings, Switch, evenly
 from bvlab.views.shared import DATASETS, SEED, N, datasets_within, export, scenario, usual_seconds
 

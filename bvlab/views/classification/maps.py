@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.experiments.maps import Votes
 from bvlab.figures.complexity import COMPLEXITY, where
 from bvlab.figures.outlines import leads_of, outlines
 from bvlab.scene import prose
@@ -18,6 +17,7 @@ from bvlab.scene.model import Chart, Locate, Text
 from bvlab.scene.palette import BIAS, CLASSES, INK, NOISE, TRUTH, VARIANCE, Colour
 from bvlab.scene.sums import apportioned
 from bvlab.stats.zero_one import split_at_points
+from bvlab.views.classification.experiment import Votes
 
 GLYPHS, SYMBOLS = "●▲■", ("circle", "triangle-up", "square")
 _COLUMNS, _ROWS = 3, 2

@@ -3,13 +3,13 @@
 from html import escape
 
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
-from bvlab.findings.fit import Fit, zero_one_loss
 from bvlab.scene import prose
 from bvlab.scene.frames import Pick
 from bvlab.scene.model import Text
 from bvlab.scene.palette import BIAS
 from bvlab.scene.prose import VARIANCE_WORD, coloured
 from bvlab.simulation.results import ClassSimulation
+from bvlab.views.standing import Fit, zero_one_loss
 
 _STRAYS = "at {here}, {share} of the predictions differ from the consensus"
 _WRONG = f"at {{here}} the consensus itself is wrong in places ({coloured('bias', BIAS)})"

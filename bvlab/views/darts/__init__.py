@@ -5,13 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from bvlab.experiments.base import Run
-from bvlab.experiments.scenario import FourBoards, OnGrid
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis, where
 from bvlab.figures.fits import FunctionPlot
 from bvlab.figures.sums import TERMS
-from bvlab.findings import darts as findings
-from bvlab.findings.darts import Throw
 from bvlab.scene import prose
 from bvlab.scene.frames import Phrases, Pick, after_blank
 from bvlab.scene.marks import Dots
@@ -20,7 +16,12 @@ from bvlab.scene.palette import INK, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.scene.sums import Sum
 from bvlab.views.base import Page, View
+from bvlab.views.darts import finding as findings
 from bvlab.views.darts.board import CHOSEN, MAX_DARTS, THROWN, Throws, board, four_boards
+from bvlab.views.darts.experiment import FourBoards
+from bvlab.views.darts.finding import Throw
+from bvlab.views.experiment import Run
+from bvlab.views.scenario import OnGrid
 from bvlab.views.settings import Range, Settings, evenly
 from bvlab.views.shared import SCENARIO, SEED, scenario
 

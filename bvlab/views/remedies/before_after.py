@@ -11,7 +11,6 @@ import numpy as np
 from bvlab._core.arrays import NEGLIGIBLE, Floats
 from bvlab.figures.fits import FunctionPlot
 from bvlab.figures.stacked import Stack, layers_of
-from bvlab.findings import remedies as findings
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import Coarse, Pick, padded
@@ -20,6 +19,7 @@ from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Slider, T
 from bvlab.scene.palette import BIAS, INK, MEAN, TRUTH, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.views import shared
+from bvlab.views.remedies import finding as findings
 from bvlab.views.settings import Choice, Settings
 
 TITLE = "What can we do about it?"

@@ -5,8 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.experiments.base import Run
-from bvlab.experiments.remedies import SIZES, MoreRows
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import calm_top
 from bvlab.figures.fits import FunctionPlot
@@ -21,6 +19,7 @@ from bvlab.scene.model import Chart, Control, Scene, Slider
 from bvlab.scene.palette import INK, TRUTH
 from bvlab.views import shared
 from bvlab.views.base import View
+from bvlab.views.experiment import Run
 from bvlab.views.remedies.before_after import (
     OUTCOMES,
     START,
@@ -29,6 +28,7 @@ from bvlab.views.remedies.before_after import (
     guess_bar,
     question_scope,
 )
+from bvlab.views.remedies.experiments import SIZES, MoreRows
 from bvlab.views.settings import Settings
 from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS, scenario
 

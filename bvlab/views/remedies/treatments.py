@@ -4,8 +4,6 @@ from functools import partial
 
 import numpy as np
 
-from bvlab.experiments.base import Run
-from bvlab.experiments.remedies import Remedy
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import FunctionPlot
@@ -19,6 +17,7 @@ from bvlab.scene.palette import INK, NOISE, VARIANCE
 from bvlab.simulation.results import Simulation
 from bvlab.views import shared
 from bvlab.views.base import View
+from bvlab.views.experiment import Run
 from bvlab.views.remedies.before_after import (
     OUTCOMES,
     START,
@@ -28,6 +27,7 @@ from bvlab.views.remedies.before_after import (
     guess_bar,
     question_scope,
 )
+from bvlab.views.remedies.experiments import Remedy
 from bvlab.views.settings import Settings
 from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS, scenario
 

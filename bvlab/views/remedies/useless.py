@@ -5,11 +5,8 @@ from html import escape
 
 import numpy as np
 
-from bvlab.experiments.base import Run
-from bvlab.experiments.remedies import USELESS, UselessFeatures
 from bvlab.figures.fits import FunctionPlot
 from bvlab.figures.stacked import layers_of
-from bvlab.findings.remedies import sufferer
 from bvlab.scene.frames import Coarse, Pick, padded
 from bvlab.scene.marks import Dots, note
 from bvlab.scene.model import Bar, Chart, Control, Row, Scene, Slider, Text
@@ -17,6 +14,7 @@ from bvlab.scene.palette import VARIANCE
 from bvlab.simulation.results import Simulation
 from bvlab.views import shared
 from bvlab.views.base import View
+from bvlab.views.experiment import Run
 from bvlab.views.remedies.before_after import (
     ANSWER,
     TITLE,
@@ -29,6 +27,8 @@ from bvlab.views.remedies.before_after import (
     question_scope,
     term_columns,
 )
+from bvlab.views.remedies.experiments import USELESS, UselessFeatures
+from bvlab.views.remedies.finding import sufferer
 from bvlab.views.settings import Settings
 from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS, scenario
 

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 
-from bvlab.experiments.base import Run
-from bvlab.experiments.refit import RefitRun
 from bvlab.figures.complexity import ComplexityAxis
 from bvlab.figures.curves import error_chart, term_curves, u_curve, without_slider
-from bvlab.figures.fits import Dragging, fits_chart, terms_along_x_chart
+from bvlab.figures.fits import fits_chart, terms_along_x_chart
 from bvlab.figures.sums import decimals_of, sum_of_terms
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
@@ -16,8 +14,11 @@ from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Text
 from bvlab.simulation.results import Simulation
 from bvlab.views import classics, shared
 from bvlab.views.base import Page, View
+from bvlab.views.experiment import Run
 from bvlab.views.settings import Settings, Switch
 from bvlab.views.shared import LEARNER, export, fitting_seconds, scenario
+from bvlab.views.tradeoff.dragging import draggable_fits
+from bvlab.views.tradeoff.refit import RefitRun
 from bvlab.views.tradeoff.settings import Moved, Pin, describe
 from bvlab.views.tradeoff.words import diagnosis, introduction, winner
 
@@ -105,10 +106,10 @@ def scene(settings: Settings, run: Run) -> Scene:
         difference = describe(pin, scenarios[0]) or "now change a setting"
         errors = replace(errors, title=f"{errors.title} <i>Pinned: {escape(difference)}</i>")
     move = settings[POINT]
-    dragging = Dragging(POINT.name, run(RefitRun(scenarios[0], move)) if move else None)
+    refit = run(RefitRun(scenarios[0], move)) if move else None
     blocks = [
         introduction(result),
-        Row([fits_chart(result, dragging), errors]),
+        Row([draggable_fits(result, POINT.name, refit), errors]),
         Bar([axis.slider(result.choice.best, along=errors.name)]),
         Bar([total, check]),
         diagnosis(result),

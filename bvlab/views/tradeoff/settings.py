@@ -4,10 +4,10 @@ import math
 from dataclasses import astuple, dataclass
 from typing import Any
 
-from bvlab.experiments.refit import Move
-from bvlab.experiments.scenario import Scenario
+from bvlab.views.scenario import Scenario
 from bvlab.views.settings import RefusedError, Setting, Settings
 from bvlab.views.shared import SCENARIO, scenario
+from bvlab.views.tradeoff.refit import Move
 
 _FARTHEST = 1e9
 _PINNED = ("problem", "learner", "noise", "n", "datasets", "seed", "even", "f")

@@ -7,13 +7,13 @@ import numpy as np
 
 from bvlab._core.arrays import NEGLIGIBLE
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
-from bvlab.findings.fit import Fit, squared_loss
 from bvlab.scene import prose
 from bvlab.scene.frames import Pick
 from bvlab.scene.model import Text
 from bvlab.scene.palette import BIAS, MEAN, TRUTH, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, UNSETTLED, VARIANCE_WORD, coloured
 from bvlab.simulation.results import Simulation
+from bvlab.views.standing import Fit, squared_loss
 
 _TOUR = '<a class="bv-tour" href="./start">New to this? Take the five-minute tour</a>'
 _MISSES = f"the mean fit misses the truth ({BIAS2_WORD})"

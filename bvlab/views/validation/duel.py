@@ -5,10 +5,7 @@ from html import escape
 
 import numpy as np
 
-from bvlab.experiments.base import Run
-from bvlab.experiments.folds import GRID
 from bvlab.figures.complexity import ComplexityAxis
-from bvlab.findings.duel import lower
 from bvlab.scene import prose
 from bvlab.scene.frames import Pick
 from bvlab.scene.marks import Line
@@ -16,11 +13,14 @@ from bvlab.scene.model import Bar, Row, Scene, Text
 from bvlab.scene.palette import INK, TRUTH, VARIANCE
 from bvlab.scene.prose import coloured
 from bvlab.views.base import View
+from bvlab.views.experiment import Run
 from bvlab.views.settings import Settings
 from bvlab.views.shared import LEARNER, TRUTH_SETTINGS
 from bvlab.views.validation import schemes
 from bvlab.views.validation.diagram import FOLD
+from bvlab.views.validation.finding import lower
 from bvlab.views.validation.folds import REVEAL, TITLE, FoldPlot, diagram_of, reveal_button
+from bvlab.views.validation.folds_experiment import GRID
 from bvlab.views.validation.schemes import RIVAL
 
 _COLOURS = (VARIANCE, INK)

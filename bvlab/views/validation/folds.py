@@ -7,8 +7,6 @@ from html import escape
 import numpy as np
 
 from bvlab._core.arrays import Floats, Ints
-from bvlab.experiments.base import Run
-from bvlab.experiments.folds import GRID, Folds
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.validation_curve import ValidationCurve
 from bvlab.scene import prose
@@ -19,10 +17,12 @@ from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Text
 from bvlab.scene.palette import HELD_OUT, INK, TRAINING, TRUTH, VARIANCE
 from bvlab.scene.prose import coloured
 from bvlab.views.base import View
+from bvlab.views.experiment import Run
 from bvlab.views.settings import Settings
 from bvlab.views.shared import LEARNER, SEED, TRUTH_SETTINGS, summary
 from bvlab.views.validation import schemes
 from bvlab.views.validation.diagram import FOLD, FoldDiagram
+from bvlab.views.validation.folds_experiment import GRID, Folds
 
 TITLE = "Does validation choose well?"
 REVEAL = "reveal"

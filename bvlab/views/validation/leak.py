@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from bvlab.experiments import leak
-from bvlab.experiments.base import Run
-from bvlab.experiments.replay import mean_over_datasets
 from bvlab.scene import prose
 from bvlab.scene.marks import Line, boxes
 from bvlab.scene.model import Row, Scene, Text
 from bvlab.scene.palette import INK, NOISE, TRUTH, VARIANCE
 from bvlab.views import shared
 from bvlab.views.base import View
+from bvlab.views.experiment import Run
 from bvlab.views.settings import Settings
 from bvlab.views.shared import SEED
+from bvlab.views.validation import leak_experiment as leak
 from bvlab.views.validation.diagram import FoldDiagram
 from bvlab.views.validation.folds import TITLE
+from bvlab.views.validation.replay_experiment import mean_over_datasets
 
 DATASETS = shared.DATASETS.up_to(100).but(default=20, family="leak")
 

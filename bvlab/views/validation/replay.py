@@ -5,8 +5,6 @@ from html import escape
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.experiments.base import Run
-from bvlab.experiments.replay import LEAVE_ONE_OUT, Replay, ReplayRun, mean_over_datasets
 from bvlab.figures.bars import bar_chart, rows_axis
 from bvlab.figures.complexity import ComplexityAxis
 from bvlab.scene import prose
@@ -15,6 +13,7 @@ from bvlab.scene.marks import Dots
 from bvlab.scene.model import Chart, Row, Scene, Text
 from bvlab.scene.palette import HELD_OUT, TRUTH
 from bvlab.views.base import View
+from bvlab.views.experiment import Run
 from bvlab.views.settings import Settings
 from bvlab.views.shared import (
     DATASETS,
@@ -27,6 +26,12 @@ from bvlab.views.shared import (
     scenario,
 )
 from bvlab.views.validation.folds import TITLE
+from bvlab.views.validation.replay_experiment import (
+    LEAVE_ONE_OUT,
+    Replay,
+    ReplayRun,
+    mean_over_datasets,
+)
 from bvlab.views.validation.schemes import MAX_VALUES, RIVAL, N
 
 

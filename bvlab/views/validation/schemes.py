@@ -1,10 +1,10 @@
 """How the rows are split and a value is chosen: the settings that the folds and the duel share."""
 
-from bvlab.experiments.folds import FoldsRun
 from bvlab.learners import LEARNERS
 from bvlab.views import shared
 from bvlab.views.settings import Choice, Range, Seed, Settings, Switch, evenly
 from bvlab.views.shared import LEARNER, scenario
+from bvlab.views.validation.folds_experiment import FoldsRun
 
 REPEATS = 3
 MAX_VALUES = 30

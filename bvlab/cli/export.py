@@ -1,0 +1,70 @@
+"""`bvlab export`. It replaces only the files that an earlier export wrote."""
+
+import argparse
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from bvlab._core.parallel import reporting
+from bvlab.export import site
+from bvlab.export.runtime import Files
+from bvlab.server import lectures
+
+#: Lists the files that were written.
+RECORD = ".bvlab-site.json"
+
+
+def export(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        "bvlab export", description="Writes the teaching pages as a site for any plain file host."
+    )
+    parser.add_argument("folder", type=Path, help="new, empty, or that of an earlier export")
+    parser.add_argument("--lecture", type=Path, metavar="FILE", help="in place of ours")
+    options = parser.parse_args(arguments)
+    folder: Path = options.folder
+    try:
+        earlier = _written_earlier(folder)
+        if options.lecture:
+            lectures.use(options.lecture)
+        with reporting(sys.stderr.isatty()) as progress:
+            files = site.build(progress)
+        _replace(folder, earlier, files)
+    except OSError as error:
+        raise ValueError(f"Cannot write {error.filename}: {error.strerror}.") from error
+    print(f"The lecture is {options.lecture or 'the one that comes with bvlab'}.")
+    print(
+        f"The site is in {folder} ({sum(map(len, files.values())) / 1e6:.0f} MB). To try it:\n"
+        f'  python -m http.server --bind 127.0.0.1 --directory "{folder}"'
+    )
+
+
+def _written_earlier(folder: Path) -> set[str]:
+    if not folder.exists() or (
+        folder.is_dir() and {each.name for each in folder.iterdir()} <= {".git"}
+    ):
+        return set()
+    with suppress(OSError, ValueError, TypeError):
+        names = set(json.loads((folder / RECORD).read_bytes()))
+        if all((folder / name).resolve().is_relative_to(folder.resolve()) for name in names):
+            return names
+    raise ValueError(
+        f"{folder} holds something that bvlab did not write. Name a new or empty folder."
+    )
+
+
+def _replace(folder: Path, earlier: set[str], files: Files) -> None:
+    if theirs := [name for name in files if name not in earlier and (folder / name).exists()]:
+        raise ValueError(f"{folder / theirs[0]} is in the way, and bvlab did not write it.")
+    folder.mkdir(parents=True, exist_ok=True)
+    # First, so that an export that is cut short can be run again.
+    (folder / RECORD).write_text(json.dumps(sorted({*earlier, *files})))
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    for name in earlier - set(files):
+        (folder / name).unlink(missing_ok=True)
+        with suppress(OSError):
+            for parent in Path(name).parents[:-1]:
+                (folder / parent).rmdir()
+    (folder / RECORD).write_text(json.dumps(sorted(files)))

@@ -1,0 +1,151 @@
+"""The routes for packets, scripts and embedded figures. None has a session, or private data."""
+
+import asyncio
+import gzip
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from bvlab._core.arrays import Progress
+from bvlab.scene.qr import qr_code
+from bvlab.server import lectures
+from bvlab.server.cache import SharedRun
+from bvlab.server.queues import BusyError, PacketQueue, Urgency
+from bvlab.views import PAGES
+from bvlab.views.base import View
+from bvlab.views.menu import HOME
+from bvlab.views.requests import VIEWS, Order
+from bvlab.views.settings import RefusedError
+from bvlab.web import assets, documents
+
+MAX_QUERY_BYTES = 4000
+_ASSETS = "/{prefix:path}bvlab-assets/{build}/"
+_NOT_STORED = {"Cache-Control": "no-store"}
+_queue = PacketQueue()
+
+
+def _refusal(status: int, reason: str, **headers: str) -> Response:
+    return PlainTextResponse(reason, status, _NOT_STORED | headers)
+
+
+def _caching(request: Request) -> dict[str, str]:
+    """A page that was opened before an upgrade still asks under the old build's address."""
+    current = request.path_params["build"] == assets.BUILD
+    return {"Cache-Control": "public, max-age=31536000, immutable"} if current else _NOT_STORED
+
+
+async def _serve_scene(request: Request) -> Response:
+    if len(request.scope["query_string"]) > MAX_QUERY_BYTES:
+        return _refusal(
+            414, f"The link's settings may have at most {MAX_QUERY_BYTES:,} characters."
+        )
+    path, link = request.path_params["view"], dict(request.query_params)
+    if path.partition("/")[0] in lectures.KEYS:
+        if not (view := await _beat(path)):
+            return _refusal(404, "The lecture has changed: reload the page.")
+    elif not (view := VIEWS.get(path)):
+        return _refusal(404, f"The view must be one of {', '.join(VIEWS)}.")
+    names = [setting.name for setting in view.settings]
+    if not set(link) <= {*names, "draft"}:
+        return _refusal(400, f"This view's settings are {', '.join(names)}.")
+    try:
+        urgency = Urgency(request.headers.get("Bvlab-Urgency", "needed"))
+    except ValueError:
+        return _refusal(400, f"Bvlab-Urgency must be one of {', '.join(u.value for u in Urgency)}.")
+
+    try:
+        order = Order.of(view, link, "draft" in link)
+    except RefusedError as error:
+        return _refusal(422, str(error), **{"Bvlab-Setting": error.name})
+
+    def build(progress: Progress) -> bytes:
+        return order.packet(SharedRun(progress))
+
+    packet = asyncio.create_task(_queue.packet(order.key(path), build, order.seconds, urgency))
+    gone = asyncio.create_task(_until_disconnected(request))
+    try:
+        await asyncio.wait([packet, gone], return_when=asyncio.FIRST_COMPLETED)
+        if packet.done():
+            # The media type keeps Streamlit from compressing it a second time.
+            return Response(packet.result(), 200, _caching(request), "application/zip")
+    except BusyError:
+        if urgency is Urgency.NEEDED:
+            return _refusal(503, "The server is busy.", **{"Retry-After": "1"})
+    except ValueError as error:
+        # A formula can fail between the points at which it was checked.
+        return _refusal(422, str(error))
+    finally:
+        packet.cancel()
+        gone.cancel()
+    return Response(None, 204, _NOT_STORED)
+
+
+async def _beat(path: str) -> View | None:
+    if not lectures.beat(path):
+        # Another replica, or this one before a restart, may have served the page.
+        with suppress(ValueError):
+            await asyncio.to_thread(lectures.current, path.partition("/")[0])
+    return lectures.beat(path)
+
+
+async def _until_disconnected(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+@cache
+def compressed(name: str) -> bytes:
+    return gzip.compress(assets.content(name), compresslevel=6)
+
+
+def _serve_file(request: Request) -> Response:
+    name, headers = request.path_params["name"], _caching(request) | {"Vary": "Accept-Encoding"}
+    if name not in assets.FILES:
+        return _refusal(404, "There is no such file.")
+    kind = "text/javascript" if name.endswith(".js") else "text/plain"
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(assets.content(name), 200, headers, kind)
+    return Response(compressed(name), 200, headers | {"Content-Encoding": "gzip"}, kind)
+
+
+def _serve_qr_code(request: Request) -> Response:
+    try:
+        return Response(qr_code(request.query_params.get("text", "")), media_type="image/svg+xml")
+    except ValueError as error:
+        return _refusal(400, str(error))
+
+
+@cache
+def _figure_page(key: str) -> str:
+    fonts = "".join(
+        f'@font-face {{ font-family: "Source Sans"; font-weight: 200 900; '
+        f"src: url(../static/media/{path.name}); }}"
+        for path in Path(str(files("streamlit"))).glob("static/static/media/SourceSans*Upright*")
+    )
+    return documents.document(
+        head=documents.head(key),
+        folder=f"../{assets.FOLDER}",
+        fonts=fonts,
+        body="",
+        script="hosts/embedded.js",
+        data={"page": PAGES[key].manifest(), "address": "./" if key == HOME else f"./{key}"},
+    )
+
+
+def _serve_figure(request: Request) -> Response:
+    if (key := request.path_params["page"]) not in PAGES:
+        return _refusal(404, f"The page must be one of {', '.join(PAGES)}.")
+    return HTMLResponse(_figure_page(key), 200, {"Cache-Control": "no-cache"})
+
+
+ROUTES = [
+    Route(_ASSETS + "scene/{view:path}", _serve_scene),
+    Route(_ASSETS + "qr.svg", _serve_qr_code),
+    Route(_ASSETS + "{name:path}", _serve_file),
+    Route("/{prefix:path}figure/{page}", _serve_figure),
+]

@@ -1,1 +1,0 @@
-"""The Streamlit side: controls, the link, the cache and the live scene."""

@@ -1,0 +1,217 @@
+"""Textbook figures, made again from our own fits."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from bvlab.figures.curves import Curve, term_curves, u_curve, without_slider
+from bvlab.figures.fits import FunctionPlot
+from bvlab.figures.sums import TERMS, decimals_of, printed_terms
+from bvlab.scene import prose
+from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.frames import every_frame
+from bvlab.scene.marks import Dots, EndLabels, Line, Mark
+from bvlab.scene.model import Chart, Row, Scene, Text
+from bvlab.scene.palette import BIAS, MEAN, NOISE, TRAINING, TRUTH, VARIANCE
+from bvlab.scene.prose import coloured
+from bvlab.simulation.results import Simulation
+from bvlab.views import shared
+from bvlab.views.base import Page, View
+from bvlab.views.classics.experiment import LOG_PENALTIES, SHAPES, Classic
+from bvlab.views.experiment import Run
+from bvlab.views.settings import Settings
+from bvlab.views.shared import scenario
+
+TITLE = "Classic figures"
+GUIDE = """
+Each figure follows the set-up of a textbook's, and is computed here from our own fits. The sliders
+start at the book's values. Thin lines are single fits, the bold line is their mean, and the dashed
+line is the truth.
+
+- *Learning From Data* gives bias² 0.50 and variance 0.25 for the constant, and 0.21 and 1.69 for
+  the line. It calls the squared term "bias".
+- Bishop's model has 24 Gaussian bumps. Ours are as wide as they are far apart, and the intercept is
+  not penalised.
+- *An Introduction to Statistical Learning* does not give its three curves, so ours only resemble
+  them, and side by side their inputs are evenly spaced. It measures a spline's flexibility in
+  degrees of freedom, which rise as the penalty falls.
+"""
+_ISL = "James, Witten, Hastie and Tibshirani, <cite>An Introduction to Statistical Learning</cite>"
+_KEY = ", ".join(coloured(*each) for each in (("fits", VARIANCE), ("mean", MEAN), ("truth", TRUTH)))
+
+
+def _scene(credit: str, charts: list[Chart], *below: Chart) -> Scene:
+    lead = Text([f"After {credit}."], "lead", "credit")
+    return Scene(TITLE, [lead, Row(charts)], [Row(below, "lower")] * bool(below))
+
+
+def _fits(name: str, title: str, result: Simulation, step: int, count: int) -> Chart:
+    plot, printed = FunctionPlot(result), printed_terms(result)
+    fits, mean = (
+        plot.y_scale.clip(plot.along_x(each))
+        for each in (result.predictions[step, :count], result.mean_prediction[step])
+    )
+    marks = [
+        Line("fits", plot.x, fits, VARIANCE, width=1.3, opacity=0.4).reads("one fit", VARIANCE),
+        Line("mean fit", plot.x, mean, MEAN, width=5).reads("mean fit", BIAS),
+        plot.truth_line(),
+    ]
+    terms = [
+        prose.term(term, every_frame(texts)[step], colour)
+        for (term, colour), texts in zip(TERMS[:2], printed.terms, strict=False)
+    ]
+    doubt = " (unsettled)" * bool(result.unsettled[step])
+    numbers = ", ".join("".join(term) for term in terms)
+    return plot.chart(name, f"{title}: {_KEY}<small>{numbers}{doubt}</small>", marks)
+
+
+def _terms(name: str, title: str, result: Simulation) -> Chart:
+    u, curves = u_curve(result), term_curves(result)
+    return without_slider(u.chart(name, title, "squared error", curves, u.scale(curves)))
+
+
+def two_points(settings: Settings, run: Run) -> Scene:
+    result = run(Classic("two points", scenario(settings)))
+    models = {"constant": "A constant", "line": "A straight line"}
+    charts = [_fits(*model, result, step, 40) for step, model in enumerate(models.items())]
+    wide = Scale(-2.2, 2.2) if result.terms.noise[0] < 0.2 else charts[0].y.scale
+    return _scene(
+        "Abu-Mostafa, Magdon-Ismail and Lin, <cite>Learning From Data</cite>, example 2.8: "
+        "with two points on sin(πx), the constant beats the line",
+        [replace(chart, y=wide.axis("target")) for chart in charts],
+    )
+
+
+def penalties(settings: Settings, run: Run) -> Scene:
+    result = run(Classic("penalties", scenario(settings)))
+    charts = [
+        _fits(
+            name,
+            f"ln λ = {prose.number(log, 2)}",
+            result,
+            int(np.abs(np.log(result.values) - log).argmin()),
+            20,
+        )
+        for name, log in zip(("large", "middling", "small"), LOG_PENALTIES, strict=True)
+    ]
+    return _scene(
+        "Bishop, <cite>Pattern Recognition and Machine Learning</cite>, figures 3.5 and 3.6: "
+        "ridge regression on sin(2πx), with three penalties",
+        charts,
+        _terms("error", "The terms against the penalty", result),
+    )
+
+
+def flexibilities(settings: Settings, run: Run) -> Scene:
+    result = run(Classic(next(iter(SHAPES)), scenario(settings)))
+    plot, u = FunctionPlot(result), u_curve(result)
+    steps = {"stiffest": 0, "best": result.choice.best, "most flexible": len(result.values) - 1}
+    curves = [
+        Curve("training", result.train_error, TRAINING, dash="dot"),
+        Curve("noise", result.terms.noise, NOISE),
+    ]
+    errors = u.chart(
+        "error",
+        "Their error on new data, over all datasets",
+        "squared error",
+        curves,
+        u.scale(curves),
+    )
+    fits: list[Mark] = [plot.points(result.X_train[0, :, 0], result.y_train[0]), plot.truth_line()]
+    places: list[Mark] = []
+    labels = [("truth", TRUTH, plot.truth[-1])]
+    for (name, step), colour in zip(steps.items(), (BIAS, MEAN, VARIANCE), strict=True):
+        fit = plot.y_scale.clip(plot.along_x(result.predictions[step, 0]))
+        fits.append(Line(name, plot.x, fit, colour).reads(name, colour))
+        labels.append((name, colour, fit[-1]))
+        height = errors.y.scale.clip(u.height[[step]])
+        places.append(
+            Dots(f"{name} error", u.axis.places[[step]], height, colour, size=17, symbol="square")
+        )
+    title, right = "Three smoothing splines on one dataset", room_for(steps)
+    chart = plot.chart("fits", title, [*fits, EndLabels.of(labels)], right=right)
+    errors = without_slider(
+        replace(errors, marks=[*(mark for mark in errors.marks if mark.name != "best"), *places])
+    )
+    return _scene(f"{_ISL}, figure 2.9", [chart, errors])
+
+
+def three_problems(settings: Settings, run: Run) -> Scene:
+    # Random inputs would leave the flexible end of the wiggly problem unsettled.
+    even = replace(scenario(settings), evenly_spaced=True)
+    experiments = {name: Classic(name, even) for name in SHAPES}
+    run.together(*experiments.values())
+    charts, truths = [], []
+    for number, (name, experiment) in enumerate(experiments.items(), start=1):
+        result = run(experiment)
+        lowest = prose.number(result.terms.error.value[result.choice.best], decimals_of(result))
+        charts.append(_terms(f"error-{number}", f"{name}: lowest error {lowest}", result))
+        truths.append(_fits(f"fits-{number}", "At its best", result, result.choice.best, 20))
+    return _scene(
+        f"{_ISL}, figure 2.12: the best flexibility depends on the problem", charts, *truths
+    )
+
+
+def _view(
+    key: str,
+    label: str,
+    scene: Callable[[Settings, Run], Scene],
+    *,
+    noise: float,
+    n: int,
+    datasets: int,
+    cost: float,
+) -> View:
+    """The defaults are the book's, and `cost` is in trees, as a learner's is."""
+
+    def seconds_each(settings: Settings) -> float:
+        return cost * shared.fitting_seconds(settings[shared.N], "tree")
+
+    counts = shared.DATASETS.but(stops=sorted({*shared.DATASETS.stops, datasets}), default=datasets)
+    settings = (
+        shared.NOISE.but(default=noise, family=key),
+        shared.N.up_to(200).but(default=n, family=key),
+        shared.datasets_within(seconds_each, counts.but(family=key)),
+        shared.SEED,
+    )
+    return View(key, label, settings, scene, seconds_each=seconds_each)
+
+
+PAGE = Page(
+    "classics",
+    TITLE,
+    [
+        _view(
+            "two_points",
+            "Two points on a sine",
+            two_points,
+            noise=0.0,
+            n=2,
+            datasets=5000,
+            cost=0.2,
+        ),
+        _view("penalties", "Three penalties", penalties, noise=0.3, n=25, datasets=100, cost=2),
+        _view(
+            "flexibilities",
+            "Three flexibilities",
+            flexibilities,
+            noise=1.0,
+            n=50,
+            datasets=200,
+            cost=3,
+        ),
+        _view("problems", "Three problems", three_problems, noise=1.0, n=50, datasets=100, cost=9),
+    ],
+    GUIDE,
+)
+LINKS = Text(
+    [
+        "Textbook figures, from our own fits: ",
+        " · ".join(
+            f'<a href="./{PAGE.key}?view={view.key}">{view.label}</a>' for view in PAGE.views
+        ),
+    ],
+    "lead",
+    "classics",
+)

@@ -1,0 +1,1 @@
+"""The browser's scripts and styles, and the pages that need no Streamlit."""

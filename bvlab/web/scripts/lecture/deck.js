@@ -1,0 +1,223 @@
+// A lecture: an article to scroll through, or on a projector, one step at a time.
+
+import { Trouble } from "../page/backend.js";
+import { make } from "../scenes/dom.js";
+import { indexOf, Link } from "../page/link.js";
+import { readLook } from "../charts/look.js";
+import { fetchAhead } from "../page/source.js";
+import { StepView } from "./step.js";
+import { Tools } from "../page/tools.js";
+
+/** @typedef {{step: StepView, beat: number}} Place */
+
+/** @type {Record<string, number>} */
+const FORWARD = {
+  PageDown: 1,
+  ArrowRight: 1,
+  ArrowDown: 1,
+  PageUp: -1,
+  ArrowLeft: -1,
+  ArrowUp: -1,
+};
+/** Presses add up for this many milliseconds while a picture is on its way. Later ones are impatience. */
+const PATIENCE = 500;
+const TROUBLES = {
+  offline: "No connection to the server. Press again when it is back.",
+  busy: "The server is busy. Press again in a moment.",
+  refused: "",
+};
+
+export class Deck {
+  /** @param {Element} parent @param {Lecture} lecture */
+  constructor(parent, lecture) {
+    this.lecture = this.page = lecture;
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    this.link = new Link(null);
+    this.element = make("article", "bv-root bv-deck", parent);
+    this.header = make("header", "bv-header", this.element);
+    this.title = make("h1", "", this.header);
+    this.status = make("div", "bv-status", this.element, { role: "status" });
+    make("div", "bv-words bv-introduction", this.element, { innerHTML: lecture.introduction });
+    this.steps = lecture.steps.map((step, index) => new StepView(this, step, index));
+    this.active = this.steps[0];
+    /** Where the presses so far lead, until its picture has come. @type {(Place & {since: number}) | null} */
+    this.heading = null;
+    this.projecting = this.link.projecting();
+    this.tools = new Tools(this.header, this, signal);
+    this.link.follow(
+      () => (this.link.read(), this.tools.project(this.link.projecting()), this.open()),
+      signal,
+    );
+    addEventListener("keydown", (event) => this.press(event), { signal });
+    addEventListener("scroll", () => this.followScroll(), { signal, capture: true });
+    addEventListener("resize", () => this.measure(), { signal });
+    // A slider that was dragged must not keep the clicker's arrow keys.
+    addEventListener(
+      "pointerup",
+      ({ target }) =>
+        target instanceof HTMLInputElement && target.type === "range" && target.blur(),
+      { signal },
+    );
+    /** The step that was last scrolled to. It stays put while the figures above it arrive. @type {StepView | null} */
+    this.landed = null;
+    for (const type of ["wheel", "touchstart", "pointerdown", "keydown"])
+      addEventListener(type, () => (this.landed = null), { signal, capture: true, passive: true });
+    this.growth = new ResizeObserver(
+      () => this.landed === this.active && this.scrollTo(this.active),
+    );
+    this.growth.observe(this.element);
+    this.open();
+  }
+
+  get scene() {
+    return this.active.mount().scene;
+  }
+
+  get drag() {
+    return this.active.mount().drag;
+  }
+
+  get form() {
+    return this.active.mount().form;
+  }
+
+  /** Goes to the place that the address names. */
+  open() {
+    const given = this.link.opened ?? {};
+    const numbers = this.steps.map(({ index }) => index + 1);
+    const step = this.steps[indexOf(numbers, given.step)] ?? this.steps[0];
+    // Links from 0.1.0 have no beat, but say whether the answer was out.
+    const beat = given.beat ?? String(given.reveal === "1" ? step.step.answer : 0);
+    step.unmount();
+    step.mount({ ...given, beat });
+    this.activate(step, true);
+    if (step.index) this.scrollTo(step);
+  }
+
+  /** @param {StepView} step */
+  activate(step, anew = false) {
+    if (step === this.active && !anew) return;
+    [this.active, step.visited] = [step, true];
+    for (const each of this.steps) {
+      const ahead = each.index - step.index;
+      each.element.classList.toggle("bv-present", ahead === 0);
+      each.element.classList.toggle("bv-coming", ahead === 1);
+      if (ahead >= 0 ? ahead <= 1 + Number(!this.projecting) : ahead === -1 && !this.projecting)
+        each.mount();
+    }
+    this.measure();
+    this.publish();
+    this.lookAhead();
+  }
+
+  lookAhead() {
+    const next = this.beside({ step: this.active, beat: this.active.beat() }, 1);
+    for (const place of [next, next && this.beside(next, 1)])
+      if (place) fetchAhead(place.step.order(place.beat)).catch(() => {});
+  }
+
+  /** @param {Place} place @param {number} by @returns {Place | undefined} */
+  beside({ step, beat }, by) {
+    if (step.beats[beat + by]) return { step, beat: beat + by };
+    const other = this.steps[step.index + by];
+    return (
+      other && {
+        step: other,
+        beat: by > 0 ? 0 : other.visited ? other.beat() : other.beats.length - 1,
+      }
+    );
+  }
+
+  /** One press. Nothing moves until its picture is here, so one that gets no answer is dropped. @param {number} by */
+  async go(by, from = this.active) {
+    const since = this.heading?.since ?? performance.now();
+    const place = this.beside(this.heading ?? { step: from, beat: from.beat() }, by);
+    if (!place || performance.now() - since > PATIENCE) return;
+    const heading = (this.heading = { ...place, since });
+    const { step, beat } = place;
+    const asLeft = step.visited && step.index < from.index && beat === step.beat();
+    this.tell("computing");
+    const trouble = asLeft || (await fetchAhead(step.order(beat)).catch((error) => error));
+    if (this.heading !== heading) return;
+    this.heading = null;
+    if (trouble instanceof Trouble)
+      return this.tell(trouble.kind, TROUBLES[trouble.kind] || trouble.message);
+    this.tell("ready");
+    if (!asLeft) step.mount().play(step.beats[beat], step === this.active);
+    const focused = from.element.contains(document.activeElement);
+    this.activate(step, true);
+    if (step === from) return;
+    this.scrollTo(step);
+    if (focused) (by > 0 ? step.next : step.back).focus({ preventScroll: true });
+  }
+
+  /** @param {string} state */
+  tell(state, text = "") {
+    [this.element.dataset.state, this.status.textContent] = [state, text];
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const { key, target } = event;
+    const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    const inField =
+      key.startsWith("Arrow") && target instanceof Element && target.matches("input, select");
+    const scrolls = !this.projecting && ["ArrowUp", "ArrowDown"].includes(key);
+    if (
+      !(key in FORWARD) ||
+      modified ||
+      inField ||
+      scrolls ||
+      document.querySelector("dialog[open]")
+    )
+      return;
+    event.preventDefault();
+    this.go(FORWARD[key]);
+  }
+
+  /** @param {StepView} step */
+  scrollTo(step) {
+    this.landed = step;
+    (this.projecting ? this.element : step.element).scrollIntoView();
+  }
+
+  followScroll() {
+    const { top, bottom } = this.active.element.getBoundingClientRect();
+    const line = 0.4 * innerHeight;
+    if (this.projecting || (top <= line && bottom > line)) return;
+    this.activate(
+      this.steps.findLast(({ element }) => element.getBoundingClientRect().top <= line) ??
+        this.steps[0],
+    );
+  }
+
+  /** On a projector, the figure gets what the headline and the buttons leave of the window. */
+  measure() {
+    this.title.textContent = this.projecting ? this.active.step.headline : this.lecture.title;
+    const around = this.header.offsetHeight + this.active.pager.offsetHeight;
+    this.element.style.setProperty("--deck-header", `${this.header.offsetHeight}px`);
+    this.element.style.setProperty("--around", `calc(${around}px + 1.2rem)`);
+  }
+
+  publish() {
+    if (!this.active.stage?.link.opened) this.link.write(this.active.link());
+  }
+
+  restyle() {
+    readLook(this.element, this.lecture.colours);
+    this.steps.forEach((step) => (step.stage?.restyle(), step.update()));
+    if (this.projecting === this.link.projecting()) return;
+    this.projecting = this.link.projecting();
+    this.activate(this.active, true);
+    this.scrollTo(this.active);
+  }
+
+  remove() {
+    this.listening.abort();
+    this.growth.disconnect();
+    this.heading = null;
+    this.steps.forEach((step) => step.unmount());
+    this.element.remove();
+  }
+}

@@ -1,0 +1,40 @@
+// Where pictures come from: the server, unless the static site puts its engine in its place.
+
+import { asset, home } from "../scenes/dom.js";
+
+const LONGEST_WAIT = 60_000;
+
+export class Trouble extends Error {
+  /** @param {"offline" | "busy" | "refused"} kind */
+  constructor(kind, message = "", setting = "") {
+    super(message);
+    this.kind = kind;
+    /** The name of the setting that was refused, if it was one. */
+    this.setting = setting;
+  }
+}
+
+/** @param {Pick<Order, "path" | "query">} order */
+export function pictureOf({ path, query }) {
+  return `${path}?${new URLSearchParams(query)}`;
+}
+
+/** @type {Backend} */
+export const backend = {
+  async packet(order, urgency, signal) {
+    const url = asset(`scene/${pictureOf(order)}${order.draft ? "&draft=1" : ""}`);
+    const response = await fetch(url, {
+      headers: { "Bvlab-Urgency": urgency },
+      signal: AbortSignal.any([signal, AbortSignal.timeout(LONGEST_WAIT)]),
+    });
+    if (response.status === 204) return null;
+    if (response.ok) return new Uint8Array(await response.arrayBuffer());
+    if ([429, 503].includes(response.status)) throw new Trouble("busy");
+    if (response.status > 500) throw new Trouble("offline");
+    const reason = response.status < 500 ? (await response.text()).slice(0, 600) : "";
+    throw new Trouble("refused", reason, response.headers.get("Bvlab-Setting") ?? "");
+  },
+  qrCode: async (text) => asset(`qr.svg?${new URLSearchParams({ text })}`).href,
+  figure: (page) => new URL(`figure/${page}`, home()),
+  delay: () => "",
+};
