@@ -94,7 +94,7 @@ def diagnose(arguments: list[str]) -> None:
 
 
 def _finite(text: str) -> float:
-    """As it is printed, so 1,250 and 12.5% too."""
+    """Reads a number as the verdict prints it, so 1,250 and 12.5% too."""
     with suppress(ValueError):
         plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text) if text[:2] != "0," else text
         if math.isfinite(number := float(plain.removesuffix("%"))):

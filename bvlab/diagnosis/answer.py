@@ -27,7 +27,7 @@ def verdict(found: Findings, goal: float | None) -> str:
 
 
 def terms_and_steps(found: Findings) -> str:
-    """Empty where the table cannot tell."""
+    """The error's parts and the next steps, as far as the table can tell them."""
     return _terms(found) + _steps(found)
 
 

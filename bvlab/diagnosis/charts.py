@@ -16,9 +16,9 @@ from bvlab.diagnosis.units import quoted, shortened
 from bvlab.diagnosis.verdict import about_rows
 from bvlab.figures.bars import bar_chart
 from bvlab.figures.sizes import count_axis
-from bvlab.scene.axes import Axis, Scale, room_for
+from bvlab.scene.axes import ChartAxis, Scale, room_for
 from bvlab.scene.frames import Share
-from bvlab.scene.marks import Area, Dots, EndLabels, Line, Mark, Words, there_and_back
+from bvlab.scene.marks import Area, Dots, EndLabels, Label, Line, Mark, there_and_back
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import (
     BIAS,
@@ -99,7 +99,7 @@ class _LearningChart:
         line = Line(name, np.log(rows), self.heights(errors), colour, **style)
         return line.reads(name, colour, readings)
 
-    def training_label(self) -> Words:
+    def training_label(self) -> Label:
         """On the better side of the curve. If that is off the axis, it gives the value."""
         measured, up = self.own.measured, self.units.rises
         text = f"training {'score' if up else 'error'}"
@@ -108,7 +108,7 @@ class _LearningChart:
         if (clear := np.flatnonzero((shares > 0.1) & (shares < 0.85))[:1]).size:
             side = "top right" if up else "bottom right"
             at = np.log(measured.rows[clear])
-            return Words("training label", at, Share(shares[clear]), [text], TRAINING, side=side)
+            return Label("training label", at, Share(shares[clear]), [text], TRAINING, side=side)
         error = np.nan_to_num(measured.train_error[-1])
         share = float(self.scale.share(self.heights(error)))
         text = f"\u00a0{text}"
@@ -116,7 +116,7 @@ class _LearningChart:
             text += f" {self.units.text(error)} {'↑' if share > 1 else '↓'}"
         place = float(np.clip(share + (0.03 if up else -0.03), 0.04, 0.9))
         at = np.log(measured.rows[-1:] if self.n_ahead > 1 else measured.rows[:1])
-        return Words("training label", at, Share([place]), [text], TRAINING, side="middle right")
+        return Label("training label", at, Share([place]), [text], TRAINING, side="middle right")
 
     def rival(self, name: str, curve: ModelCurve, colour: Colour) -> list[Mark]:
         measured, width = curve.measured, 3.5 if name == self.later else 1.8
@@ -147,7 +147,7 @@ class _LearningChart:
         side += " right" if place < np.log(3 * self.found.n_rows) else " left"
         return [
             Dots("crossing", [place], height, TRUTH, size=13),
-            Words("crossing label", [place], height, [text], TRUTH, side=side),
+            Label("crossing label", [place], height, [text], TRUTH, side=side),
         ]
 
     def own_marks(self) -> list[Mark]:
@@ -176,7 +176,7 @@ class _LearningChart:
         marks: list[Mark] = [
             Area("interval", *band, HELD_OUT, opacity=0.15),
             Line("today", future[[0, 0]], Share([0, 0.93]), INK, width=1.5, opacity=0.45),
-            Words("your rows", future[:1], Share([0.97]), ["your rows"], INK),
+            Label("your rows", future[:1], Share([0.97]), ["your rows"], INK),
         ]
         labels, others = [], cycle(_RIVALS)
         for name, curve in found.curves.items():
@@ -200,7 +200,7 @@ class _LearningChart:
         right = room_for(name for name, _, _ in labels)
         return Chart("curve", title, marks, x, self._y_axis(), right=right, grow=1.35)
 
-    def _y_axis(self) -> Axis:
+    def _y_axis(self) -> ChartAxis:
         axis = self.scale.axis(escape(self.units.title))
         if not self.units.share or self.scale.log:
             return axis
@@ -237,7 +237,7 @@ def fit_chart(found: Findings, single_rows: bool) -> Chart:
     return Chart("fit", title, marks, x_axis, scale.axis(escape(y_title)))
 
 
-def _places(column: "pd.Series[Any]", title: str) -> tuple["pd.Series[float]", Axis]:
+def _places(column: "pd.Series[Any]", title: str) -> tuple["pd.Series[float]", ChartAxis]:
     """Where a feature's values lie along an axis. Rare categories lie nowhere."""
     ticks = None
     if types.is_datetime64_any_dtype(column):

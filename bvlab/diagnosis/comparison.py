@@ -14,7 +14,7 @@ BEST, TIED, WORSE = "best", "too close to call", "worse"
 
 
 class Difference(NamedTuple):
-    """With a 95% interval, and the standard error."""
+    """A difference in error, with its 95% interval and its standard error."""
 
     mean: float
     low: float

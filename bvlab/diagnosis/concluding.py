@@ -205,7 +205,7 @@ def _suspicions(own: Trial, source: Source, by_row: pd.DataFrame, solved: bool) 
 
 
 def _one_fit(own: Trial, source: Source) -> pd.DataFrame | None:
-    """Of several classes, it is about the rarest."""
+    """One fit along the only feature. Of several classes, it shows the rarest."""
     if source.features.shape[1] != 1:
         return None
     fitted, held, data = own.fits[0], own.folds[0].held[:250], own.data

@@ -83,7 +83,7 @@ class Average(_Predictor):
 
 
 def _halves(classes: Ints, rng: np.random.Generator) -> list[Ints]:
-    """Each has its share of every class. A class's only row goes into both."""
+    """Two halves, each with its share of every class. A class's only row goes into both."""
     deck = rng.permutation(len(classes))
     deck = deck[classes[deck].argsort(kind="stable")]
     lone = np.flatnonzero(np.bincount(classes)[classes] == 1)

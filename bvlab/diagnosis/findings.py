@@ -8,7 +8,7 @@ import pandas as pd
 
 from bvlab._core.arrays import Ints
 from bvlab.diagnosis.leaks import Leak
-from bvlab.diagnosis.limits import Terms
+from bvlab.diagnosis.limits import ErrorParts
 from bvlab.diagnosis.outlook import Doubt, ModelCurve, Outlook
 from bvlab.diagnosis.segments import by_segment
 from bvlab.diagnosis.source import Source
@@ -48,7 +48,7 @@ class Findings:
     by_row: pd.DataFrame
     comparison: pd.DataFrame
     remarks: tuple[str, ...]
-    terms: Terms | None
+    terms: ErrorParts | None
     #: The loss that `terms` split, and the one that `by_row` holds.
     split_loss: str
     row_loss: str

@@ -63,7 +63,7 @@ class TableJob:
 
     @cached_property
     def shape(self) -> Shape:
-        """Of a fold's largest fit."""
+        """The shape of a fold's largest fit."""
         table, width = self.rows[0], 0
         n_classes = table[self.selection.target].nunique() * self.classes
         for name in self.selection.features:

@@ -43,7 +43,7 @@ def find_leak(columns: pd.DataFrame, data: Dataset) -> Leak | None:
 
 
 def rises_in_whole_steps(column: "pd.Series[Any]") -> bool:
-    """As a row's number, a year or a day does."""
+    """Whether the values count upwards, as a row's number, a year or a day does."""
     if (x := _numbers(column)) is None:
         return False
     return bool((np.diff(x) > 0).all() and not (x % 1).any())
@@ -211,7 +211,7 @@ def _leaks_of_class(table: pd.DataFrame, classes: Ints) -> list[Any]:
 
 
 def _left_of_class(column: "pd.Series[Any]", targets: Floats) -> float:
-    """As for a number; or 1 where a strong but honest feature could do as well."""
+    """The share of the error that the column leaves; 1 if an honest feature could do as well."""
     codes, x = pd.factorize(column)[0] + 1, _numbers(column)
     counts, spread = np.bincount(codes), targets.var(axis=0).sum()
     if x is not None and len(counts) > _BINS:

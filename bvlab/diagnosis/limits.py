@@ -14,20 +14,20 @@ WORTHWHILE = 0.05
 _LARGE_VARIANCE = 0.25
 
 
-class Terms(NamedTuple):
-    """With all the rows. They add up to the error, in the loss that splits."""
+class ErrorParts(NamedTuple):
+    """The parts of the error with all the rows, in the loss that splits."""
 
     variance: float
     #: At least; and at most.
     bias2: float
     noise: float
 
-    def shares(self) -> "Terms":
-        return Terms(*(each / (sum(self) or 1) for each in self))
+    def shares(self) -> "ErrorParts":
+        return ErrorParts(*(each / (sum(self) or 1) for each in self))
 
 
 def _variance_at(n_rows: float, trial: Trial, error: float) -> float:
-    """Carried on from the halves, since only there do two separate training sets fit."""
+    """The variance, extrapolated from the halves: only there do two separate training sets fit."""
     half = trial.summary(trial.halves)
     carried = half["variance"] * (n_rows / half["rows"]) ** -trial.curve().variance_exponent()
     # More rows do not raise bias² + noise, so whatever lies above the halves' is variance.
@@ -38,8 +38,8 @@ def _variance_at(n_rows: float, trial: Trial, error: float) -> float:
 
 def terms_of(
     own: Trial, curve: ModelCurve, others: Iterable[Trial], rows_help: bool
-) -> Terms | None:
-    """None if the model cannot be fitted to half of the rows."""
+) -> ErrorParts | None:
+    """The parts of the error, or None if the model cannot be fitted to half of the rows."""
     if not own.halves:
         return None
     measured, mean = curve.measured, own.held_out.mean
@@ -73,10 +73,10 @@ def terms_of(
         gaps = [kept * a - ratio * b for a, b in zip(theirs, ours, strict=True)]
         margin = own.held_out.split_standard_error(gaps)
         noise = min(noise, ratio * measured.split_error[-1] + margin)
-    return Terms(variance, error - variance - float(noise), float(noise))
+    return ErrorParts(variance, error - variance - float(noise), float(noise))
 
 
-def limit_of(terms: Terms | None, improvable: bool | None) -> str:
+def limit_of(terms: ErrorParts | None, improvable: bool | None) -> str:
     """`improvable` says whether anything does clearly better, or is None if that is not known."""
     if terms is None:
         return "unsure"

@@ -112,7 +112,7 @@ def _own_setting(
 def _tree_setting(
     params: dict[str, Any], given: dict[str, Any], flexible: bool, n_rows: int
 ) -> tuple[str, Steps] | None:
-    """Of the limits on a tree's growth, the one that binds."""
+    """The limit on a tree's growth that stops it first."""
     rounds = "max_iter" if "max_iter" in given else "n_estimators"
     if flexible and given.get("learning_rate", math.inf) * given.get(rounds, 1) < _SHORT_BOOSTING:
         return rounds, _count(given[rounds], 4)

@@ -17,7 +17,7 @@ _MIN_SAMPLED = 100
 
 
 class Shape(NamedTuple):
-    """Of one fit."""
+    """The size of one fit."""
 
     rows: float
     width: int
@@ -134,4 +134,5 @@ def offered(classes: bool) -> dict[str, str]:
 
 def usual(n_rows: int) -> list[str]:
     """k-NN's time grows with the square of the rows."""
-    return ["linear", "forest", "histogram_boosting", *["knn"] * (n_rows <= 20_000)]
+    quick = ["linear", "forest", "histogram_boosting"]
+    return [*quick, "knn"] if n_rows <= 20_000 else quick

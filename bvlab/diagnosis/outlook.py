@@ -13,7 +13,7 @@ from bvlab.diagnosis.pipelines import n_weights
 from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.learning_curve import Trial
 from bvlab.resampling.nested import FEW_GROUPS
-from bvlab.stats.curve_shapes import Curve, Evidence
+from bvlab.stats.curve_shapes import Evidence, MeasuredCurve
 from bvlab.stats.forecast import Forecast, Interval, answer, forecast, lowest
 
 #: The multiple of the rows that the answer is about, those that are listed, and the largest tried.
@@ -26,7 +26,7 @@ _MIN_ROWS, _RARE_ROWS, _GROUPS = 40, (10, 50), (5, FEW_GROUPS)
 
 @dataclass(frozen=True)
 class ModelCurve:
-    measured: Curve
+    measured: MeasuredCurve
     ahead: Forecast
     #: Whether it rose at the largest size for no reason that is known.
     rises: bool
@@ -57,7 +57,7 @@ def model_curve(trial: Trial) -> ModelCurve:
 
 
 def beside(curve: ModelCurve, trial: Trial, own: Trial) -> ModelCurve:
-    """Moved to the level that it has against `own` on the folds that they share."""
+    """The curve, moved to the level that it has against `own` on the folds that they share."""
     shared, mean = min(len(trial.folds), len(own.folds)), own.held_out.mean
     ratio = mean(trial.losses[:shared]) / max(mean(own.losses[:shared]), 1e-300)
     shift = ratio * own.error / trial.error if min(ratio, trial.error) > 0 else 1
@@ -118,7 +118,7 @@ class Outlook:
 
     n_rows: int
     #: The diagnosed model's.
-    measured: Curve
+    measured: MeasuredCurve
     #: The share by which today's error falls; and the error, whose interval also holds today's own.
     gain: Interval
     error: Interval
@@ -146,7 +146,7 @@ class Outlook:
         return cls(n_rows, own.measured, gain, error, [names[i] for i in medians.argmin(axis=0)])
 
     def solved(self) -> "Outlook":
-        """With no error left to remove."""
+        """The outlook of a model that has no error left to remove."""
         zeros, flat = np.zeros(len(FACTORS)), np.full(len(FACTORS), self.error.middle[0])
         return replace(self, gain=Interval(zeros, zeros, zeros), error=Interval(flat, flat, flat))
 

@@ -88,7 +88,7 @@ def _only_reshapes(step: Any) -> bool:
 
 
 def n_weights(learner: Learner, data: Dataset) -> int:
-    """For a model that is linear in its weights; else 0."""
+    """The number of weights of a model that is linear in them; 0 for any other model."""
     if isinstance(learner, Ridge):
         return data.prepared_width
     if isinstance(learner, Polynomial) and len(learner.values or ()) == 1:
@@ -103,7 +103,7 @@ def n_weights(learner: Learner, data: Dataset) -> int:
 
 
 def used_columns(learner: Learner, data: Dataset, columns: pd.DataFrame) -> pd.DataFrame:
-    """Without those that the first step of a pipeline drops."""
+    """The columns, without those that the first step of a pipeline drops."""
     steps = _parts(learner)[0] if isinstance(learner, Sklearn) and learner.takes_tables else []
     chooses = steps and isinstance(steps[0][1], ColumnTransformer)
     if not chooses or columns.empty or not (fitted := _fitted(steps[:1], data)):

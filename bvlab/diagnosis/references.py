@@ -15,7 +15,7 @@ _CELLS_FOR_A_TREE = 150_000
 
 
 def references(data: Dataset, n_rows: int, width: int) -> dict[str, Any]:
-    """By name, for training sets of `n_rows` and `width` numeric columns."""
+    """The models by name, for training sets of `n_rows` and `width` numeric columns."""
     n_classes = len(data.labels or ())
     outputs = n_classes if n_classes > 2 else 1
     found = {TREES: _extra_trees(n_rows, width, n_classes)}

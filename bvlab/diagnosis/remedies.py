@@ -102,7 +102,7 @@ class Remedies:
     def _try(
         self, step: str, kind: str, learner: Learner, cost: float = 1, own_params: bool = True
     ) -> Trial | None:
-        """None if it cannot be fitted to this table."""
+        """Tries one step. Gives None if it cannot be fitted to this table."""
         held_out = self.held_out
         if not own_params:
             held_out = replace(held_out, data=self.data.without_params())
@@ -181,7 +181,7 @@ class Remedies:
             self.flexible = best if with_curve else None
 
     def _reweigh(self) -> None:
-        """It needs no new fit, and matters only to a scorer of the predicted classes."""
+        """Tries predicting rare classes sooner, which matters only to a scorer of labels."""
         labels, metric = self.data.labels, self.held_out.metric
         if not labels or not metric.scorer or not self.learner.gives_probabilities:
             return
@@ -209,7 +209,7 @@ class Remedies:
         return Sklearn(Pipeline([*front.steps, *middle, ("bvlab_model", model)]))
 
     def _blend(self, front: Front, models: dict[str, Any]) -> None:
-        """It needs no new fit."""
+        """Tries the mean of the references, which needs no new fit."""
         by_fold = zip(*(trial.fits for trial in self.trials.values()), strict=True)
         means = [
             Predicted(np.mean([each.held_out[0].values for each in fits], axis=0))

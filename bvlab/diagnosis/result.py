@@ -97,7 +97,7 @@ class Diagnosis(Findings):
         return page
 
     def chart(self, kind: str, log: bool) -> Chart:
-        """For `plot`."""
+        """The chart that `plot` draws."""
         return charts.of_kind(self, kind, log)
 
     def _repr_html_(self) -> str:

@@ -54,6 +54,6 @@ def ranked(
 
 
 def helpful(steps: pd.DataFrame, more_rows_help: str) -> pd.DataFrame:
-    """Those that can be recommended."""
+    """The steps that can be recommended."""
     sure = steps.gain_low > 0
     return steps[sure & ((steps.kind != "more_rows") | (more_rows_help == "yes"))]

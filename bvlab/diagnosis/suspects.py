@@ -38,7 +38,7 @@ def hidden_groups(
 
 
 def _ids(column: "pd.Series[Any]") -> Ints | None:
-    """Its values' ranks, if they could name many small groups."""
+    """The ranks of a column's values, if they could name many small groups."""
     if types.is_float_dtype(column) and (column.dropna() % 1).any():
         return None
     numeric = types.is_numeric_dtype(column)

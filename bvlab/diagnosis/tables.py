@@ -24,7 +24,7 @@ class Table(NamedTuple):
     note: str = ""
 
     def html(self) -> str:
-        """Its title is left to whoever shows it."""
+        """The table as HTML, without its title."""
         head = "".join(f"<th>{escape(heading)}</th>" for heading in self.cells)
         body = "".join(
             f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>"
@@ -139,7 +139,7 @@ def comparison(found: Findings) -> Table:
 
 
 def _row_units(found: Findings) -> tuple[Units, str]:
-    """With a note, if they cannot be those of the rest."""
+    """The units of single rows' errors, with a note if they differ from the report's."""
     if found.loss_name == found.row_loss:
         return found.units, ""
     units = Units.of_loss(found.row_loss, float(found.by_row.error.mean()))

@@ -306,7 +306,7 @@ def _seed(found: Findings) -> Sentence | None:
 
 
 def about_rows(rows: float) -> str:
-    """To two digits."""
+    """A number of rows, rounded to two digits."""
     return f"{round(rows, 1 - math.floor(math.log10(rows))):,.0f}"
 
 

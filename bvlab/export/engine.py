@@ -11,7 +11,7 @@ from bvlab.lecture.model import NO_FIGURE, Lecture
 from bvlab.lecture.staging import beat_at
 from bvlab.views import PAGES, bikes
 from bvlab.views.experiment import Experiment, Run
-from bvlab.views.requests import VIEWS, Order
+from bvlab.views.requests import VIEWS, SceneRequest
 from bvlab.views.settings import RefusedError
 
 R = TypeVar("R")
@@ -57,12 +57,12 @@ def _lectures() -> dict[str, Lecture]:
 
 def _warm_up() -> dict[str, Any]:
     """The first picture would wait for imports, and for the browser to compile NumPy."""
-    Order.of(next(iter(VIEWS.values())), {"datasets": "50"}).packet(_run)
+    SceneRequest.of(next(iter(VIEWS.values())), {"datasets": "50"}).packet(_run)
     return {}
 
 
 def answer(message: str) -> dict[str, Any]:
-    """To an `Order` as in `web/scripts/types.d.ts`, to a text for a QR code, or to nothing."""
+    """The message is a `SceneRequest` as in `types.d.ts`, a text for a QR code, or empty."""
     asked = json.loads(message)
     try:
         if not asked:
@@ -74,9 +74,9 @@ def answer(message: str) -> dict[str, Any]:
         view = VIEWS.get(asked["path"]) or beat_at(asked["path"], _lectures().get)
         if view is None:
             raise ValueError("The site has changed: reload the page.")
-        order = Order.of(view, asked["query"], asked["draft"])
-        if asked["spare"] and order.seconds > _SPARE_SECONDS:
+        request = SceneRequest.of(view, asked["query"], asked["draft"])
+        if asked["spare"] and request.seconds > _SPARE_SECONDS:
             return {}
-        return {"bytes": order.packet(_run)}
+        return {"bytes": request.packet(_run)}
     except (RefusedError, ValueError) as error:
         return {"refused": str(error), "setting": getattr(error, "name", "")}

@@ -69,7 +69,7 @@ def scripts() -> Files:
 
 
 def archives(lectures: Mapping[str, Lecture]) -> Files:
-    """For the worker to unpack into site-packages."""
+    """The archives that the worker unpacks into site-packages."""
     wheels = (each for package in packages.WHEELS for each in _wheel(package))
     sources = {
         path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes()
@@ -85,7 +85,7 @@ def archives(lectures: Mapping[str, Lecture]) -> Files:
 
 
 def font() -> tuple[str, Files]:
-    """Its style rules, and its files."""
+    """The font's style rules, and its files."""
     files = _unpacked(packages.FONT, r"wght\.css|files/.*-normal\.woff2")
     rules = files.pop("wght.css").decode().replace("Source Sans 3 Variable", "Source Sans")
     return rules, files

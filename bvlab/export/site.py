@@ -13,7 +13,7 @@ from bvlab.server import lectures
 from bvlab.server.cache import SharedRun
 from bvlab.views import PAGES
 from bvlab.views.menu import ENTRIES, HOME
-from bvlab.views.requests import VIEWS, Order
+from bvlab.views.requests import VIEWS, SceneRequest
 from bvlab.web import assets, documents
 
 _YOUR_DATA = """
@@ -26,7 +26,7 @@ table, install bvlab on your computer: run `pip install .` in a copy of its repo
 
 
 def build(progress: Progress) -> Files:
-    """By their paths. The lecture is the one that a server would give."""
+    """The site's files, by their paths. The lecture is the one that a server would give."""
     addresses = {key: lectures.current(key) for key in lectures.KEYS}
     given: dict[str, Lecture] = {
         each: found for each in addresses.values() if (found := lectures.at(each))
@@ -94,9 +94,9 @@ def _stored(pictures: Iterable[tuple[str, dict[str, str]]], files: Files) -> lis
             continue
         view = VIEWS.get(path) or lectures.beat(path)
         assert view
-        order = Order.of(view, query)
-        packet = order.packet(SharedRun(lambda share: None))
+        request = SceneRequest.of(view, query)
+        packet = request.packet(SharedRun(lambda share: None))
         files[file := f"stored/{runtime.digest(packet)}.bin"] = packet
-        for each in (query, query | order.settings.link()):
+        for each in (query, query | request.settings.link()):
             stored[f"{path} {each}"] = {"path": path, "query": each, "file": file}
     return list(stored.values())

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.scene.axes import Axis, Scale
-from bvlab.scene.marks import Line, Mark, Words, boxes
+from bvlab.scene.axes import ChartAxis, Scale
+from bvlab.scene.marks import Label, Line, Mark, boxes
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import INK, Colour
 
 
-def rows_axis(names: Sequence[str]) -> Axis:
+def rows_axis(names: Sequence[str]) -> ChartAxis:
     return Scale(len(names) - 0.4, -0.6).axis(ticks=dict(enumerate(names)))
 
 
@@ -38,5 +38,5 @@ def bar_chart(
     if margins is not None:
         marks.append(Line("±2 standard errors", ends, rows[:, None].repeat(2, axis=1), INK))
     x, labels = ends[:, 1].clip(0, scale.at(0.85)), [f"\u00a0{text}" for text in texts]
-    marks.append(Words("values", x, rows, labels, INK, side="middle right"))
+    marks.append(Label("values", x, rows, labels, INK, side="middle right"))
     return Chart(name, title, marks, scale.axis(max_ticks=5), rows_axis(names))

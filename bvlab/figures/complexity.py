@@ -11,7 +11,7 @@ import numpy as np
 from bvlab._core.arrays import Bools, Floats
 from bvlab.learners import Learner
 from bvlab.learners.base import short
-from bvlab.scene.axes import Axis, Scale, round_up
+from bvlab.scene.axes import ChartAxis, Scale, round_up
 from bvlab.scene.frames import Pick, Share
 from bvlab.scene.marks import Line
 from bvlab.scene.model import Click, Control, Slider
@@ -56,7 +56,7 @@ class ComplexityAxis:
         x = Pick(self.places[:, None].repeat(2, axis=1), COMPLEXITY)
         return Line("current", x, Share([0, top]), INK, width=2, opacity=0.45)
 
-    def axis(self, *, ends: bool = True) -> Axis:
+    def axis(self, *, ends: bool = True) -> ChartAxis:
         title, ticks = escape(self.learner.axis.title), self._ticks()
         if ends and self.learner.axis.overfits:
             title = f"← underfit\u2003\u2003{escape(self.learner.axis.name)}\u2003\u2003overfit →"
@@ -82,4 +82,4 @@ class ComplexityAxis:
 
 def where(flags: Bools, text: str) -> Pick:
     """A text that shows at the flagged steps."""
-    return Pick([text * bool(flag) for flag in flags], COMPLEXITY)
+    return Pick([text if flag else "" for flag in flags], COMPLEXITY)

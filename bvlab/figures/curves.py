@@ -14,11 +14,11 @@ from bvlab.figures.sums import printed_terms
 from bvlab.learners.base import short
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import Pick, Share, every_frame
-from bvlab.scene.marks import Area, Dots, EndLabels, Line, Mark, Words, note, there_and_back
+from bvlab.scene.marks import Area, Dots, EndLabels, Label, Line, Mark, note, there_and_back
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import BIAS, INK, NOISE, PAPER, TRAINING, VARIANCE, Colour
 from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, decimals_for, numbers, rough
-from bvlab.simulation.results import Choice, Simulation
+from bvlab.simulation.results import Lowest, Simulation
 from bvlab.stats.decomposition import Estimate
 from bvlab.stats.losses import LOSSES
 
@@ -55,7 +55,7 @@ class UCurve:
         self,
         axis: ComplexityAxis,
         total: Estimate,
-        choice: Choice,
+        choice: Lowest,
         unsettled: Bools | None = None,
         name: str = "error",
         *,
@@ -88,7 +88,7 @@ class UCurve:
             *(replace(band, only_with=self.checks) for band in self._bands(scale)),
             self.axis.cursor(),
             *(
-                replace(mark, only_with=self.checks * curve.check)
+                replace(mark, only_with=self.checks if curve.check else "")
                 for curve in curves
                 for mark in self._marks(curve, scale)
             ),
@@ -127,7 +127,7 @@ class UCurve:
             end = float(np.interp(self.axis.places[-1], self._places(curve), curve.heights))
             heights = [np.nan if curve.check else end, end] if self.checks else end
             labels.append((escape(curve.name), curve.colour, heights))
-        return EndLabels.of(labels, by=[self.checks] * bool(self.checks))
+        return EndLabels.of(labels, by=[self.checks] if self.checks else [])
 
     def _marks(self, curve: Curve, scale: Scale) -> list[Mark]:
         name, x, y = escape(curve.name), self._places(curve), _far(scale, curve.heights)
@@ -174,7 +174,7 @@ class UCurve:
         ends = [short(value) for value in (sorted(tied) if self.axis.numeric else tied)]
         ties = escape(f"tied: {ends[0]} to {ends[1]}") if self.tied.sum() > 1 else ""
         return [
-            Words(
+            Label(
                 "ties",
                 inside,
                 Share([0.96]),
@@ -183,14 +183,15 @@ class UCurve:
                 only_with=self.checks,
             ),
             Dots("best", x, height, INK, size=19, symbol="star").with_ghost(),
-            Words("best label", inside, Share([0.96]), [text], INK),
+            Label("best label", inside, Share([0.96]), [text], INK),
         ]
 
     def _warnings(self, scale: Scale) -> list[Mark]:
         places, over = self.axis.places, self.height > scale.at(_TOP)
         doubtful = self.unsettled & ~over
-        notes = [f"▲ up to {rough(self.height.max())}"] * bool(over.any())
-        notes += ["◆ unsettled"] * bool(self.unsettled.any())
+        notes = [f"▲ up to {rough(self.height.max())}"] if over.any() else []
+        if self.unsettled.any():
+            notes.append("◆ unsettled")
         # The notes go beside the place where the curve leaves the frame, on the wider side.
         first = float(self.axis.scale.share(places[over]).min(initial=1 if over.any() else 0.7))
         return [

@@ -9,7 +9,7 @@ from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.stacked import Stack, layers_of
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import Coarse, Pick, Share, Values, after_blank
-from bvlab.scene.marks import Area, Dots, EndLabels, Line, Mark, Words, note, there_and_back
+from bvlab.scene.marks import Area, Dots, EndLabels, Label, Line, Mark, note, there_and_back
 from bvlab.scene.model import Chart, Locate
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, PAPER, TRUTH, VARIANCE
 from bvlab.scene.prose import rough
@@ -76,7 +76,8 @@ class FunctionPlot:
         # No fit can tell on which side of a jump a point right on it lies.
         jumps = (self.x[1:] - np.diff(self.x) / 2)[rises > np.ptp(self.truth) / 3]
         labels = [
-            name + ", on a jump" * any(np.abs(jumps - at) < 0.015) for name, at in names.items()
+            f"{name}, on a jump" if any(np.abs(jumps - at) < 0.015) else name
+            for name, at in names.items()
         ]
         return [
             Line(
@@ -87,7 +88,7 @@ class FunctionPlot:
                 width=1.5,
                 dash="dot",
             ),
-            Words("query names", x, Share([0.97] * len(x)), labels, INK),
+            Label("query names", x, Share([0.97] * len(x)), labels, INK),
         ]
 
     def chart(
@@ -143,14 +144,13 @@ def _remarks(plot: FunctionPlot, shown: Floats, mean: Floats) -> list[Mark]:
     escaped = ((shown.min(axis=2) < scale.low) | (shown.max(axis=2) > scale.high)).sum(axis=1)
     # The estimate of bias² takes out what chance adds to the mean's distance from the truth.
     chance = ((mean - plot.truth) ** 2).mean(axis=1) - plot.result.terms.bias2.value
-    remarks = [
-        [f"↕ {count} of {shown.shape[1]} {'runs' if count == 1 else 'run'} off the chart"]
-        * bool(count)
-        + ["bias² leaves out the mean fit’s chance swings"] * bool(swings)
-        for count, swings in zip(
-            escaped, chance > (0.03 * (scale.high - scale.low)) ** 2, strict=True
-        )
-    ]
+    remarks: list[list[str]] = [[] for _ in escaped]
+    for lines, count, swing in zip(remarks, escaped, chance, strict=True):
+        if count:
+            verb = "runs" if count == 1 else "run"
+            lines.append(f"↕ {count} of {shown.shape[1]} {verb} off the chart")
+        if swing > (0.03 * (scale.high - scale.low)) ** 2:
+            lines.append("bias² leaves out the mean fit’s chance swings")
     texts = Pick([["<br>".join(lines)] for lines in remarks], COMPLEXITY)
     bottoms = np.array([1 - 0.075 * len(lines) for lines in remarks])[:, None]
     paper = Share(Pick(np.where([1, 0, 0, 1], bottoms, 1), COMPLEXITY))

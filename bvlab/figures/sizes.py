@@ -6,14 +6,14 @@ import numpy as np
 
 from bvlab._core.arrays import Floats, Ints
 from bvlab.figures.complexity import COMPLEXITY
-from bvlab.scene.axes import Axis, Scale, room_for
+from bvlab.scene.axes import ChartAxis, Scale, room_for
 from bvlab.scene.frames import Pick
 from bvlab.scene.marks import Dots, EndLabels, Line, Mark
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import INK, Colour
 
 
-def count_axis(counts: Ints, title: str, reach: Ints | None = None) -> tuple[Floats, Axis]:
+def count_axis(counts: Ints, title: str, reach: Ints | None = None) -> tuple[Floats, ChartAxis]:
     """Places for counts on a log scale, and an axis that labels them and also holds `reach`."""
     places = np.log(np.maximum(counts, 0.5))
     ticks = {place: f"{count:,}" for place, count in zip(places.tolist(), counts, strict=True)}

@@ -29,7 +29,7 @@ def sum_of_terms(result: Simulation, checks: str = "", total: str = "error") -> 
     ):
         margin = "unsettled" if unsettled else f"± {prose.number(2 * se, decimals)}"
         measured = prose.term("test error", prose.number(test, decimals))
-        plain.append("".join(prose.aside(margin)) * bool(unsettled))
+        plain.append("".join(prose.aside(margin)) if unsettled else "")
         checked.append("".join(prose.aside(margin, " · ", *measured)))
     aside = Pick([plain, checked], checks, COMPLEXITY) if checks else Pick(checked, COMPLEXITY)
     return Text([*printed_terms(result).equation(*TERMS, total=total), aside], "equation", "sum")

@@ -13,7 +13,7 @@ from bvlab.scene import prose
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import BIAS, VARIANCE
 from bvlab.scene.sums import Sum
-from bvlab.simulation.results import Choice
+from bvlab.simulation.results import Lowest
 from bvlab.stats.losses import LOSSES
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def printed_terms(terms: "Estimation") -> Sum:
 def estimation_chart(terms: "Estimation", log: bool = False) -> Chart:
     axis, printed = ComplexityAxis(terms.learner, terms.values), printed_terms(terms)
     best = int(terms.error.value.argmin())
-    choice = Choice(best, np.arange(len(terms.values)) == best)
+    choice = Lowest(best, np.arange(len(terms.values)) == best)
     u = UCurve(axis, terms.error, choice, printed=printed.total)
     curves = [
         Curve(name, term.value, colour, printed=texts)

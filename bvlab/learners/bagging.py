@@ -82,7 +82,7 @@ class BaggedTrees(Learner):
                 path[:, dataset] = share + path[:, dataset] if first else share
         return path
 
-    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+    def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         n_features = X.shape[1]
         if (
             n_features == 1
@@ -95,7 +95,7 @@ class BaggedTrees(Learner):
         waste = n_features / self.features_tried(n_features, n_outputs > 1) * max(n_outputs / 3, 1)
         return X.size * waste**0.5 > 2000
 
-    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+    def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
         grower, (n_rows, n_features) = Grower(one), one.X.shape
         rng, tried = (
             np.random.default_rng(one.seed),

@@ -161,29 +161,29 @@ class Learner(ABC):
     def predict_path(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
         """(values, datasets, outputs, points) predictions. `values` come in any order."""
 
-    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
-        """Whether `alone` is quicker on these rows. In a batch only their shape may decide."""
+    def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+        """Whether `predict_large` is quicker here. In a batch, only X's shape may decide."""
         return False
 
-    def alone(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
+    def predict_large(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
         """The path on one training set, by code that suits a large one. The order is fixed."""
         raise NotImplementedError
 
     def stages(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
-        if self.fits_alone(one.X, len(one.y), batched=False):
-            return self.alone(one, values)
+        if self.is_large(one.X, len(one.y), batched=False):
+            return self.predict_large(one, values)
         return iter([Stage(slice(None), self.predict_path(one.batch(), values)[:, 0])])
 
     def whole_path(self, batch: Batch, values: tuple[Any, ...]) -> Stage:
         """As `predict_path`, by whichever way is quicker."""
-        if not self.fits_alone(batch.X[0], batch.y.shape[1], batched=True):
+        if not self.is_large(batch.X[0], batch.y.shape[1], batched=True):
             return Stage(slice(None), self.predict_path(batch, values))
         path, votes = batch.empty_path(len(values)), None
         for dataset, seed in enumerate(batch.seeds.tolist()):
             one = Training(
                 batch.X[dataset], batch.y[dataset], batch.X_new[dataset], seed, batch.labels
             )
-            for stage in self.alone(one, values):
+            for stage in self.predict_large(one, values):
                 path[stage.steps, dataset] = stage.predictions
                 if stage.votes is not None:
                     votes = np.empty_like(path) if votes is None else votes

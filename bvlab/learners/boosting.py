@@ -67,11 +67,11 @@ class Boosting(Learner):
                 path[rounds == done] = fit[..., n_rows:] + level
         return path
 
-    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+    def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         smallest = 8000 if X.shape[1] == 1 else 2500 * batched
         return n_outputs == 1 and X.size > smallest
 
-    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+    def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
         """The same rounds, with each feature in at most 255 bins."""
         from sklearn.ensemble import HistGradientBoostingRegressor
 

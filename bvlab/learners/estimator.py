@@ -118,13 +118,13 @@ class Sklearn(Learner):
             needed = "classifier" if classification else "regressor"
             raise ValueError(f"estimator must be a {needed} for this target; got {self.label}.")
 
-    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+    def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         return True
 
     def predict_path(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
         return self.whole_path(batch, values).predictions
 
-    def alone(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
+    def predict_large(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
         for step, value in enumerate(values):
             setting = self.label + (f" with {self.param}={value!r}" if self.param else "")
             # Copies, since an estimator may be set to work in place.

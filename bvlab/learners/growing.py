@@ -16,7 +16,7 @@ _TIED = 1 - 1e-9
 
 
 @dataclass(frozen=True)
-class Level:
+class TreeLevel:
     """The nodes at one depth. Left children come first, then right, in their parents' order."""
 
     #: (outputs, nodes): the mean target.
@@ -75,13 +75,13 @@ class Trees:
         return path + self._offset if self._offset.any() else path
 
 
-def _grow(batch: Batch, deepest: int, tried: int) -> Iterator[Level]:
+def _grow(batch: Batch, deepest: int, tried: int) -> Iterator[TreeLevel]:
     nodes = _OpenNodes(batch, tried)
     for depth in range(deepest + 1):
         y = nodes.targets.take(nodes.order, axis=1, mode="clip")
         mean = np.add.reduceat(y[:, 0], nodes.starts, axis=1) / nodes.sizes
         splits = nodes.best_splits(y, mean, depth) if depth < deepest else _NO_SPLITS
-        yield Level(mean, splits.parents, splits.feature, nodes.thresholds(splits))
+        yield TreeLevel(mean, splits.parents, splits.feature, nodes.thresholds(splits))
         if not len(splits.parents):
             return
         nodes.split(splits)

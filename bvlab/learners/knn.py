@@ -56,10 +56,10 @@ class KNN(Learner):
             return _path_on_a_line(batch, values)
         return _path_in_space(batch, values)
 
-    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+    def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         return n_outputs > 3
 
-    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+    def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
         """With many classes, each neighbour adds to one count, and not a row of mostly zeros."""
         if one.labels is None:
             yield Stage(slice(None), self.predict_path(one.batch(), values)[:, 0])

@@ -39,7 +39,7 @@ def nested_fits(
 
 
 def _solved(gram: Floats, moments: Floats) -> Floats:
-    """By Cholesky with pivoting, which leaves out the columns that add nothing."""
+    """Solves by Cholesky with pivoting, which leaves out the columns that add nothing."""
     from scipy.linalg import cho_solve, lapack
 
     lengths = np.sqrt(np.diag(gram)).clip(1e-150)[:, None]

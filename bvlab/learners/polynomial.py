@@ -86,11 +86,11 @@ class Polynomial(Learner):
                 np.matmul(coefficients, on_rows, out=out[..., n_new:])
         return path
 
-    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+    def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         # With so many features the degree stays low, and plain powers are accurate enough.
         return X.shape[1] > 4
 
-    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+    def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
         centre, spread = one.X.mean(axis=0), np.ptp(one.X, axis=0)
         counts = [_n_coefficients(degree, len(centre)) for degree in values]
         parents, features = np.array([*_terms(max(values), len(centre))], int).reshape(-1, 2).T

@@ -80,12 +80,12 @@ class RandomFeatures(Learner):
 
         return at
 
-    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+    def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         # With rows to spare, the ripples keep the features far from dependent.
         spare = len(X) >= 1.5 * max(self.values or [_DEFAULT_MAX_FEATURES])
         return spare and (X.shape[1] > 1 or len(X) > 1000)
 
-    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+    def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
         design, penalties = (
             self.features(one.X, max(values), one.seed),
             self.penalty * np.array(values),

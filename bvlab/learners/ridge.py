@@ -66,10 +66,10 @@ class Ridge(Learner):
         path = weights @ (right @ (new - centre).swapaxes(1, 2))[:, None]
         return path.transpose(2, 0, 1, 3) + level
 
-    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+    def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         return len(X) > (max(X.shape[1], 100) if X.shape[1] > 1 else 20_000)
 
-    def alone(self, one: Training, values: tuple[float, ...]) -> Iterator[Stage]:
+    def predict_large(self, one: Training, values: tuple[float, ...]) -> Iterator[Stage]:
         """From the columns' products, which are far smaller than a long table."""
         design, new = (self._basis(one.X[None], at[None])[0] for at in (one.X, one.X_new))
         centre, level = design.mean(axis=0), one.y.mean(axis=1, keepdims=True)

@@ -40,7 +40,7 @@ class Tree(Learner):
     def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         return Trees(batch, max(values)).predict(values)
 
-    def fits_alone(self, X: Floats, n_outputs: int, batched: bool) -> bool:
+    def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         # Batched growing holds a number for every cell and output, and gains nothing from ties.
         if X.size * n_outputs > 2_500_000 or (
             n_outputs > 3 and X.size > (2500 if batched else 300)
@@ -51,7 +51,7 @@ class Tree(Learner):
         sample = np.sort(X[:100, :: max(X.shape[1] // 16, 1)], axis=0)
         return bool((sample[1:] == sample[:-1]).mean() > 0.5)
 
-    def alone(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+    def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
         grower = Grower(one)
         tree, points = grower.grow(max(*values, 1), one.seed), np.arange(len(one.X_new))
         nodes, depth = np.zeros_like(points), 0

@@ -200,7 +200,8 @@ class _Reader:
             if isinstance(each, Choice) and each.name in changes
         ]
         # One learner's complexity means nothing to another.
-        emptied += ["complexity"] * (LEARNER.name in changes)
+        if LEARNER.name in changes:
+            emptied.append("complexity")
         link = {name: word for name, word in before.link.items() if name not in emptied} | changes
         lists: dict[str, Any] = {key: _names(keys[key]) for key in _BEAT_KEYS[1:] if key in keys}
         return replace(before, link=link, **lists)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from bvlab.lecture.model import NO_FIGURE, Beat, Lecture, Step, Word
-from bvlab.scene.axes import Axis
+from bvlab.scene.axes import ChartAxis
 from bvlab.scene.marks import EndLabels, Mark
 from bvlab.scene.model import Bar, Block, Button, Chart, Control, Locate, Row, Scene, Slider, Text
 from bvlab.scene.palette import SHADES
@@ -80,7 +80,7 @@ def beat_view(step: Step, index: int, scope: str = "") -> View:
     beat, source = step.beats[index], step.view
     named = _texts(beat.controls)
     settings = [
-        each.but(family=scope, rare=each.name not in named)
+        each.replace(family=scope, rare=each.name not in named)
         for each in source.settings
         if each.name in named or (step.page and each.name not in _FIXED)
     ]
@@ -140,10 +140,10 @@ def _scene(
     texts = [
         part for part in parts if isinstance(part, Text) and part.style not in ("panel", "proof")
     ]
-    blocks: list[Block] = [Row(figures)] * bool(figures)
+    blocks: list[Block] = [Row(figures)] if figures else []
     blocks += _bars(beat, full, controls, [part.name for part in figures])
     # Words and numbers would give a sketch's answer away.
-    pending = " bv-unseen" * bool(step.sketch and index < step.answer)
+    pending = " bv-unseen" if step.sketch and index < step.answer else ""
     blocks += [Row([replace(text, style=text.style + pending)], "plain") for text in texts]
     if subjects[0] == subjects[1] and any(each.says for each in step.beats):
         blocks.append(_lines(step, index))
@@ -202,7 +202,7 @@ def _bars(beat: Beat, full: Scene, controls: Mapping[str, Control], charts: list
 
 
 def _other_scenes(step: Step, own: Settings, run: Run) -> list[Scene]:
-    """Those of the step's beats that refit the same learner."""
+    """The scenes of the step's other beats that refit the same learner."""
     everyone = (step.view.read(beat.words()) for beat in step.beats)
     distinct = {str(each.link()): each for each in everyone if each[LEARNER] == own[LEARNER]}
     return [step.view.scene(each, run) for each in distinct.values() if each.link() != own.link()]
@@ -211,7 +211,7 @@ def _other_scenes(step: Step, own: Settings, run: Run) -> list[Scene]:
 def _widened(chart: Chart, others: list[Scene]) -> Chart:
     """The chart on axes that serve all the beats, so that what a press changes shows."""
 
-    def widest(*axes: Axis) -> Axis:
+    def widest(*axes: ChartAxis) -> ChartAxis:
         alike = (axis for axis in axes if axis.scale.log == axes[0].scale.log)
         return max(alike, key=lambda axis: abs(axis.scale.high - axis.scale.low))
 

@@ -81,7 +81,8 @@ class _Rewriter:
             starts = token in ("(", "|", "x", *CONSTANTS, *FUNCTIONS) or _is_number(token)
             if after_operand and _is_number(token) and written[-1] != ")":
                 raise ValueError(f"An operator is missing before {token}.")
-            written += ["*"] * (starts and after_operand)
+            if starts and after_operand:
+                written.append("*")
             written += self.operand() if starts else [self.rest.pop()]
             after_operand = starts
 

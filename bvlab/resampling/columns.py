@@ -119,7 +119,7 @@ class Columns:
 
 
 def as_frame(X: Any) -> pd.DataFrame:
-    """From pandas, polars, Arrow, an array or a list of rows."""
+    """A DataFrame from pandas, polars, Arrow, an array or a list of rows."""
     return pd.DataFrame(X.to_pandas() if hasattr(X, "to_pandas") else X).infer_objects()
 
 

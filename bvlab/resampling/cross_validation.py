@@ -30,7 +30,7 @@ Predict = Callable[[Ints, Ints, int], Floats | Iterable[Stage]]
 
 
 class Scores(NamedTuple):
-    """Each is (values, ..., splits)."""
+    """The folds' scores, as (values, ..., splits) arrays."""
 
     loss: Floats
     #: The standard error of `loss` over the split's held-out rows.

@@ -135,7 +135,7 @@ class Dataset:
                 warnings.warn(remark, stacklevel=3)
 
     def without_params(self) -> "Dataset":
-        """For a model that is not the one whose `fit` they are meant for."""
+        """The dataset without the arguments for `fit`, which suit only the user's own model."""
         other = copy(self) if self.params else self
         other.params = {}
         return other
@@ -149,7 +149,7 @@ class Dataset:
         return self.columns.width(len(self._informative))
 
     def values_for(self, learner: Learner, n_rows: int) -> tuple[Any, ...]:
-        """Also refuses a table that the learner cannot take."""
+        """The learner's values for this table. Refuses a table that it cannot take."""
         learner.check_task(classification=self.labels is not None)
         if self.params and not isinstance(learner, Sklearn):
             raise ValueError(f"params are for an estimator's fit; {learner.label} takes none.")
@@ -280,7 +280,7 @@ def guess_task(y: "pd.Series[Any]") -> str:
 
 
 def _features(X: Any) -> Any:
-    """As given, except that a plain run of numbers is one column."""
+    """X as it was given, except that a plain run of numbers is one column."""
     if (
         isinstance(X, str | bytes | Mapping)
         or not hasattr(X, "__len__")

@@ -72,7 +72,7 @@ class FoldFitter:
         return LevelFits(held_out, path, own, both.at(slice(n_held, None)), reseeded)
 
     def _spread_sample(self, rows: Ints) -> Ints:
-        """Each class gets its share."""
+        """A sample of the rows, in which each class gets its share."""
         if self.data.classes is not None:
             rows = rows[self.data.classes[rows].argsort(kind="stable")]
         return rows[:: -(-len(rows) // _TRAINING_ROWS_SCORED)]

@@ -45,7 +45,7 @@ class HeldOut:
         return pieces
 
     def losses(self, pool: range, predictions: Sequence[Predicted]) -> list[Floats]:
-        """Of each fold in the pool, from its predictions."""
+        """The held-out losses of each fold in the pool, from its predictions."""
         held = [self.folds[number].held for number in pool]
         names = np.hstack([FOLDS * number + self._pieces[number] for number in pool])
         pieces = np.unique(names, return_inverse=True)[1]
@@ -59,7 +59,7 @@ class HeldOut:
         return [losses for pool in by_pool for losses in pool]
 
     def baseline_losses(self) -> list[Floats]:
-        """Of the best constant: the average, the median or the classes' shares."""
+        """The losses of the best constant: the average, the median or the classes' shares."""
         centre, constants = np.median if self.metric.loss == "absolute" else np.mean, []
         for fold in self.folds:
             # Constants that differ between folds would seem to rank the rows of a pool.
@@ -93,13 +93,13 @@ class HeldOut:
         return float((sums**2).sum() * len(sums) / max(len(sums) - 1, 1) / len(rows) ** 2)
 
     def standard_error(self, by_fold: ByFold) -> float:
-        """Of `mean`: from the held-out rows, and from the training sets that the folds drew."""
+        """The standard error of `mean`, from the held-out rows and the folds' training sets."""
         means = [each.mean() for each in by_fold]
         from_folds = np.var(means, ddof=1) / len(means) if len(means) > 1 else 0
         return float(np.sqrt(self.row_variance(by_fold) + from_folds))
 
     def split_standard_error(self, by_fold: ByFold) -> float:
-        """The same for a loss of single rows, whatever the metric."""
+        """The standard error of a loss of single rows, whatever the metric."""
         return replace(self, metric=replace(self.metric, scorer=None)).standard_error(by_fold)
 
     def freedom(self, n_folds: int) -> int:

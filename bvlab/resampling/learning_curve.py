@@ -18,7 +18,7 @@ from bvlab.resampling.fitting import FoldFitter, FoldWork, LevelFits
 from bvlab.resampling.held_out import HeldOut
 from bvlab.resampling.metrics import Predicted, row_losses
 from bvlab.resampling.nested import FOLDS, Fold, Level
-from bvlab.stats.curve_shapes import Curve
+from bvlab.stats.curve_shapes import MeasuredCurve
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ class Trial:
         return loss, row_losses(metric.split_loss, predicted, self.data.targets[:, rows]).mean()
 
     def _across_folds(self, levels: Sequence[Level]) -> list[Scored]:
-        """Empty unless the model could be fitted in every fold."""
+        """The levels' scores, or none unless the model could be fitted in every fold."""
         found = [each for level in levels if (each := self._scored.get(level))]
         return found if len(found) == len(levels) else []
 
@@ -148,7 +148,7 @@ class Trial:
 
     @property
     def losses(self) -> list[Floats]:
-        """Of each fold's held-out rows, with all its training rows."""
+        """The losses of each fold's held-out rows, from a fit to all its training rows."""
         return [each.loss for each in self.full]
 
     @property
@@ -161,7 +161,7 @@ class Trial:
 
     @property
     def levels(self) -> list[list[Scored]]:
-        """From the smallest size to the largest."""
+        """The scores at each size, from the smallest to the largest."""
         by_level = zip(*(fold.levels for fold in self.folds), strict=True)
         return [scored for levels in by_level if (scored := self._across_folds(levels))][::-1]
 
@@ -217,7 +217,7 @@ class Trial:
             "variance": np.minimum(mean([each.variance for each in scored]), split_error),
         }
 
-    def curve(self) -> Curve:
+    def curve(self) -> MeasuredCurve:
         table = pd.DataFrame([self.summary(scored) for scored in self.levels])
         relative = [
             [each.loss / (error or 1) for each in scored]
@@ -226,7 +226,7 @@ class Trial:
         falls = [[a - b for a, b in zip(*pair, strict=True)] for pair in pairwise(relative)]
         fall_se = np.array([self.held_out.standard_error(each) for each in falls])
         fall_se = np.hypot(fall_se, self.unseen_spread(len(self.folds)))
-        return Curve(
+        return MeasuredCurve(
             **{str(name): each.to_numpy() for name, each in table.items()}, fall_se=fall_se
         )
 

@@ -46,7 +46,7 @@ _ENOUGH_OF_A_CLASS = 5
 
 
 class Predicted(NamedTuple):
-    """Each is (outputs, rows). Votes and margins are as in a `Stage`."""
+    """A fit's predictions, as (outputs, rows) arrays. Votes and margins are as in a `Stage`."""
 
     values: Floats
     votes: Floats | None = None

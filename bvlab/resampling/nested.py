@@ -158,7 +158,7 @@ def _two_chains(data: Dataset, train: Ints, rng: np.random.Generator) -> list[_C
 
 
 def _last_stretches(data: Dataset, time: Ints, seed: int) -> list[Split]:
-    """Each is predicted from the same number of rows, which end where it begins."""
+    """The last stretches of time, each predicted from equally many rows just before it."""
     if time.max() + 1 < MIN_GROUPS:
         raise ValueError(
             f"There must be at least {MIN_GROUPS} values in time; got {time.max() + 1}."

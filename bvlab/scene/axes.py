@@ -29,13 +29,13 @@ class Scale:
 
     @classmethod
     def up_to(cls, height: float, depth: float = 0) -> "Scale":
-        """From zero, or from a negative `depth`, to a round height."""
+        """A scale from zero, or from a negative `depth`, to a round height."""
         top = round_up(height, _ROUND_HEIGHTS) if height > NEGLIGIBLE else 1.0
         return cls(-round_up(max(-depth, 0.012 * top)), top)
 
     @classmethod
     def logarithmic(cls, lowest: float, highest: float) -> "Scale":
-        """With a factor of two to spare at each end, and five decades at most."""
+        """A log scale with a factor of two to spare at each end, and five decades at most."""
         top = 2 * max(highest, 1e-300)
         return cls(max(lowest / 2, top / 1e5), top, log=True)
 
@@ -72,12 +72,12 @@ class Scale:
         ticks: Mapping[float, str] | None = None,
         max_ticks: int = 6,
         visible: bool = True,
-    ) -> "Axis":
-        return Axis(self, title, ticks, max_ticks, visible)
+    ) -> "ChartAxis":
+        return ChartAxis(self, title, ticks, max_ticks, visible)
 
 
 @dataclass(frozen=True)
-class Axis:
+class ChartAxis:
     scale: Scale
     title: str
     #: Labels by place. The browser leaves out those that have no room.

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bvlab.scene.axes import Axis, room_for
+from bvlab.scene.axes import ChartAxis, room_for
 from bvlab.scene.frames import joined, resolve, spread
-from bvlab.scene.marks import FONT, Area, EndLabels, Mark, Words
+from bvlab.scene.marks import FONT, Area, EndLabels, Label, Mark
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import NOISE, PAPER
 
@@ -29,8 +29,8 @@ def layout(chart: Chart) -> dict[str, Any]:
     if chart.square:
         x, y = x | {"constrain": "domain"}, y | {"constrain": "domain", "scaleanchor": "x"}
     numbers = room_for(chart.y.ticks.values()) - 10 if chart.y.ticks else 46
-    left = numbers + 16 * bool(chart.y.title) if chart.y.visible else 8
-    bottom = 28 + 22 * bool(chart.x.title) if chart.x.visible else 8
+    left = numbers + (16 if chart.y.title else 0) if chart.y.visible else 8
+    bottom = (50 if chart.x.title else 28) if chart.x.visible else 8
     return {
         "xaxis": x,
         "yaxis": y,
@@ -42,7 +42,7 @@ def layout(chart: Chart) -> dict[str, Any]:
     }
 
 
-def _axis(axis: Axis) -> dict[str, Any]:
+def _axis(axis: ChartAxis) -> dict[str, Any]:
     scale = axis.scale
     ticks: dict[str, Any] = {"nticks": axis.max_ticks}
     if abs(scale.high) < 1e-3:
@@ -79,7 +79,7 @@ def trace(chart: Chart, mark: Mark, positions: Mapping[str, int]) -> dict[str, A
     if mark.only_with and not positions[mark.only_with]:
         y = np.full_like(y, np.nan)
     drawn = {"name": mark.name, "x": x, "y": y, **mark.style()}
-    if isinstance(mark, Words):
+    if isinstance(mark, Label):
         drawn["text"] = resolve(mark.text, positions)
     if isinstance(mark, EndLabels):
         shares = chart.y.scale.share(y)

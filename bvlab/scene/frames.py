@@ -42,7 +42,7 @@ class Pick:
 
 
 @dataclass(frozen=True)
-class Head:
+class FirstN:
     """As many of the numbers as the control's position says; the rest are missing."""
 
     numbers: "Values"
@@ -65,7 +65,7 @@ class Share:
     shares: "Values"
 
 
-Values: TypeAlias = ArrayLike | Coarse | Pick | Head | Placed | Share
+Values: TypeAlias = ArrayLike | Coarse | Pick | FirstN | Placed | Share
 Texts: TypeAlias = Sequence[str] | Pick
 
 
@@ -81,7 +81,7 @@ def resolve(value: Any, positions: Mapping[str, int], scale: Scale | None = None
             return resolve(table, positions, scale)
         case Phrases():
             return np.array(value.texts)[value.indices].tolist()
-        case Head():
+        case FirstN():
             numbers = resolve(value.numbers, positions)
             return np.where(np.arange(len(numbers)) < positions[value.control], numbers, np.nan)
         case Placed():
@@ -139,7 +139,7 @@ def demands(value: Any) -> Iterator[tuple[str, int | None]]:
                     if isinstance(row, np.ndarray | list | tuple)
                     for inner in (row[:1] if isinstance(row, np.ndarray) else row)
                 ]
-        case Head():
+        case FirstN():
             yield value.control, None
             yield from demands(value.numbers)
         case Placed() | Share():

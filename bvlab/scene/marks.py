@@ -97,7 +97,7 @@ class Dots(Mark):
 
 
 @dataclass(frozen=True)
-class Words(Mark):
+class Label(Mark):
     text: Texts
     #: One for all the texts, or one for each.
     colour: Colour | Sequence[Colour]
@@ -112,7 +112,7 @@ class Words(Mark):
 
 
 @dataclass(frozen=True)
-class EndLabels(Words):
+class EndLabels(Label):
     """Names beside the ends of curves.
 
     They move apart where they would overlap, and point to a curve that ends off the axis.
@@ -158,11 +158,11 @@ class Contours(Mark):
         }
 
 
-def note(name: str, text: str | Pick, x: float = 0.5, y: float = 0.97, **style: Any) -> Words:
+def note(name: str, text: str | Pick, x: float = 0.5, y: float = 0.97, **style: Any) -> Label:
     """One text at a share of the frame's width and height. A `Pick` holds lists of one text."""
     texts = text if isinstance(text, Pick) else [text]
     style.setdefault("colour", INK)
-    return Words(name, Share([x]), Share([y]), texts, **style)
+    return Label(name, Share([x]), Share([y]), texts, **style)
 
 
 def boxes(

@@ -6,9 +6,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from bvlab._core.arrays import Floats
-from bvlab.scene.axes import Axis
+from bvlab.scene.axes import ChartAxis
 from bvlab.scene.frames import Pick, Values, demands
-from bvlab.scene.marks import Mark, Words
+from bvlab.scene.marks import Label, Mark
 
 
 @dataclass(frozen=True)
@@ -121,8 +121,8 @@ class Chart:
     #: HTML.
     title: str
     marks: Sequence[Mark]
-    x: Axis
-    y: Axis
+    x: ChartAxis
+    y: ChartAxis
     _: KW_ONLY
     #: The room for labels at the curves' ends.
     right: int = 12
@@ -237,7 +237,7 @@ class Scene:
                 continue
             owner = f"Chart {part.name!r}"
             for mark in part.marks:
-                live = mark.x, mark.y, mark.text if isinstance(mark, Words) else ()
+                live = mark.x, mark.y, mark.text if isinstance(mark, Label) else ()
                 yield from ((f"{owner}, mark {mark.name!r},", each) for each in demands(live))
                 if mark.only_with:
                     yield f"{owner}, mark {mark.name!r},", (mark.only_with, None)

@@ -23,7 +23,12 @@ HUGE = 1e7
 BIAS2_WORD = coloured("bias²", BIAS)
 VARIANCE_WORD = coloured("variance", VARIANCE)
 NOISE_WORD = coloured("noise", NOISE)
-UNSETTLED = " The variance is unsettled: rare, extreme fits likely make it higher still."
+
+
+def if_unsettled(unsettled: bool) -> str:
+    """A remark to end a sentence with."""
+    remark = " The variance is unsettled: rare, extreme fits likely make it higher still."
+    return remark if unsettled else ""
 
 
 def decimals_for(typical: float) -> int:
@@ -81,4 +86,4 @@ def percent(share: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"

@@ -8,7 +8,7 @@ MAX_BYTES = 1000
 
 
 def qr_code(text: str) -> bytes:
-    """As SVG."""
+    """The text's QR code, as SVG."""
     if not 0 < len(text.encode()) <= MAX_BYTES:
         raise ValueError(f"text must have from 1 to {MAX_BYTES} bytes.")
     image = io.BytesIO()

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.scene.axes import Axis
+from bvlab.scene.axes import ChartAxis
 from bvlab.scene.drawing import trace
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import INK, NOISE, PAPER
@@ -18,7 +18,7 @@ _DASHES = {"solid": "none", "dash": "10 7", "dot": "2 5"}
 
 
 def svg(chart: Chart) -> str:
-    """It draws lines, areas, dots and words, on axes that are not logarithmic."""
+    """Draws lines, areas, dots and labels, on axes that are not logarithmic."""
     # The reader's font may be wider than the app's.
     width, height = round(_WIDTH - _LEFT - 1.2 * chart.right), _HEIGHT - _TOP - _BOTTOM
     shapes: list[str] = []
@@ -92,7 +92,7 @@ def _text(
     )
 
 
-def _ticks(axis: Axis, room: float) -> Iterator[tuple[float, str]]:
+def _ticks(axis: ChartAxis, room: float) -> Iterator[tuple[float, str]]:
     """Shares of the axis with their labels, at least `room` apart."""
     scale, last = axis.scale, -1.0
     steps = scale.round_places(axis.max_ticks)

@@ -13,7 +13,7 @@ import numpy as np
 
 from bvlab.scene.drawing import layout
 from bvlab.scene.frames import Coarse, Pick
-from bvlab.scene.marks import EndLabels, Mark, Words
+from bvlab.scene.marks import EndLabels, Label, Mark
 from bvlab.scene.model import Chart, Control, Scene
 from bvlab.scene.palette import SHADES
 
@@ -72,7 +72,7 @@ class _Encoder:
             case Mark():
                 return {
                     **{field.name: getattr(value, field.name) for field in fields(Mark)},
-                    "text": value.text if isinstance(value, Words) else None,
+                    "text": value.text if isinstance(value, Label) else None,
                     "spreads": isinstance(value, EndLabels),
                     "style": value.style(),
                 }

@@ -21,7 +21,7 @@ _shared: LRUCache[Any, Any] = LRUCache(64)
 
 
 class Waiter:
-    """For one run of the page."""
+    """Waits for jobs during one run of the page."""
 
     def __init__(self) -> None:
         self._bar = st.container(key="progress").empty()

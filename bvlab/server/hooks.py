@@ -27,7 +27,7 @@ def keep_to_this_machine() -> None:
 
 
 def forget_upload(file_id: str) -> None:
-    """Or Streamlit would keep its own copy for as long as the session."""
+    """Drops Streamlit's own copy, which it would keep for as long as the session."""
     context: Any = get_script_run_ctx()
     if TESTED and context:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)

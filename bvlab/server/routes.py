@@ -19,7 +19,7 @@ from bvlab.server.queues import BusyError, PacketQueue, Urgency
 from bvlab.views import PAGES
 from bvlab.views.base import View
 from bvlab.views.menu import HOME
-from bvlab.views.requests import VIEWS, Order
+from bvlab.views.requests import VIEWS, SceneRequest
 from bvlab.views.settings import RefusedError
 from bvlab.web import assets, documents
 
@@ -59,14 +59,14 @@ async def _serve_scene(request: Request) -> Response:
         return _refusal(400, f"Bvlab-Urgency must be one of {', '.join(u.value for u in Urgency)}.")
 
     try:
-        order = Order.of(view, link, "draft" in link)
+        asked = SceneRequest.of(view, link, "draft" in link)
     except RefusedError as error:
         return _refusal(422, str(error), **{"Bvlab-Setting": error.name})
 
     def build(progress: Progress) -> bytes:
-        return order.packet(SharedRun(progress))
+        return asked.packet(SharedRun(progress))
 
-    packet = asyncio.create_task(_queue.packet(order.key(path), build, order.seconds, urgency))
+    packet = asyncio.create_task(_queue.packet(asked.key(path), build, asked.seconds, urgency))
     gone = asyncio.create_task(_until_disconnected(request))
     try:
         await asyncio.wait([packet, gone], return_when=asyncio.FIRST_COMPLETED)

@@ -32,7 +32,7 @@ _ACCEPTED, _TRIED = "upload.accepted", "upload.tried"
 
 
 @dataclass(frozen=True)
-class Source:
+class TableSource:
     table: pd.DataFrame
     unusable: dict[str, str]
     #: Python that gives the table.
@@ -62,7 +62,7 @@ class _Upload:
     read: Read | None = None
 
 
-def source(waiter: Waiter) -> tuple[Source | None, str]:
+def source(waiter: Waiter) -> tuple[TableSource | None, str]:
     """Draws the choice of table. Also gives why the latest file cannot be read, if it cannot."""
     state = st.session_state
     st.file_uploader(
@@ -103,7 +103,7 @@ def _trouble(table: pd.DataFrame | str) -> str:
     )
 
 
-def upload_is_gone(shown: Source) -> bool:
+def upload_is_gone(shown: TableSource) -> bool:
     """Whether the link is about an upload that this session never had."""
     state = st.session_state
     if "upload.count" in state:
@@ -137,26 +137,30 @@ def _remove(waiter: Waiter) -> None:
         waiter.forget_private()
 
 
-def _example() -> Source:
+def _example() -> TableSource:
     labels = {key: example.label for key, example in examples.EXAMPLES.items()}
     return _loaded(pick("Or an example", labels, st.query_params.get("example", "").lower()))
 
 
 @cache
-def _loaded(key: str) -> Source:
+def _loaded(key: str) -> TableSource:
     example = examples.EXAMPLES[key]
     table = examples.load(example)
     table.attrs["file"] = example.label
     note = f"{example.label}: data from {example.credit}, as shipped in scikit-learn."
-    return Source(table, left_out(table, []), example.source, key, key, note, label=example.label)
+    return TableSource(
+        table, left_out(table, []), example.source, key, key, note, label=example.label
+    )
 
 
-def _uploaded(upload: _Upload) -> Source | None:
+def _uploaded(upload: _Upload) -> TableSource | None:
     if not upload.read or isinstance(table := upload.read.table, str):
         return None
     table.attrs["file"] = upload.name
     code = f"\ntable = bvlab.read_table({upload.name!r}{upload.version.removeprefix(upload.id)})"
-    return Source(table, upload.read.unusable, code, upload.id, upload.version, upload.name, True)
+    return TableSource(
+        table, upload.read.unusable, code, upload.id, upload.version, upload.name, True
+    )
 
 
 def _read(upload: _Upload, waiter: Waiter) -> None:

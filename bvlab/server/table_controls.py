@@ -12,7 +12,7 @@ from bvlab.diagnosis.job import TableJob
 from bvlab.diagnosis.result import Diagnosis
 from bvlab.resampling import metrics
 from bvlab.resampling.dataset import TASKS, guess_task
-from bvlab.server.sources import Source
+from bvlab.server.sources import TableSource
 from bvlab.server.widgets import change, kept, pick
 from bvlab.stats.losses import LOSSES
 from bvlab.tables.examples import EXAMPLES
@@ -37,7 +37,7 @@ def seed() -> int:
     return chosen
 
 
-def job(source: Source) -> TableJob:
+def job(source: TableSource) -> TableJob:
     chosen = _selection(source)
     offered, task = models.offered(chosen.task == "classification"), str(chosen.task)
     metric = _metric(source, chosen)
@@ -63,8 +63,8 @@ def job(source: Source) -> TableJob:
         return replace(asked, setting=_setting(asked))
 
 
-def _metric(source: Source, chosen: Selection) -> str | None:
-    """None for the usual one."""
+def _metric(source: TableSource, chosen: Selection) -> str | None:
+    """The metric's name, or None for the usual metric."""
     task = str(chosen.task)
     n_classes = source.table[chosen.target].nunique() if task == "classification" else 0
     offered = metrics.offered(n_classes)
@@ -72,8 +72,8 @@ def _metric(source: Source, chosen: Selection) -> str | None:
     return None if key == next(iter(offered)) else key
 
 
-def goal(source: Source, asked: TableJob) -> float | None:
-    """As the metric is shown. It starts afresh for another target or metric."""
+def goal(source: TableSource, asked: TableJob) -> float | None:
+    """The goal, in the metric's units. It starts afresh for another target or metric."""
     unit = ", in %" if asked.metric in ("error_rate", "accuracy") else ""
     return kept(
         st.number_input,
@@ -90,7 +90,7 @@ def error_at(goal: float, found: Diagnosis) -> float:
     return found.units.error_of(goal / 100 if found.units.share else goal)
 
 
-def _scope(source: Source, task: str) -> str:
+def _scope(source: TableSource, task: str) -> str:
     """A large table starts with fewer models."""
     return f"{task} {models.usual(len(source.table))}"
 
@@ -116,7 +116,7 @@ def _setting(asked: TableJob) -> Any:
     return pick(learner.axis.label, options, start, learner.key, placeholder=usual)
 
 
-def _selection(source: Source) -> Selection:
+def _selection(source: TableSource) -> Selection:
     """The choice of columns starts afresh for each table."""
     table, names = source.table, list(source.table.columns)
     linked = st.session_state.setdefault(f"opened {source.key}", _linked_columns(source))
@@ -161,12 +161,12 @@ def _features(offered: list[str], unused: set[str]) -> tuple[str, ...]:
     return tuple(name for name in offered if name not in unused)
 
 
-def segment_column(source: Source, chosen: Selection) -> str | None:
+def segment_column(source: TableSource, chosen: Selection) -> str | None:
     names = _names([*chosen.features, chosen.target])
     return pick("Error by", names, None, source.key, placeholder="The most uneven column")
 
 
-def _linked_columns(source: Source) -> Selection | None:
+def _linked_columns(source: TableSource) -> Selection | None:
     """The columns in the link, if it is about this example."""
     if source.key != (
         _linked("example") if _linked("example") in EXAMPLES else next(iter(EXAMPLES))
@@ -184,7 +184,7 @@ def _linked_columns(source: Source) -> Selection | None:
         return None
 
 
-def link_to(source: Source, asked: TableJob) -> dict[str, str]:
+def link_to(source: TableSource, asked: TableJob) -> dict[str, str]:
     """An example's columns go by position: target~task~groups~time~features."""
     link = {
         "learner": asked.about or _BEST,
@@ -205,7 +205,7 @@ def link_to(source: Source, asked: TableJob) -> dict[str, str]:
     return {"example": source.key, "columns": columns, **link}
 
 
-def preview(source: Source, chosen: Selection | None, first: list[int] | None = None) -> None:
+def preview(source: TableSource, chosen: Selection | None, first: list[int] | None = None) -> None:
     """`first` are the rows with the largest error."""
     chosen = chosen or Selection("", ())
     table = source.table

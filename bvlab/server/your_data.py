@@ -10,7 +10,7 @@ from bvlab.diagnosis.tables import worst_positions
 from bvlab.server import sources, stage, table_controls
 from bvlab.server.compute import Waiter
 from bvlab.server.jobs import QUICK_SECONDS, LostWorkError
-from bvlab.server.sources import Source
+from bvlab.server.sources import TableSource
 from bvlab.server.widgets import kept, pick
 from bvlab.views.your_data import GUIDE, diagnosis_scene, methods_scene
 from bvlab.views.your_data.bootstrap import MethodsRun
@@ -74,7 +74,7 @@ def _run_again_on_reconnecting() -> None:
 
 
 def _diagnose(
-    waiter: Waiter, source: Source, job: TableJob, by: str | None, goal: float | None
+    waiter: Waiter, source: TableSource, job: TableJob, by: str | None, goal: float | None
 ) -> None:
     link, first = table_controls.link_to(source, job) | {"view": "verdict"}, job.first_look()
     notice = _UPLOAD_NOT_SHARED if source.private else ""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bvlab._core.arrays import Floats, label_array
 from bvlab.simulation.fitting import Fits, Plan
-from bvlab.simulation.results import Choice, ClassSimulation, Simulation, Terms
+from bvlab.simulation.results import ClassSimulation, Lowest, Simulation, Terms
 from bvlab.simulation.tail import MAX_MISSED, missed_variance
 from bvlab.stats.decomposition import Groups, Moments, Strata, best_and_tied, mean_squared_error
 from bvlab.stats.zero_one import Votes, hit_rate, winners
@@ -64,7 +64,7 @@ class Accumulator:
         unsettled &= terms.variance.value > rounding
         # The floor under bias² counts in the choice, as it does in the table.
         floored = averages[2].moved_to(terms.error.value)
-        choice = Choice(*best_and_tied(floored, order, unsettled, rounding))
+        choice = Lowest(*best_and_tied(floored, order, unsettled, rounding))
         return Simulation(
             problem=plan.problem,
             learner=plan.learner,
@@ -124,7 +124,7 @@ class ClassAccumulator(Accumulator):
             **vars(brier),
             labels=self.plan.problem.labels or (),
             zero_one=zero_one,
-            zero_one_choice=Choice(*best_and_tied(error_rate, brier.order, settled, 1e-12)),
+            zero_one_choice=Lowest(*best_and_tied(error_rate, brier.order, settled, 1e-12)),
             test_error_rate=1 - self.test_hits / self.n_datasets,
             train_error_rate=1 - self.train_hits / self.n_datasets,
         )

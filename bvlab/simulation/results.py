@@ -31,7 +31,7 @@ class Terms:
 
     @classmethod
     def of(cls, unbiased: Sequence[Estimate], noise: ArrayLike) -> "Terms":
-        """From unbiased estimates of bias², variance and error."""
+        """The terms, from unbiased estimates of bias², variance and error."""
         bias2, variance, error = (estimate.floored() for estimate in unbiased)
         noises = np.full(bias2.value.shape, noise)
         # When a variance reads low its standard error does too, so ±2 would miss too often. This
@@ -52,7 +52,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Lowest:
     """Where a curve is lowest. Indices and masks refer to the result's `values`."""
 
     best: int
@@ -97,7 +97,7 @@ class Simulation(PathResult):
     pointwise: Terms
     test_error: Floats
     train_error: Floats
-    choice: Choice
+    choice: Lowest
     #: Values at which rare datasets carry the variance, so that it likely reads too low.
     unsettled: Bools
     #: (values, queries): roughly what datasets too rare to be met would add to the variance.
@@ -180,7 +180,7 @@ class ClassSimulation(Simulation):
 
     labels: tuple[Any, ...]
     zero_one: ZeroOne
-    zero_one_choice: Choice
+    zero_one_choice: Lowest
     test_error_rate: Floats
     train_error_rate: Floats
 

@@ -22,7 +22,7 @@ STEADY = 0.7
 _CURVES = 40_000
 
 
-class Curve(NamedTuple):
+class MeasuredCurve(NamedTuple):
     """What was measured, from the smallest size to the largest."""
 
     rows: Floats
@@ -36,14 +36,14 @@ class Curve(NamedTuple):
     #: The standard error of the fall in log error from each size to the next.
     fall_se: Floats
 
-    def once_it_falls(self) -> "Curve":
+    def once_it_falls(self) -> "MeasuredCurve":
         """Sizes before a peak, or too small for the model to learn, say nothing of what follows."""
         falls, peak = -np.diff(np.log(self.error.clip(1e-300))), int(self.error.argmax())
         first = peak if self.error[peak] > 1.3 * self.error[0] else 0
         noise = np.hypot(self.fall_se[:-1], self.fall_se[1:])
         stuck = np.flatnonzero(falls[1:] > 2 * falls[:-1].clip(0) + 2 * noise)
         first = max(first, *(stuck + 1), 0)
-        return Curve(*(column[min(first, max(len(self.rows) - 2, 0)) :] for column in self))
+        return MeasuredCurve(*(column[min(first, max(len(self.rows) - 2, 0)) :] for column in self))
 
     def last_rise(self) -> float:
         """How far the log error clearly rose at the largest size, or 0."""
@@ -77,11 +77,11 @@ class Evidence(NamedTuple):
     def timed(self) -> bool:
         return self.offset is not None
 
-    def crowded(self, curve: Curve) -> bool:
+    def crowded(self, curve: MeasuredCurve) -> bool:
         """Whether it is a linear model with few rows for each weight."""
         return bool(self.n_weights * ROWS_PER_WEIGHT > curve.rows[-1]) and not self.timed
 
-    def explains_a_rise(self, curve: Curve) -> bool:
+    def explains_a_rise(self, curve: MeasuredCurve) -> bool:
         return self.timed or (self.crowded(curve) and not self.classes)
 
 
@@ -98,7 +98,7 @@ class Shapes(Protocol):
         ...
 
 
-def prior(curve: Curve, evidence: Evidence, rng: np.random.Generator) -> Shapes:
+def prior(curve: MeasuredCurve, evidence: Evidence, rng: np.random.Generator) -> Shapes:
     crowded = evidence.crowded(curve)
     if crowded and not evidence.classes:
         return _ridge_curves(curve, evidence, rng)
@@ -184,7 +184,9 @@ class RidgeCurves:
         return self.power * np.log(steady / (1 - variance))
 
 
-def _ridge_curves(curve: Curve, evidence: Evidence, rng: np.random.Generator) -> RidgeCurves:
+def _ridge_curves(
+    curve: MeasuredCurve, evidence: Evidence, rng: np.random.Generator
+) -> RidgeCurves:
     """Each is weighed by its training error, which tells how many weights are really free."""
     # Columns that repeat others, or that a penalty switches off, do not count.
     share = np.where(rng.random(_CURVES) < 0.5, 1, rng.random(_CURVES))

@@ -89,7 +89,7 @@ class Groups:
 
 
 @dataclass(frozen=True)
-class Average:
+class QueryAverage:
     """One term's mean over the queries, with what its standard error needs."""
 
     #: (selections, values)
@@ -104,15 +104,17 @@ class Average:
         variance = self.groups.jackknife_variance(self.means) + from_queries
         return Estimate(self.means[_ALL], np.sqrt(variance))
 
-    def above(self, index: int) -> "Average":
+    def above(self, index: int) -> "QueryAverage":
         """The excess over one value, on the same datasets and queries."""
         means, contributions = (
             array - array[:, [index]] for array in (self.means, self.contributions)
         )
-        return Average(means, contributions, self.groups)
+        return QueryAverage(means, contributions, self.groups)
 
-    def moved_to(self, value: Floats) -> "Average":
-        return Average(self.means + (value - self.means[_ALL]), self.contributions, self.groups)
+    def moved_to(self, value: Floats) -> "QueryAverage":
+        return QueryAverage(
+            self.means + (value - self.means[_ALL]), self.contributions, self.groups
+        )
 
 
 @dataclass(frozen=True)
@@ -131,12 +133,12 @@ class Term:
         se = np.sqrt(self.groups.jackknife_variance(self.selected))
         return Estimate(self.selected[_ALL].copy(), se)
 
-    def averaged(self, strata: Strata | None) -> Average:
+    def averaged(self, strata: Strata | None) -> QueryAverage:
         """The mean over the queries, which were drawn from `strata`, or else given."""
         halves = self.selected[_HALVES]
         contributions = strata.contributions(halves) if strata else halves[..., :0]
         n_queries = halves.shape[2]
-        return Average(
+        return QueryAverage(
             self.selected @ np.full(n_queries, 1 / n_queries), contributions, self.groups
         )
 
@@ -163,7 +165,7 @@ class Moments:
         return np.asarray(self._origin + self._sums.sum(axis=0) / self._groups.sizes.sum())
 
     def bias2_and_variance(self, truth: Floats) -> tuple[Term, Term]:
-        """Both unbiased, so bias² can be negative. `truth` is (outputs, queries)."""
+        """Unbiased estimates, so bias² can be negative. `truth` is (outputs, queries)."""
         counts = self._groups.counts
         offsets = self._groups.means(self._sums)
         variance = self._groups.means(self._squares)
@@ -201,7 +203,7 @@ def mean_squared_error(predictions: Floats, targets: Floats) -> Floats:
 
 
 def best_and_tied(
-    error: Average, order: Ints, unsettled: Bools, rounding: float
+    error: QueryAverage, order: Ints, unsettled: Bools, rounding: float
 ) -> tuple[int, Bools]:
     """The simplest value with the lowest error, and the run of values tied with it.
 

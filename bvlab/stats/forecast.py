@@ -11,7 +11,7 @@ import numpy as np
 
 from bvlab._core.arrays import Floats
 from bvlab.stats import curve_shapes
-from bvlab.stats.curve_shapes import Curve, Evidence
+from bvlab.stats.curve_shapes import Evidence, MeasuredCurve
 
 #: How far a real fall strays from the curve's: a share of it, which grows at each smaller size.
 MISFIT, MISFIT_GROWTH, MISFIT_FLOOR = 0.1, 1.6, 0.01
@@ -77,7 +77,7 @@ def answer(gain: float, low: float, high: float) -> str:
     return "unsure"
 
 
-def forecast(curve: Curve, evidence: Evidence, factors: Floats) -> Forecast:
+def forecast(curve: MeasuredCurve, evidence: Evidence, factors: Floats) -> Forecast:
     if curve.error[-1] <= 0:
         return Forecast(0.0, np.zeros((_DRAWS, len(factors))))
     rng, last = np.random.default_rng(0), curve.rows[-1]
@@ -108,7 +108,7 @@ def forecast(curve: Curve, evidence: Evidence, factors: Floats) -> Forecast:
     return Forecast(float(curve.error[-1] * today), changes, share)
 
 
-def _likelihood(curve: Curve, falls: Floats) -> Floats:
+def _likelihood(curve: MeasuredCurve, falls: Floats) -> Floats:
     """`falls` is (curves, steps between the measured sizes), in log error."""
     measured = -np.diff(np.log(curve.error.clip(1e-12 * curve.error.max())))
     growth = MISFIT_GROWTH ** np.arange(len(measured))[::-1]

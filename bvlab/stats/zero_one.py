@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.stats.decomposition import Average, Estimate, Groups, Strata, Term
+from bvlab.stats.decomposition import Estimate, Groups, QueryAverage, Strata, Term
 
 ROUNDING = 1e-9
 
@@ -59,10 +59,10 @@ class Votes:
         for group, part in self._groups.split(datasets):
             self._counts[group] += votes[:, part].sum(axis=1)
 
-    def split(self, truth: Floats, strata: Strata | None) -> tuple[ZeroOne, Average]:
+    def split(self, truth: Floats, strata: Strata | None) -> tuple[ZeroOne, QueryAverage]:
         """The split, and the error rate in a form that allows paired comparisons."""
 
-        def average(selected: Floats) -> Average:
+        def average(selected: Floats) -> QueryAverage:
             return Term(selected, self._groups).averaged(strata)
 
         shares = self._groups.means(self._counts)

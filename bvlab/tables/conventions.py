@@ -18,7 +18,7 @@ MISSING_AMONG_NUMBERS = (
 
 @dataclass
 class Conventions:
-    """As far as the caller, or the file itself, has said."""
+    """How a file writes its values, as far as the caller or the file itself has said."""
 
     decimal: str | None
     day_first: bool | None
@@ -40,4 +40,5 @@ class Conventions:
 
 def listed(texts: Iterable[object], most: int = 6) -> str:
     quoted = [repr(str(text)[:40]) for text in texts]
-    return ", ".join(quoted[:most]) + f" and {len(quoted) - most:,} more" * (len(quoted) > most)
+    more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + more

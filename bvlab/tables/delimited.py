@@ -25,7 +25,7 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 
 
 def read_grid(content: bytes, encoding: str | None, conventions: Conventions) -> Grid:
-    """Also sets the separator in `conventions`."""
+    """Reads the cells, and sets the separator in `conventions`."""
     name = (
         encoding
         or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)[

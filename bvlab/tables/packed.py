@@ -28,7 +28,7 @@ def _opening(kind: str) -> Iterator[None]:
 
 
 def sheet_names(content: bytes) -> list[str]:
-    """Empty unless the file is a workbook."""
+    """The names of a workbook's sheets. Any other file has none."""
     if not content.startswith((XLSX, XLS)):
         return []
     with _opening("an Excel workbook"):

@@ -148,7 +148,7 @@ class Selection:
         return [name for name in table.columns if name not in ids]
 
     def arguments(self, table: pd.DataFrame) -> dict[str, Any]:
-        """For `estimate` and `diagnose`."""
+        """The keyword arguments that `estimate` and `diagnose` take."""
         return {
             "X": table[list(self.features)],
             "y": table[self.target],

@@ -1,4 +1,4 @@
-"""An order for a picture, as the server and the static site's engine both take it."""
+"""A request for a picture, as the server and the static site's engine both take it."""
 
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple
@@ -11,14 +11,14 @@ from bvlab.views.settings import Settings
 VIEWS = {f"{page.key}/{view.key}": view for page in PAGES.values() for view in page.views}
 
 
-class Order(NamedTuple):
+class SceneRequest(NamedTuple):
     view: View
     settings: Settings
-    #: The same, or their draft.
+    #: The settings that are drawn. For a preview they have fewer datasets.
     drawn: Settings
 
     @classmethod
-    def of(cls, view: View, link: Mapping[str, str], draft: bool = False) -> "Order":
+    def of(cls, view: View, link: Mapping[str, str], draft: bool = False) -> "SceneRequest":
         """Raises RefusedError for a setting that cannot be used."""
         settings = view.read(link)
         return cls(view, settings, view.drafted(settings) if draft else settings)

@@ -59,7 +59,7 @@ class Setting(ABC, Generic[T]):
                 return self.parse(text)
         return self.default
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
 
@@ -161,13 +161,13 @@ class Switch(Setting[bool]):
         return text.lower() in ("1", "true", "yes", "on")
 
     def write(self, value: bool) -> str:
-        return "1" * value
+        return "1" if value else ""
 
     def control(self, value: bool, settings: "Settings") -> dict[str, Any]:
         return {"is": "Switch"}
 
     def phrase(self, value: bool) -> str:
-        return self.wording * value
+        return self.wording if value else ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,17 +31,17 @@ FORMULA = Typed(
     wording="f(x) = {}",
     hint="For x from −1 to 1, such as sin(pi*x), 3x^2 or abs(x) > 0.5.",
     when=lambda settings: settings[PRESET] == OWN_FORMULA,
-    narrow=lambda own, settings: own.but(default="sin(pi*x)"),
+    narrow=lambda own, settings: own.replace(default="sin(pi*x)"),
 )
 
 
 def _unless_typed(own: Choice, settings: Settings) -> Choice:
     """A link that holds a formula means that formula, whatever problem it names."""
     typed = settings.given.get(FORMULA.name, "").strip()
-    return own.but(default=OWN_FORMULA, overruled=True) if typed else own
+    return own.replace(default=OWN_FORMULA, overruled=True) if typed else own
 
 
-PROBLEM = PRESET.but(
+PROBLEM = PRESET.replace(
     options={**PRESET.options, OWN_FORMULA: "Your formula"},
     empties=FORMULA.name,
     narrow=_unless_typed,
@@ -113,7 +113,7 @@ def datasets_within(
     def narrow(own: Range[int], settings: Settings) -> Range[int]:
         return own.up_to(max(MAX_SECONDS / seconds_each(settings) + 1e-6, own.stops[1]))
 
-    return setting.but(narrow=narrow)
+    return setting.replace(narrow=narrow)
 
 
 #: A regression problem, a learner, and how much data there is.

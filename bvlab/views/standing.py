@@ -3,14 +3,14 @@
 from enum import Enum, auto
 
 from bvlab._core.arrays import NEGLIGIBLE, Floats
-from bvlab.simulation.results import Choice, ClassSimulation, Simulation
+from bvlab.simulation.results import ClassSimulation, Lowest, Simulation
 
 #: An error within this share of the lowest is close to it.
 CLOSE = 0.1
 _SAME = 1.015
 
 
-class Fit(Enum):
+class Standing(Enum):
     EXACT = auto()
     BEST = auto()
     TIED = auto()
@@ -27,14 +27,14 @@ class Fit(Enum):
     VARIANCE_HELPS = auto()
 
 
-def squared_loss(result: Simulation) -> list[Fit]:
+def squared_loss(result: Simulation) -> list[Standing]:
     """A finding for each value, of a result that runs from simple to flexible."""
     terms = result.terms
     columns = terms.bias2.value, terms.variance.value, terms.error.value
     return [_fit(result, result.choice, step, *columns) for step in range(len(result.values))]
 
 
-def zero_one_loss(result: ClassSimulation) -> list[Fit]:
+def zero_one_loss(result: ClassSimulation) -> list[Standing]:
     split, choice = result.zero_one, result.zero_one_choice
     error, variance = split.error_rate, split.variance_effect
     findings = []
@@ -43,29 +43,29 @@ def zero_one_loss(result: ClassSimulation) -> list[Fit]:
         # Nobody can see a difference inside the printed margin, even if pairing finds one.
         near = error.value[step] - error.value[choice.best] <= 2 * error.se[step]
         if variance.value[step] < -max(2 * variance.se[step], 0.002):
-            finding = Fit.VARIANCE_HELPS
-        elif near and finding not in (Fit.EXACT, Fit.BEST, Fit.LEVELLED):
-            finding = Fit.TIED
+            finding = Standing.VARIANCE_HELPS
+        elif near and finding not in (Standing.EXACT, Standing.BEST, Standing.LEVELLED):
+            finding = Standing.TIED
         findings.append(finding)
     return findings
 
 
 def _fit(
-    result: Simulation, choice: Choice, step: int, bias: Floats, variance: Floats, error: Floats
-) -> Fit:
+    result: Simulation, choice: Lowest, step: int, bias: Floats, variance: Floats, error: Floats
+) -> Standing:
     overfits, biased = result.learner.axis.overfits, bias[step] > variance[step]
     if error[step] < NEGLIGIBLE:
-        return Fit.EXACT
+        return Standing.EXACT
     if choice.tied[step] and not overfits and choice.tied[-2:].all():
-        return Fit.LEVELLED
+        return Standing.LEVELLED
     if step == choice.best:
-        return Fit.BEST
+        return Standing.BEST
     close = error[step] <= (1 + CLOSE) * error[choice.best]
     # With few datasets a far larger error can be a tie, which would puzzle more than it tells.
     if choice.tied[step] and close:
-        return Fit.TIED
+        return Standing.TIED
     if overfits and biased == (step < choice.best) and error[step] > _SAME * error[choice.best]:
-        return Fit.UNDERFIT if biased else Fit.OVERFIT
+        return Standing.UNDERFIT if biased else Standing.OVERFIT
     if close:
-        return Fit.CLOSE
-    return Fit.MOSTLY_BIAS if biased else Fit.MOSTLY_VARIANCE
+        return Standing.CLOSE
+    return Standing.MOSTLY_BIAS if biased else Standing.MOSTLY_VARIANCE

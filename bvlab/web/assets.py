@@ -61,7 +61,7 @@ def saved_page(plotly: str) -> str:
 
 
 def content(name: str) -> bytes:
-    """One of `FILES`."""
+    """The content of one of `FILES`."""
     if name == "saved.txt":
         return saved_page(_plotly_script()).encode()
     return (_plotly_script() if name == "plotly.js" else _SCRIPTS[name]).encode()

@@ -20,7 +20,7 @@ import bvlab
 from bvlab.learners import KNN, Forest, Polynomial, Ridge, Sklearn, Tree
 from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.nested import outer_splits
-from bvlab.stats.curve_shapes import Curve, Evidence
+from bvlab.stats.curve_shapes import Evidence, MeasuredCurve
 from bvlab.stats.forecast import forecast
 from tests.diagnosis.tables import Spy, diagnose, linear, spied
 
@@ -61,7 +61,7 @@ def test_an_exact_power_law_is_carried_on(floor, exponent):
 
     sizes, factors = np.array([100.0, 200, 400, 800]), np.array([1, 2, 4, 10])
     errors, none = law(sizes), np.zeros(4)
-    curve = Curve(sizes, errors, none, none, errors, none, errors - floor, none[1:])
+    curve = MeasuredCurve(sizes, errors, none, none, errors, none, errors - floor, none[1:])
     found = forecast(curve, Evidence(1000), factors)
     gain, low, high = found.gain
     truth = 1 - law(1000 * factors) / law(1000)

@@ -45,7 +45,7 @@ def training(n_rows, n_features, n_classes=0, levels=None):
 def test_alone_equals_batched(learner, one):
     expected = learner.predict_path(one.batch(), learner.values)[:, 0]
     found = np.full_like(expected, np.nan)
-    for stage in learner.alone(one, learner.values):
+    for stage in learner.predict_large(one, learner.values):
         found[stage.steps] = stage.predictions
     assert_allclose(found, expected, rtol=0, atol=1e-5)
 

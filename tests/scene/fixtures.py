@@ -3,8 +3,8 @@
 import numpy as np
 
 from bvlab.scene.axes import Scale
-from bvlab.scene.frames import Coarse, Head, Phrases, Pick, Placed, Share
-from bvlab.scene.marks import EndLabels, Line, Words
+from bvlab.scene.frames import Coarse, FirstN, Phrases, Pick, Placed, Share
+from bvlab.scene.marks import EndLabels, Label, Line
 from bvlab.scene.model import Chart, Control, Row, Scene
 from bvlab.scene.palette import INK
 
@@ -24,16 +24,16 @@ _LINES = [
     ("ragged", [1], Pick([Coarse(np.ones(3)), Coarse(np.array([7.0]))], "a"), [1], [7]),
     ("coarse", [1, 2, 3], Coarse(np.array([-2.5, NAN, 7.25])), [1, 2, 3], [-2.5, NAN, 7.25]),
     ("far", [1, 2], Coarse(np.array([3.3, 45.0]), Scale(0, 10)), [1, 2], [3.3, 45]),
-    ("head", [1, 2, 3], Head(Pick(_CUBE[..., 0], "a"), "b"), [1, 2, 3], [6, 8, NAN]),
+    ("head", [1, 2, 3], FirstN(Pick(_CUBE[..., 0], "a"), "b"), [1, 2, 3], [6, 8, NAN]),
     ("placed", [1, 2], Placed(np.array([0, 1.0]), Pick([0, 3], "a"), 2), [1, 2], [2, 5]),
     ("shares", Share([0, 0.5]), Share(np.array([[0.1, 1]])), [1, 10, NAN], [1, 10, NAN]),
 ]
 CASES = [
     *((Line(name, x, y, INK), {"x": across, "y": up}) for name, x, y, across, up in _LINES),
     (Line("hidden", [1], [2], INK, only_with="off"), {"x": [1], "y": [NAN]}),
-    (Words("listed", [1], [2], Pick([["p"], ["q"]], "a"), INK), {"text": ["q"]}),
+    (Label("listed", [1], [2], Pick([["p"], ["q"]], "a"), INK), {"text": ["q"]}),
     (
-        Words(
+        Label(
             "phrases", [1], [2], Pick(Phrases(["p", "q", "r"], np.array([[0], [1], [2]])), "b"), INK
         ),
         {"text": ["r"]},

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bvlab.scene.axes import Scale
-from bvlab.scene.frames import Coarse, Head, Phrases, Pick, Placed
+from bvlab.scene.frames import Coarse, FirstN, Phrases, Pick, Placed
 from bvlab.scene.marks import Line
 from bvlab.scene.model import Bar, Chart, Click, Control, Row, Scene, Slider, Text
 from bvlab.scene.palette import INK
@@ -23,7 +23,7 @@ def chart(y=(0,), **options):
         ([chart(Pick(np.zeros((3, 1)), "depth"))], "mark 'line', follows 'depth'"),
         ([chart(Pick(np.zeros((4, 1)), "k"))], "4 frame.* for 'k', which has 3"),
         ([chart(Pick(Coarse(np.zeros((3, 3, 1))), "k", "half"))], "3 frame.* for 'half'"),
-        ([chart(Head([0], "count"))], "follows 'count'"),
+        ([chart(FirstN([0], "count"))], "follows 'count'"),
         ([chart(Placed(np.zeros(1), 1, Pick([0, 1], "k")))], "2 frame"),
         ([chart(click=Click("dart"))], "follows 'dart'"),
         ([chart(hidden_until="answer")], "follows 'answer'"),

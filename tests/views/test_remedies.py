@@ -23,7 +23,7 @@ from bvlab.learners.ridge import basis
 from bvlab.problems import Regression
 from bvlab.views.double_descent.experiment import DoubleDescent
 from bvlab.views.remedies import PAGE
-from bvlab.views.remedies.experiments import MoreRows, Remedy, UselessFeatures
+from bvlab.views.remedies.experiments import MoreRows, TreatmentRun, UselessFeatures
 from bvlab.views.scenario import Scenario
 from tests.learners.test_paths import make_batch, path, plain_path
 
@@ -138,7 +138,7 @@ def test_two_trees_predict_the_variance_of_fifty():
 )
 def test_each_remedy_helps_most_with_its_own_ailment(kind, cures_overfit):
     for overfit in (True, False):
-        t = Remedy(Scenario(datasets=50), kind, overfit).run()
+        t = TreatmentRun(Scenario(datasets=50), kind, overfit).run()
         before, after = (
             r.terms.error.value[r.order[step]]
             for r, step in ((t.before, t.before_step), (t.after, t.after_step))

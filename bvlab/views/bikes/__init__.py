@@ -12,7 +12,7 @@ from bvlab.figures.curves import term_curves, u_curve
 from bvlab.figures.sums import TERMS, printed_terms
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
-from bvlab.scene.frames import Coarse, Head, Pick
+from bvlab.scene.frames import Coarse, FirstN, Pick
 from bvlab.scene.marks import Area, Dots, Line, Mark, note, there_and_back
 from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Slider, Text
 from bvlab.scene.palette import BIAS, HELD_OUT, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
@@ -110,7 +110,7 @@ def _truth(result: Simulation) -> Line:
 def _many_days(result: Simulation) -> list[Chart]:
     x, mean = result.X_query[:, 0], result.mean_prediction
     curves = np.pad(result.predictions[:, :-1], ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
-    heights = Head(_heights(curves.reshape(len(curves), -1), COMPLEXITY), _POINTS)
+    heights = FirstN(_heights(curves.reshape(len(curves), -1), COMPLEXITY), _POINTS)
     fits = Line(
         "fits", np.tile(np.r_[x, np.nan], DAYS_KEPT - 1), heights, VARIANCE, width=1.4, opacity=0.45
     )

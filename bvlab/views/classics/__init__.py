@@ -43,7 +43,7 @@ _KEY = ", ".join(coloured(*each) for each in (("fits", VARIANCE), ("mean", MEAN)
 
 def _scene(credit: str, charts: list[Chart], *below: Chart) -> Scene:
     lead = Text([f"After {credit}."], "lead", "credit")
-    return Scene(TITLE, [lead, Row(charts)], [Row(below, "lower")] * bool(below))
+    return Scene(TITLE, [lead, Row(charts)], [Row(below, "lower")] if below else [])
 
 
 def _fits(name: str, title: str, result: Simulation, step: int, count: int) -> Chart:
@@ -61,7 +61,7 @@ def _fits(name: str, title: str, result: Simulation, step: int, count: int) -> C
         prose.term(term, every_frame(texts)[step], colour)
         for (term, colour), texts in zip(TERMS[:2], printed.terms, strict=False)
     ]
-    doubt = " (unsettled)" * bool(result.unsettled[step])
+    doubt = " (unsettled)" if result.unsettled[step] else ""
     numbers = ", ".join("".join(term) for term in terms)
     return plot.chart(name, f"{title}: {_KEY}<small>{numbers}{doubt}</small>", marks)
 
@@ -168,11 +168,13 @@ def _view(
     def seconds_each(settings: Settings) -> float:
         return cost * shared.fitting_seconds(settings[shared.N], "tree")
 
-    counts = shared.DATASETS.but(stops=sorted({*shared.DATASETS.stops, datasets}), default=datasets)
+    counts = shared.DATASETS.replace(
+        stops=sorted({*shared.DATASETS.stops, datasets}), default=datasets
+    )
     settings = (
-        shared.NOISE.but(default=noise, family=key),
-        shared.N.up_to(200).but(default=n, family=key),
-        shared.datasets_within(seconds_each, counts.but(family=key)),
+        shared.NOISE.replace(default=noise, family=key),
+        shared.N.up_to(200).replace(default=n, family=key),
+        shared.datasets_within(seconds_each, counts.replace(family=key)),
         shared.SEED,
     )
     return View(key, label, settings, scene, seconds_each=seconds_each)

@@ -37,14 +37,14 @@ A tie shares its vote equally, and stays blank on the maps. The maps and the vot
 most the first {DATASETS_ON_MAPS} datasets. The Brier score is summed over the classes.
 """
 
-PROBLEM = shared.PRESET.but(
+PROBLEM = shared.PRESET.replace(
     default="moons",
     options={key: preset.label for key, preset in CLASSIFICATION_PROBLEMS.items()},
     explanations={key: preset.lesson for key, preset in CLASSIFICATION_PROBLEMS.items()},
     family="classification",
 )
 LEARNER = shared.LEARNER.among(key for key, learner in LEARNERS.items() if learner.classifies)
-OVERLAP = shared.NOISE.but(
+OVERLAP = shared.NOISE.replace(
     name="overlap",
     label="Noise (class overlap)",
     stops=evenly(0.1, 1, 0.05),
@@ -52,7 +52,7 @@ OVERLAP = shared.NOISE.but(
     hint="How far the classes run into each other.",
 )
 ACROSS = Range("qx", "✖ across", -0.1, evenly(-1, 1, 0.05), precision=0.05, rare=True)
-UP = ACROSS.but(name="qy", label="✖ up", default=0.1)
+UP = ACROSS.replace(name="qy", label="✖ up", default=0.1)
 EXTREMES = Switch(
     "extremes",
     "Stiff beside flexible",

@@ -18,7 +18,7 @@ _DATASETS_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
-class Votes:
+class GridFits:
     """Values run from simple to flexible. Maps need no standard errors, which saves most time."""
 
     labels: tuple[Any, ...]
@@ -39,7 +39,7 @@ class Votes:
 class MapsRun:
     scenario: Scenario
 
-    def run(self, progress: Progress | None = None) -> Votes:
+    def run(self, progress: Progress | None = None) -> GridFits:
         settings, (problem, learner) = self.scenario, self.scenario.parts()
         values, grid = learner.ordered_values(settings.n, 2), problem.distribution.grid(SIDE**2)
         datasets, truth = range(settings.datasets), problem.truth(grid).mean
@@ -56,7 +56,7 @@ class MapsRun:
                 kept.append(fits)
             if progress:
                 progress(start / len(datasets))
-        return Votes(
+        return GridFits(
             problem.labels or (),
             len(datasets),
             grid,

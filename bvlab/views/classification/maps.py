@@ -12,12 +12,12 @@ from bvlab.figures.outlines import leads_of, outlines
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Coarse, Pick, Values
-from bvlab.scene.marks import Area, Dots, Line, Mark, Words
+from bvlab.scene.marks import Area, Dots, Label, Line, Mark
 from bvlab.scene.model import Chart, Locate, Text
 from bvlab.scene.palette import BIAS, CLASSES, INK, NOISE, TRUTH, VARIANCE, Colour
 from bvlab.scene.sums import apportioned
 from bvlab.stats.zero_one import split_at_points
-from bvlab.views.classification.experiment import Votes
+from bvlab.views.classification.experiment import GridFits
 
 GLYPHS, SYMBOLS = "●▲■", ("circle", "triangle-up", "square")
 _COLUMNS, _ROWS = 3, 2
@@ -28,7 +28,7 @@ _BAYES = prose.coloured("Bayes boundary", TRUTH)
 
 
 class Maps:
-    def __init__(self, result: Votes, query: Mapping[str, float]) -> None:
+    def __init__(self, result: GridFits, query: Mapping[str, float]) -> None:
         """`query` holds the settings that place the ✖ across and up."""
         self.result, self.n_classes = result, len(result.labels)
         self.query = int(((result.grid - list(query.values())) ** 2).sum(axis=1).argmin())
@@ -72,7 +72,7 @@ class Maps:
         at_query = self.leads[:, : len(shifts), :, self.query]
         calls = [["✖ → " + (_glyph(fit) or "tie") for fit in step] for step in at_query]
         x, y = (shifts + np.array([-0.97, -0.86])).T
-        labels = Words("calls", x, y, Pick(calls, COMPLEXITY), INK, side="middle right")
+        labels = Label("calls", x, y, Pick(calls, COMPLEXITY), INK, side="middle right")
         marks = [*self._datasets(shifts), _frames(shifts), self._bayes(shifts)]
         return Chart(
             "regions",
@@ -92,7 +92,7 @@ class Maps:
         marks = [
             *self._datasets(_ORIGIN, step),
             self._boundaries(step),
-            Words("caption", [0], [-1.2], texts, INK),
+            Label("caption", [0], [-1.2], texts, INK),
         ]
         boundaries = prose.coloured(f"{self.leads.shape[1]} fits’ boundaries", VARIANCE)
         key = f"<small>{boundaries}, {_BAYES}</small>"

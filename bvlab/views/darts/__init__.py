@@ -43,7 +43,7 @@ that they approach, from all the datasets; at most {MAX_DARTS} become darts.
 X1 = Range(
     "x1", "Test input x₁", -0.5, evenly(-1, 1, 0.02), precision=0.02, wording="x₁ = {}", rare=True
 )
-X2 = X1.but(name="x2", label="Test input x₂", default=0.2, wording="x₂ = {}")
+X2 = X1.replace(name="x2", label="Test input x₂", default=0.2, wording="x₂ = {}")
 _SENTENCES = {
     Throw.TOO_FEW: "Each dart is the pair of predictions from one training set. Throw a few.",
     Throw.ON_TARGET: "<b>On target:</b> at {} the darts land on the bullseye, at this scale.",

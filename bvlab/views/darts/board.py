@@ -8,7 +8,7 @@ from bvlab._core.arrays import Floats
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale, round_up
-from bvlab.scene.frames import Coarse, Head, Phrases, Pick, Placed, after_blank
+from bvlab.scene.frames import Coarse, FirstN, Phrases, Pick, Placed, after_blank
 from bvlab.scene.marks import Area, Dots, Line, circle, note
 from bvlab.scene.model import Chart, Click
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
@@ -81,7 +81,7 @@ def board(throws: Throws) -> Chart:
 
     reach = throws.reach()
     scales = [Scale(centre - reach, centre + reach) for centre in throws.bullseye]
-    x, y = (Head(Pick(throws.darts[:, i], COMPLEXITY), THROWN) for i in (0, 1))
+    x, y = (FirstN(Pick(throws.darts[:, i], COMPLEXITY), THROWN) for i in (0, 1))
     chosen_x, chosen_y = (
         Pick(Coarse(after_blank(throws.darts[:, i, :, None], 1), scales[i]), COMPLEXITY, CHOSEN)
         for i in (0, 1)

@@ -11,10 +11,10 @@ from bvlab.figures.sums import sum_of_terms
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Pick, Share
-from bvlab.scene.marks import Line, Words
+from bvlab.scene.marks import Label, Line
 from bvlab.scene.model import Bar, Row, Scene, Text
 from bvlab.scene.palette import INK, TRAINING
-from bvlab.scene.prose import BIAS2_WORD, UNSETTLED, VARIANCE_WORD
+from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.simulation.results import Simulation
 from bvlab.views import shared
 from bvlab.views.base import Page, View
@@ -36,7 +36,9 @@ that part out, so it can read 0 beside a mean that is far from the truth. A pena
 extreme fits: a small one lowers the peak, and a larger one removes it.
 """
 
-N = shared.N.but(stops=(10, 12, 15, 18, 20, 25, 30, 35, 40, 45, 50), default=20, family="descent")
+N = shared.N.replace(
+    stops=(10, 12, 15, 18, 20, 25, 30, 35, 40, 45, 50), default=20, family="descent"
+)
 PENALTY = Range(
     "penalty",
     "Penalty λ",
@@ -69,7 +71,7 @@ def scene(settings: Settings, run: Run) -> Scene:
     marks = [
         *(mark for mark in chart.marks if mark.name not in ("best", "best label", "tied", "ties")),
         Line("threshold", place.repeat(2), Share([0, 0.91]), INK, width=1.5, dash="dash"),
-        Words("threshold label", place, Share([0.96]), ["features = rows"], INK),
+        Label("threshold label", place, Share([0.96]), ["features = rows"], INK),
     ]
     sentences = [_sentence(result, *each, n_rows) for each in enumerate(found)]
     return Scene(
@@ -96,7 +98,7 @@ def _sentence(result: Simulation, step: int, side: Side, n_rows: int) -> str:
         Side.AFTER: f"<b>The second descent:</b> with {here} there is room for a calmer fit, "
         "so the error is lower than at the peak.",
     }[side]
-    return sentence + UNSETTLED * bool(result.unsettled[step])
+    return sentence + prose.if_unsettled(result.unsettled[step])
 
 
 VIEW = View(

@@ -13,10 +13,10 @@ from bvlab.figures.sums import decimals_of
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Pick, Share
-from bvlab.scene.marks import Area, Dots, Line, Mark, Words, circle, note
+from bvlab.scene.marks import Area, Dots, Label, Line, Mark, circle, note
 from bvlab.scene.model import Bar, Chart, Row, Scene, Text
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
-from bvlab.scene.prose import UNSETTLED, coloured
+from bvlab.scene.prose import coloured
 from bvlab.scene.sums import Sum
 from bvlab.views import shared
 from bvlab.views.base import Page, View
@@ -43,7 +43,7 @@ directions to it. Other learners have no such class, so this page fits polynomia
 Both views have the same axes for every degree, and show the first {KEPT} fits. The two biases are
 plain distances, so their sum is a little above Tradeoff's corrected bias².
 """
-N = shared.N.but(default=40)
+N = shared.N.replace(default=40)
 _TERMS = (
     ("model bias²", BIAS),
     ("estimation bias²", BIAS),
@@ -65,7 +65,7 @@ def scene(settings: Settings, run: Run) -> Scene:
     terms = space.model_bias2, space.estimation_bias2, result.terms.variance.value
     total = Sum([*terms, result.terms.noise], decimals_of(result), COMPLEXITY)
     sentences = [
-        _SENTENCES[limit].format(escape(label)) + UNSETTLED * bool(unsettled)
+        _SENTENCES[limit].format(escape(label)) + prose.if_unsettled(unsettled)
         for limit, label, unsettled in zip(
             limits(*terms), plot.axis.labels, result.unsettled, strict=True
         )
@@ -114,8 +114,8 @@ def _square(name: str, title: str, marks: list[Mark], reach: float, low: float) 
     )
 
 
-def _strays(outside: Bools) -> Words:
-    counts = [[f"{count} off the chart" * bool(count)] for count in outside.sum(axis=1)]
+def _strays(outside: Bools) -> Label:
+    counts = [[f"{count} off the chart" if count else ""] for count in outside.sum(axis=1)]
     return note(
         "clipping",
         Pick(counts, COMPLEXITY),
@@ -151,9 +151,9 @@ def _from_the_side(space: ModelSpace, reach: float) -> Chart:
         Dots("mean fit", _live(shift), _live(level), MEAN, size=17, symbol="diamond"),
         Dots("best member", [0], _live(level), INK, size=10),
         Dots("truth", [0], [0], TRUTH, size=22, symbol="cross"),
-        Words("truth name", [0], [0.14 * reach], ["truth"], TRUTH),
-        Words("member name", [0], _live(level - 0.15 * reach), ["best member"], INK),
-        Words(
+        Label("truth name", [0], [0.14 * reach], ["truth"], TRUTH),
+        Label("member name", [0], _live(level - 0.15 * reach), ["best member"], INK),
+        Label(
             "class name",
             Share([0.02]),
             _live(level + 0.13 * reach),

@@ -7,8 +7,8 @@ import numpy as np
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale, room_for
-from bvlab.scene.frames import Coarse, Head, Pick, Share
-from bvlab.scene.marks import Area, Dots, EndLabels, Line, Words, there_and_back
+from bvlab.scene.frames import Coarse, FirstN, Pick, Share
+from bvlab.scene.marks import Area, Dots, EndLabels, Label, Line, there_and_back
 from bvlab.scene.model import Bar, Button, Chart, Click, Control, Row, Slider, Text
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
 from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
@@ -34,7 +34,7 @@ def guess_blocks(point: Point) -> list[Bar | Row | Text]:
         Line("noise", column, [0, point.noise], NOISE, width=9),
         Line("excess", column, excess, BIAS, width=9),
         Dots("guess", Pick(guesses[:, None], GUESS), Pick(losses[:, None], GUESS), INK, size=18),
-        Words("mean", [point.truth], Share([0.95]), ["E[t | x]"], TRUTH),
+        Label("mean", [point.truth], Share([0.95]), ["E[t | x]"], TRUTH),
         EndLabels.of([("Bayes error", NOISE, point.noise)]),
     ]
     chart = Chart(
@@ -61,7 +61,7 @@ def derivation_blocks(point: Point) -> list[Bar | Row | Text]:
     control = Control.counting(LINE, len(lines) - 1, start=0)
     parts: list[Any] = []
     for number, (reason, formula) in enumerate(lines):
-        shown = Pick(["bv-unseen" * (step < number) for step in range(len(lines))], LINE)
+        shown = Pick(["bv-unseen" if step < number else "" for step in range(len(lines))], LINE)
         parts += ['<p class="', shown, f'"><small>{reason}</small>', *formula, "</p>"]
     count = Text([Pick([prose.counted(n, "draw") for n in range(point.count + 1)], SCORED)], "line")
     buttons = [
@@ -133,7 +133,7 @@ def _cross_term(point: Point) -> Chart:
     limit = float(np.median(reach[:, 0])) / 1.5 or 1.0
     scale = Scale(-limit, limit)
     funnel = Pick(Coarse(there_and_back(reach, -reach), scale), COMPLEXITY)
-    cross = Head(Pick(Coarse(point.running.cross, scale), COMPLEXITY), SCORED)
+    cross = FirstN(Pick(Coarse(point.running.cross, scale), COMPLEXITY), SCORED)
     marks = [
         Area("chance", there_and_back(counts, counts), funnel, NOISE),
         Line("zero", [0, point.count], [0, 0], NOISE, width=1),

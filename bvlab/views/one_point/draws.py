@@ -13,8 +13,8 @@ from bvlab.figures.stacked import Stack
 from bvlab.figures.sums import TERMS
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale, room_for
-from bvlab.scene.frames import Coarse, Head, Pick, Share, after_blank
-from bvlab.scene.marks import Area, Dots, Line, Words, note
+from bvlab.scene.frames import Coarse, FirstN, Pick, Share, after_blank
+from bvlab.scene.marks import Area, Dots, Label, Line, note
 from bvlab.scene.model import Bar, Button, Chart, Control, Locate, Row, Text
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
 from bvlab.scene.sums import Sum
@@ -93,7 +93,7 @@ def loop_blocks(point: Point, click: Locate) -> list[Bar | Row | Text]:
     axis = point.plot.axis
     stages = [
         "".join(
-            f'<span class="{"bv-now" * (number == now)}">{number} {name}</span>'
+            f'<span class="{"bv-now" if number == now else ""}">{number} {name}</span>'
             for number, name in enumerate(STAGES, start=1)
         )
         for now in range(len(STAGES) + 1)
@@ -155,12 +155,12 @@ def _distributions(point: Point) -> Chart:
     width = 0.75 / max(right.max(), expected)
     bell = 0.22 + width * expected * np.r_[0, np.exp(-(deviations**2) / 2), 0]
     spread = point.running.variance**0.5
-    predicted = Head(Pick(point.predictions, COMPLEXITY), PREDICTED)
+    predicted = FirstN(Pick(point.predictions, COMPLEXITY), PREDICTED)
     noise = point.truth + deviation * np.array([-1, 1])
     marks = [
         Area("p(t | x)", bell, heights, NOISE),
         Line("outline", bell, heights, NOISE, width=1.5).with_ghost(),
-        Dots("targets", 0.22 + width * right, Head(point.targets, TARGETED), NOISE, size=6),
+        Dots("targets", 0.22 + width * right, FirstN(point.targets, TARGETED), NOISE, size=6),
         Dots(
             "predictions", Pick(Coarse(left), COMPLEXITY), predicted, VARIANCE, size=6, opacity=0.8
         ),
@@ -169,7 +169,7 @@ def _distributions(point: Point) -> Chart:
         Line("variance", [-0.13] * 2, so_far(mean - spread, mean + spread), VARIANCE, width=7),
         Line("bias", [0, 0], so_far(mean, point.truth), BIAS, width=9),
         Line("noise", [0.13] * 2, noise, NOISE, width=7),
-        Words(
+        Label(
             "names",
             [-0.64, 0.03, 0.62],
             Share([0.05] * 3),
@@ -186,7 +186,7 @@ def _running_loss(point: Point) -> Chart:
     scale = Scale.up_to(1.3 * calm_top(point.error, 1))
     layers = np.stack(np.broadcast_arrays(point.noise, point.variance, point.bias2), axis=-1)
     stack = Stack([0, point.count], layers[:, None])
-    loss = Head(Pick(scale.clip(point.running.loss, beyond=200), COMPLEXITY), SCORED)
+    loss = FirstN(Pick(scale.clip(point.running.loss, beyond=200), COMPLEXITY), SCORED)
     marks = [
         *stack.areas(lambda table: Pick(scale.clip(table, beyond=200), COMPLEXITY), opacity=0.35),
         Line("mean loss", np.arange(1, point.count + 1), loss, INK, width=3.5)

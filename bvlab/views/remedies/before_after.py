@@ -14,7 +14,7 @@ from bvlab.figures.stacked import Stack, layers_of
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import Coarse, Pick, padded
-from bvlab.scene.marks import Dots, Line, Mark, Words, note
+from bvlab.scene.marks import Dots, Label, Line, Mark, note
 from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Slider, Text
 from bvlab.scene.palette import BIAS, INK, MEAN, TRUTH, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
@@ -54,7 +54,8 @@ class Models:
         return cls(
             (control,),
             np.array(
-                [escape(label) + " (unsettled)" * bool(doubt) for label, doubt in doubts], object
+                [escape(f"{label} (unsettled)" if doubt else label) for label, doubt in doubts],
+                object,
             ),
             plot.along_x(result.predictions),
             plot.along_x(result.mean_prediction),
@@ -133,7 +134,7 @@ def term_columns(columns: Sequence[tuple[str, Floats, tuple[str, ...]]], top: fl
         marks += [
             *stack.areas(partial(live, by), opacity=0.75, prefix=f"{name} "),
             Line(f"{name} top", stack.x, outline, INK, width=2).with_ghost(),
-            Words(f"{name} error", [place], above, texts, INK, side="top center"),
+            Label(f"{name} error", [place], above, texts, INK, side="top center"),
         ]
     ticks = {float(place): column[0] for place, column in enumerate(columns)}
     axes = Scale(-0.5, len(columns) - 0.55).axis(" ", ticks=ticks), scale.axis()
@@ -171,7 +172,7 @@ def once_answered(remark: str, n_options: int) -> list[str]:
 
 
 def from_to(before: float, after: float, typical: float) -> str:
-    """Both to the decimals that suit `typical`, unless they are far larger."""
+    """Words for a change, to the decimals that suit `typical` unless it is far larger."""
     decimals = min(prose.decimals_for(typical), max(prose.decimals_for(max(before, after)), 4))
     old, new = (prose.number(each * (each >= NEGLIGIBLE), decimals) for each in (before, after))
     return f"stays at {old}" if old == new else f"goes from {old} to {new}"

@@ -54,7 +54,7 @@ class Treatment:
 
 
 @dataclass(frozen=True)
-class Remedy:
+class TreatmentRun:
     scenario: Scenario
     #: "penalty", "bagging" or "boosting"
     kind: str

@@ -21,14 +21,14 @@ class Sufferer(IntEnum):
 
 
 def change(before: float, after: float) -> float:
-    """In whole per cent."""
+    """The relative change, in whole per cent."""
     if max(before, after) < NEGLIGIBLE:
         return 0
     return round(100 * (after / max(before, NEGLIGIBLE) - 1))
 
 
 def outcome(before: Floats, after: Floats) -> Outcome:
-    """Each holds the noise, the variance and the bias²."""
+    """`before` and `after` each hold the noise, the variance and the bias²."""
     if change(before.sum(), after.sum()) > -WORTHWHILE:
         return Outcome.NO_HELP
     _, variance, bias2 = before - after
@@ -36,7 +36,7 @@ def outcome(before: Floats, after: Floats) -> Outcome:
 
 
 def sufferer(before: Floats, after: Floats) -> Sufferer:
-    """Each holds the errors of two learners."""
+    """`before` and `after` each hold the errors of two learners."""
     if max(map(change, before, after)) < WORTHWHILE:
         return Sufferer.NEITHER
     return Sufferer(int((after - before).argmax()))

@@ -33,7 +33,7 @@ from bvlab.views.settings import Settings
 from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS, scenario
 
 ROWS = "rows"
-LEARNER = shared.LEARNER.among(QUICK_LEARNERS).but(default="polynomial")
+LEARNER = shared.LEARNER.among(QUICK_LEARNERS).replace(default="polynomial")
 
 
 def scene(settings: Settings, run: Run) -> Scene:
@@ -80,7 +80,7 @@ def _size_map(axis: ComplexityAxis, error: Floats, best: list[int], top: float) 
 VIEW = View(
     ROWS,
     "More data",
-    (START.but(family=ROWS), *TRUTH_SETTINGS, LEARNER, shared.NOISE, DATASETS.up_to(300), SEED),
+    (START.replace(family=ROWS), *TRUTH_SETTINGS, LEARNER, shared.NOISE, DATASETS.up_to(300), SEED),
     scene,
     seconds_each=lambda settings: sum(shared.fitting_seconds(n, settings[LEARNER]) for n in SIZES),
 )

@@ -27,7 +27,7 @@ from bvlab.views.remedies.before_after import (
     guess_bar,
     question_scope,
 )
-from bvlab.views.remedies.experiments import Remedy
+from bvlab.views.remedies.experiments import TreatmentRun
 from bvlab.views.settings import Settings
 from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS, scenario
 
@@ -40,7 +40,7 @@ _QUESTIONS = {
 
 def scene(kind: str, settings: Settings, run: Run) -> Scene:
     overfit, scope = settings[START] == "overfit", question_scope(kind, settings)
-    treatment = run(Remedy(scenario(settings), kind, overfit))
+    treatment = run(TreatmentRun(scenario(settings), kind, overfit))
     plot, bagging = FunctionPlot(treatment.after), kind == "bagging"
     asked = treatment.after_step
     name = ("one full tree" if overfit else "one stump") if bagging else ""
@@ -87,7 +87,7 @@ def _floor_chart(result: Simulation, axis: ComplexityAxis) -> Chart:
 
 def _view(kind: str, label: str, start: str, cost: float) -> View:
     """`cost` is in trees, as a learner's is."""
-    own_start = START.but(default=start, family=kind)
+    own_start = START.replace(default=start, family=kind)
     return View(
         kind,
         label,

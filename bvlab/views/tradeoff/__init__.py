@@ -53,7 +53,7 @@ model to every one.
 
 LOG = Switch("log", "Log scale", rare=True)
 COMPARE = Switch("compare", "Compare learners", rare=True)
-RIVAL = LEARNER.but(
+RIVAL = LEARNER.replace(
     name="against",
     label="Against",
     wording="against {}",
@@ -61,7 +61,7 @@ RIVAL = LEARNER.but(
     when=lambda settings: settings[COMPARE],
     narrow=lambda own, settings: own.without(settings[LEARNER]),
 )
-SECOND_RIVAL = RIVAL.but(
+SECOND_RIVAL = RIVAL.replace(
     name="and",
     label="And against",
     wording="and {}",

@@ -11,25 +11,29 @@ from bvlab.scene import prose
 from bvlab.scene.frames import Pick
 from bvlab.scene.model import Text
 from bvlab.scene.palette import BIAS, MEAN, TRUTH, VARIANCE
-from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, UNSETTLED, VARIANCE_WORD, coloured
+from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
 from bvlab.simulation.results import Simulation
-from bvlab.views.standing import Fit, squared_loss
+from bvlab.views.standing import Standing, squared_loss
 
 _TOUR = '<a class="bv-tour" href="./start">New to this? Take the five-minute tour</a>'
 _MISSES = f"the mean fit misses the truth ({BIAS2_WORD})"
 _SCATTERS = f"the fits change with the dataset ({VARIANCE_WORD})"
 _ADVICE = "{best} would cut the error by {saving}."
 _SENTENCES = {
-    Fit.EXACT: f"<b>Exact:</b> with no {NOISE_WORD} to mislead it, {{here}} recovers the truth.",
-    Fit.BEST: "<b>{praise}:</b> {here} has the lowest error; {largest}",
-    Fit.TIED: "<b>Tied with the best:</b> {here} does about as well as {best}; {largest}",
-    Fit.LEVELLED: "<b>Levelled off:</b> around {here} the error has stopped falling; {largest}",
-    Fit.UNDERFIT: f"<b>Underfitting:</b> at {{here}} {_MISSES}; {_ADVICE}",
-    Fit.OVERFIT: f"<b>Overfitting:</b> at {{here}} {_SCATTERS}; {_ADVICE}",
-    Fit.CLOSE: "<b>Close to the best:</b> {best} would cut the error by {saving}; at {here}, "
+    Standing.EXACT: f"<b>Exact:</b> with no {NOISE_WORD} to mislead it, {{here}} recovers the "
+    "truth.",
+    Standing.BEST: "<b>{praise}:</b> {here} has the lowest error; {largest}",
+    Standing.TIED: "<b>Tied with the best:</b> {here} does about as well as {best}; {largest}",
+    Standing.LEVELLED: "<b>Levelled off:</b> around {here} the error has stopped falling; "
     "{largest}",
-    Fit.MOSTLY_BIAS: f"<b>More bias² than variance:</b> at {{here}} {_MISSES}; {{yet}}{_ADVICE}",
-    Fit.MOSTLY_VARIANCE: f"<b>More variance than bias²:</b> at {{here}} {_SCATTERS}; {_ADVICE}",
+    Standing.UNDERFIT: f"<b>Underfitting:</b> at {{here}} {_MISSES}; {_ADVICE}",
+    Standing.OVERFIT: f"<b>Overfitting:</b> at {{here}} {_SCATTERS}; {_ADVICE}",
+    Standing.CLOSE: "<b>Close to the best:</b> {best} would cut the error by {saving}; at {here}, "
+    "{largest}",
+    Standing.MOSTLY_BIAS: f"<b>More bias² than variance:</b> at {{here}} {_MISSES}; "
+    f"{{yet}}{_ADVICE}",
+    Standing.MOSTLY_VARIANCE: f"<b>More variance than bias²:</b> at {{here}} {_SCATTERS}; "
+    + _ADVICE,
 }
 
 
@@ -55,11 +59,11 @@ def diagnosis(result: Simulation) -> Text:
             here=labels[step],
             best=labels[best],
             praise="Best in this draw" if result.unsettled[best] else praise,
-            yet="even so, the simpler and steadier " * (best < step and overfits),
+            yet="even so, the simpler and steadier " if best < step and overfits else "",
             largest=_largest_term(result, step),
             saving=prose.percent(1 - error[best] / (error[step] or 1)),
         )
-        + UNSETTLED * bool(result.unsettled[step])
+        + prose.if_unsettled(result.unsettled[step])
         for step, finding in enumerate(squared_loss(result))
     ]
     return Text([Pick(sentences, COMPLEXITY)], name="diagnosis")

@@ -7,7 +7,7 @@ import numpy as np
 from bvlab._core.arrays import Floats
 from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Pick, Texts
-from bvlab.scene.marks import Area, Line, Mark, Words, boxes
+from bvlab.scene.marks import Area, Label, Line, Mark, boxes
 from bvlab.scene.model import Chart, Click, Control, Slider
 from bvlab.scene.palette import HELD_OUT, INK, NOISE, TRAINING, Colour
 
@@ -52,12 +52,12 @@ class FoldDiagram:
         x = self.right + 0.17 + 0.3 * number
         y = Pick(self.y[:, None], FOLD) if self.crowded else self.y
         return [
-            Words("heading", [x], [0.95], [heading], colour),
-            Words(
+            Label("heading", [x], [0.95], [heading], colour),
+            Label(
                 f"losses {number}", [x] * (1 if self.crowded else self.n_folds), y, losses, colour
             ),
             Line("rule", [x - 0.12, x + 0.12], [self.foot + 0.045] * 2, colour, width=2),
-            Words(f"score {number}", [x], [self.foot], score, colour),
+            Label(f"score {number}", [x], [self.foot], score, colour),
         ]
 
     def chart(
@@ -76,8 +76,8 @@ class FoldDiagram:
             boxes(
                 "validation", self.start, self.stop, self.y, HELD_OUT, half_height=half, opacity=0.9
             ),
-            Words("blocks", [0.19, 0.72], [0.95] * 2, *key),
-            Words("mean", [self.right], [self.foot], [summary], INK, side="middle left"),
+            Label("blocks", [0.19, 0.72], [0.95] * 2, *key),
+            Label("mean", [self.right], [self.foot], [summary], INK, side="middle left"),
             *more,
             *(mark for column in columns for mark in column),
         ]
@@ -85,7 +85,7 @@ class FoldDiagram:
             middle, reach = self.y.mean(), self.pitch * (self.n_folds - 1) / 2 + half
             marks += [
                 boxes("test", 1.08, self.right, [middle], NOISE, half_height=reach, opacity=0.3),
-                Words("test", [1.17], [0.95], ["test"], NOISE),
+                Label("test", [1.17], [0.95], ["test"], NOISE),
             ]
         if live:
             frame = self.y[:, None] + max(self.pitch / 2, 0.006) * np.array([-1, -1, 1, 1, -1])

@@ -27,7 +27,7 @@ _COLOURS = (VARIANCE, INK)
 
 
 def _tied(count: int) -> str:
-    return f", {count} tied" * bool(count)
+    return f", {count} tied" if count else ""
 
 
 def scene(settings: Settings, run: Run) -> Scene:

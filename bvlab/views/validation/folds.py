@@ -159,7 +159,7 @@ def _choice(folds: Folds, axis: ComplexityAxis, chosen: int, decimals: int) -> T
         f"{coloured('true risk', TRUTH)} is {risk}. {outcome}",
     ]
     on_show = [
-        f"On show is {label}, which scores {text}. " * (step != chosen)
+        f"On show is {label}, which scores {text}. " if step != chosen else ""
         for step, (label, text) in enumerate(
             zip(labels, prose.numbers(result.loss, decimals), strict=True)
         )

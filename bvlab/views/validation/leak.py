@@ -16,7 +16,7 @@ from bvlab.views.validation.diagram import FoldDiagram
 from bvlab.views.validation.folds import TITLE
 from bvlab.views.validation.replay_experiment import mean_over_datasets
 
-DATASETS = shared.DATASETS.up_to(100).but(default=20, family="leak")
+DATASETS = shared.DATASETS.up_to(100).replace(default=20, family="leak")
 
 
 def scene(settings: Settings, run: Run) -> Scene:

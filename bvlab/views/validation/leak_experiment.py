@@ -18,7 +18,7 @@ N_ROWS, N_FEATURES, N_KEPT, N_FOLDS = 50, 5000, 100, 5
 
 
 @dataclass(frozen=True)
-class Leak:
+class LeakErrors:
     """Error rates, (datasets, folds), with features selected before the split and inside it."""
 
     before: Floats
@@ -30,7 +30,7 @@ class LeakRun:
     seed: int
     datasets: int = 20
 
-    def run(self, progress: Progress | None = None) -> Leak:
+    def run(self, progress: Progress | None = None) -> LeakErrors:
         y, errors = np.arange(N_ROWS) % 2, np.empty((2, self.datasets, N_FOLDS))
         for dataset in range(self.datasets):
             rng = generator(self.seed, Stream.INPUTS, dataset)
@@ -41,7 +41,7 @@ class LeakRun:
             errors[:, dataset] = cross_validate(predict, y[None].astype(float), splits).loss
             if progress:
                 progress((dataset + 1) / self.datasets)
-        return Leak(*errors)
+        return LeakErrors(*errors)
 
 
 def _guesses(X: Floats, y: Ints, leaked: Ints, train: Ints, held: Ints, seed: int) -> Floats:

@@ -12,7 +12,7 @@ MAX_VALUES = 30
 _MAX_SECONDS = 0.5
 
 N = shared.N.starting_at(shared.MIN_ROWS).up_to(200)
-RIVAL = LEARNER.but(
+RIVAL = LEARNER.replace(
     name="rival",
     label="Against",
     default="tree",
@@ -77,7 +77,7 @@ def seconds_each(settings: Settings) -> float:
     return rows * settings[N] * 6e-7
 
 
-DATASETS = shared.DATASETS.but(
+DATASETS = shared.DATASETS.replace(
     stops=(1, 2, 3, 5, *shared.DATASETS.up_to(500).stops),
     default=50,
     family="folds",

@@ -200,7 +200,7 @@ interface Lecture {
 }
 
 /** A picture to ask for. With `draft`, a preview will do. */
-interface Order {
+interface SceneRequest {
   path: string;
   query: Query;
   draft: boolean;
@@ -208,9 +208,9 @@ interface Order {
 type Urgency = "needed" | "passing" | "spare";
 
 interface Backend {
-  /** Null if there are better things to do. It fails with a `Trouble`. */
+  /** Null if there are better things to do. It fails with a `RequestError`. */
   packet(
-    order: Order,
+    sceneRequest: SceneRequest,
     urgency: Urgency,
     signal: AbortSignal,
   ): Promise<Uint8Array<ArrayBuffer> | null>;

@@ -52,7 +52,7 @@ export function resolve(value, positions, axis) {
       for (const name of value.by) table = table.at(positions[name]);
       return table;
     }
-    case "Head":
+    case "FirstN":
       return mapped(value.numbers, (number, index) =>
         index < positions[value.control] ? number : NaN,
       );
@@ -69,7 +69,7 @@ export function resolve(value, positions, axis) {
 /** The names of the controls that a value follows. @param {Live} value @returns {string[]} */
 export function controlsOf(value) {
   if (value?.is === "Pick") return value.by;
-  if (value?.is === "Head") return [value.control, ...controlsOf(value.numbers)];
+  if (value?.is === "FirstN") return [value.control, ...controlsOf(value.numbers)];
   return value?.is || Array.isArray(value) ? Object.values(value).flatMap(controlsOf) : [];
 }
 

@@ -1,6 +1,6 @@
 // The static site's pictures: those stored at export, and the rest from Python in a worker.
 
-import { backend, pictureOf, Trouble } from "../page/backend.js";
+import { backend, pictureOf, RequestError } from "../page/backend.js";
 import { asset } from "../scenes/dom.js";
 
 /** A worker cannot be interrupted. One that spends this long on a picture nobody wants is replaced. */
@@ -62,10 +62,10 @@ function next() {
 }
 
 /** @param {unknown} status */
-function troubleOf(status) {
+function errorOf(status) {
   return status === 404
-    ? new Trouble("refused", "The site has been updated: reload the page.")
-    : new Trouble("offline");
+    ? new RequestError("refused", "The site has been updated: reload the page.")
+    : new RequestError("offline");
 }
 
 /** @param {object} message @param {AbortSignal} [signal] @returns {Promise<Uint8Array<ArrayBuffer> | null>} */
@@ -75,8 +75,8 @@ async function ask(message, signal) {
     waiting.push({ message, signal, done });
     next();
   });
-  if (answer.broken) throw troubleOf(answer.broken);
-  if ("refused" in answer) throw new Trouble("refused", answer.refused, answer.setting);
+  if (answer.broken) throw errorOf(answer.broken);
+  if ("refused" in answer) throw new RequestError("refused", answer.refused, answer.setting);
   return answer.bytes ?? null;
 }
 
@@ -91,12 +91,13 @@ export function store(page) {
 export function takeOver(figure) {
   /** @type {Backend} */
   const engine = {
-    async packet(order, urgency, signal) {
-      const file = stored.get(pictureOf(order));
+    async packet(sceneRequest, urgency, signal) {
+      const file = stored.get(pictureOf(sceneRequest));
       const spare = urgency === "spare";
-      if (!file) return spare && (running || !ready) ? null : ask({ ...order, spare }, signal);
+      if (!file)
+        return spare && (running || !ready) ? null : ask({ ...sceneRequest, spare }, signal);
       const response = await fetch(asset(file), { signal });
-      if (!response.ok) throw troubleOf(response.status);
+      if (!response.ok) throw errorOf(response.status);
       return new Uint8Array(await response.arrayBuffer());
     },
     async qrCode(text) {

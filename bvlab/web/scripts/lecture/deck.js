@@ -1,6 +1,6 @@
 // A lecture: an article to scroll through, or on a projector, one step at a time.
 
-import { Trouble } from "../page/backend.js";
+import { RequestError } from "../page/backend.js";
 import { make } from "../scenes/dom.js";
 import { indexOf, Link } from "../page/link.js";
 import { readLook } from "../charts/look.js";
@@ -21,7 +21,7 @@ const FORWARD = {
 };
 /** Presses add up for this many milliseconds while a picture is on its way. Later ones are impatience. */
 const PATIENCE = 500;
-const TROUBLES = {
+const FAILURE_MESSAGES = {
   offline: "No connection to the server. Press again when it is back.",
   busy: "The server is busy. Press again in a moment.",
   refused: "",
@@ -114,7 +114,7 @@ export class Deck {
   lookAhead() {
     const next = this.beside({ step: this.active, beat: this.active.beat() }, 1);
     for (const place of [next, next && this.beside(next, 1)])
-      if (place) fetchAhead(place.step.order(place.beat)).catch(() => {});
+      if (place) fetchAhead(place.step.sceneRequest(place.beat)).catch(() => {});
   }
 
   /** @param {Place} place @param {number} by @returns {Place | undefined} */
@@ -138,11 +138,11 @@ export class Deck {
     const { step, beat } = place;
     const asLeft = step.visited && step.index < from.index && beat === step.beat();
     this.tell("computing");
-    const trouble = asLeft || (await fetchAhead(step.order(beat)).catch((error) => error));
+    const failure = asLeft || (await fetchAhead(step.sceneRequest(beat)).catch((error) => error));
     if (this.heading !== heading) return;
     this.heading = null;
-    if (trouble instanceof Trouble)
-      return this.tell(trouble.kind, TROUBLES[trouble.kind] || trouble.message);
+    if (failure instanceof RequestError)
+      return this.tell(failure.kind, FAILURE_MESSAGES[failure.kind] || failure.message);
     this.tell("ready");
     if (!asLeft) step.mount().play(step.beats[beat], step === this.active);
     const focused = from.element.contains(document.activeElement);

@@ -64,8 +64,8 @@ export class StepView {
     );
   }
 
-  /** A beat's picture as it is written. @param {number} beat @returns {Order} */
-  order(beat) {
+  /** A beat's picture as it is written. @param {number} beat @returns {SceneRequest} */
+  sceneRequest(beat) {
     const { key, settings } = this.beats[beat];
     const query = Object.fromEntries(settings.map((each) => [each.name, each.default]));
     return { path: `${this.step.page.key}/${key}`, query, draft: false };
@@ -74,7 +74,7 @@ export class StepView {
   /** Only what the visitor changed, so that after an edit of the file its link shows the edit. @returns {Query} */
   link() {
     const { values = {}, scene } = this.stage ?? {};
-    const { query } = this.order(this.beat());
+    const { query } = this.sceneRequest(this.beat());
     const starts = Object.values(scene?.packet?.controls ?? {}).map(({ name, values, start }) => [
       name,
       String(values[start]),

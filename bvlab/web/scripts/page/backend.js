@@ -4,7 +4,7 @@ import { asset, home } from "../scenes/dom.js";
 
 const LONGEST_WAIT = 60_000;
 
-export class Trouble extends Error {
+export class RequestError extends Error {
   /** @param {"offline" | "busy" | "refused"} kind */
   constructor(kind, message = "", setting = "") {
     super(message);
@@ -14,25 +14,25 @@ export class Trouble extends Error {
   }
 }
 
-/** @param {Pick<Order, "path" | "query">} order */
+/** @param {Pick<SceneRequest, "path" | "query">} sceneRequest */
 export function pictureOf({ path, query }) {
   return `${path}?${new URLSearchParams(query)}`;
 }
 
 /** @type {Backend} */
 export const backend = {
-  async packet(order, urgency, signal) {
-    const url = asset(`scene/${pictureOf(order)}${order.draft ? "&draft=1" : ""}`);
+  async packet(sceneRequest, urgency, signal) {
+    const url = asset(`scene/${pictureOf(sceneRequest)}${sceneRequest.draft ? "&draft=1" : ""}`);
     const response = await fetch(url, {
       headers: { "Bvlab-Urgency": urgency },
       signal: AbortSignal.any([signal, AbortSignal.timeout(LONGEST_WAIT)]),
     });
     if (response.status === 204) return null;
     if (response.ok) return new Uint8Array(await response.arrayBuffer());
-    if ([429, 503].includes(response.status)) throw new Trouble("busy");
-    if (response.status > 500) throw new Trouble("offline");
+    if ([429, 503].includes(response.status)) throw new RequestError("busy");
+    if (response.status > 500) throw new RequestError("offline");
     const reason = response.status < 500 ? (await response.text()).slice(0, 600) : "";
-    throw new Trouble("refused", reason, response.headers.get("Bvlab-Setting") ?? "");
+    throw new RequestError("refused", reason, response.headers.get("Bvlab-Setting") ?? "");
   },
   qrCode: async (text) => asset(`qr.svg?${new URLSearchParams({ text })}`).href,
   figure: (page) => new URL(`figure/${page}`, home()),

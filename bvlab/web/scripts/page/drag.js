@@ -29,7 +29,7 @@ export class Drag {
     /** Counts plays, so that one can tell when it has been stopped. */
     this.plays = 0;
     this.timer = 0;
-    /** The picture at the end of the track that the handle is heading for. @type {Order | null} */
+    /** The picture at the end of the track that the handle is heading for. @type {SceneRequest | null} */
     this.end = null;
     this.resting = 0;
     for (const type of ["pointerup", "pointercancel", "blur"]) {
@@ -71,7 +71,7 @@ export class Drag {
     const draft = passing && drafts;
     const ahead = direction > 0 ? values.slice(index + 1) : values.slice(0, index).reverse();
     /** @param {string} value */
-    const stop = (value, isDraft = draft) => stage.order({ [name]: value }, isDraft);
+    const stop = (value, isDraft = draft) => stage.sceneRequest({ [name]: value }, isDraft);
     this.end = stop(ahead.at(-1) ?? values[index]);
     // A drag often ends at the end of the track.
     const spares = passing
@@ -134,7 +134,9 @@ export class Drag {
     stage.showForm();
     const ends = [values[first], values[values.length - 1]];
     const packets = await Promise.all(
-      ends.map((value) => fetchAhead(stage.order({ [name]: value }, true)).catch(() => null)),
+      ends.map((value) =>
+        fetchAhead(stage.sceneRequest({ [name]: value }, true)).catch(() => null),
+      ),
     );
     if (play !== this.plays) return;
     packets.forEach((packet) => packet && stage.scene.makeRoomFor(packet));

@@ -9,7 +9,7 @@ import { LiveScene } from "../scenes/scene.js";
 import { Source } from "./source.js";
 import { Tools } from "./tools.js";
 
-const TROUBLES = {
+const FAILURE_MESSAGES = {
   offline: "No connection to the server. Trying again…",
   busy: "The server is busy. Trying again…",
   refused: "These settings could not be computed.",
@@ -95,8 +95,8 @@ export class Stage {
     return host;
   }
 
-  /** @param {Query} changes @returns {Order} */
-  order(changes = {}, draft = false, view = this.link.view()) {
+  /** @param {Query} changes @returns {SceneRequest} */
+  sceneRequest(changes = {}, draft = false, view = this.link.view()) {
     return {
       path: `${this.page?.key}/${view?.key}`,
       query: { ...this.link.settings(view), ...changes },
@@ -110,10 +110,10 @@ export class Stage {
     this.values = { ...this.values, [name]: value };
   }
 
-  /** Asks for the picture of the present settings. @param {Order[]} spares */
+  /** Asks for the picture of the present settings. @param {SceneRequest[]} spares */
   request(draft = false, spares = [], held = false) {
     this.arrived = false;
-    this.source.want(this.order({}, draft), spares, held);
+    this.source.want(this.sceneRequest({}, draft), spares, held);
     if (!this.arrived && !this.link.opened) this.publish();
     this.showForm();
     this.tell();
@@ -129,10 +129,10 @@ export class Stage {
 
   /** A typed setting that was refused is explained, and the link goes back to what made the picture. */
   takeBack() {
-    const { setting, message } = this.source.trouble ?? {};
+    const { setting, message } = this.source.failure ?? {};
     if (!setting) return this.tell();
     this.form.complain(message, setting, this.link.settings()[setting]);
-    this.source.trouble = null;
+    this.source.failure = null;
     this.ask(setting, this.asked?.link[setting] ?? "");
     this.request();
   }
@@ -140,7 +140,9 @@ export class Stage {
   /** Fetches pictures that a hand on a control makes likely. @param {string} name @param {string[]} values @param {Query} more */
   expect(name, values, draft = false, more = {}) {
     if (!this.drag.held)
-      this.source.expect(values.map((value) => this.order({ [name]: value, ...more }, draft)));
+      this.source.expect(
+        values.map((value) => this.sceneRequest({ [name]: value, ...more }, draft)),
+      );
   }
 
   /** Goes to another of the page's views. @param {string} key */
@@ -221,10 +223,10 @@ export class Stage {
 
   /** Says how the picture stands to the settings. */
   tell() {
-    const { trouble } = this.source;
+    const { failure } = this.source;
     const { packet } = this.scene;
     const state =
-      trouble?.kind ?? (!this.arrived ? "computing" : packet?.draft ? "preview" : "ready");
+      failure?.kind ?? (!this.arrived ? "computing" : packet?.draft ? "preview" : "ready");
     const stale = packet ? ` The picture is still for ${packet.caption}.` : "";
     const ghost =
       this.drag.origin && [...(this.scene.ghosts?.values() ?? [])].some((marks) => marks.size);
@@ -235,7 +237,7 @@ export class Stage {
     ]
       .filter(Boolean)
       .join(" · ");
-    const text = trouble ? `${TROUBLES[trouble.kind]} ${trouble.message}${stale}` : notes;
+    const text = failure ? `${FAILURE_MESSAGES[failure.kind]} ${failure.message}${stale}` : notes;
     if (this.status.textContent !== text) this.status.textContent = text;
     this.element.dataset.state = state;
     this.element.ariaBusy = String(state !== "ready");
