@@ -206,6 +206,7 @@ TUNING: dict[str, list[Table]] = {
         *_real(("mlmRev/Chem97", "score", "student lea"), groups="school"),
         *_real(("plyr/baseball", "hr", "rbi"), groups="id"),
         *_real(("Ecdat/VietNamI", "lnhhexp"), groups="commune"),
+        *_real(("dslabs/gapminder", "life_expectancy"), groups="country"),
     ],
     "many columns": [
         *_of(sparse_signal, (100, 0), (100, 100), (150, 10), (120, 20, True)),
@@ -264,7 +265,8 @@ HELD_OUT: dict[str, list[Table]] = {
         *_of(grouped, (9, 40)),
         *_of(subjects, (7, 20)),
         *_real(("mlmRev/Hsb82", "mAch"), groups="school"),
-        *_real(("dslabs/gapminder", "life_expectancy"), groups="country"),
+        *_real(("Ecdat/SumHes", "sr"), groups="country"),
+        *_real(("Ecdat/Crime", "crmrte"), groups="county"),
         *_real(("mlmRev/star", "math", "id sch"), groups="tch"),
     ],
     "many columns": [

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 from sklearn import ensemble, linear_model
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from bvlab.resampling.dataset import Dataset
 
@@ -14,14 +16,19 @@ _LARGEST_TUNED, _MOST_BOOSTED_COLUMNS, _MOST_LINEAR_WEIGHTS = 1000, 500, 100_000
 _CELLS_FOR_A_TREE = 150_000
 
 
-def references(data: Dataset, n_rows: int, width: int) -> dict[str, Any]:
+def references(data: Dataset, n_rows: int, width: int, sparse: bool) -> dict[str, Any]:
     """The models by name, for training sets of `n_rows` and `width` numeric columns."""
     n_classes = len(data.labels or ())
     outputs = n_classes if n_classes > 2 else 1
     found = {TREES: _extra_trees(n_rows, width, n_classes)}
     if width * outputs <= _MOST_LINEAR_WEIGHTS:
         name = "logistic regression" if n_classes else "ridge regression"
-        found = {name: _linear(data, n_rows, width * outputs), **found}
+        linear = _linear(data, n_rows, width * outputs)
+        if data.given_groups is not None and data.time is None and not sparse:
+            # A new group can lie far outside the others, where a line runs wild; and a few
+            # held-out groups seldom show that. So each column is held to the range that was seen.
+            linear = make_pipeline(MinMaxScaler(clip=True), StandardScaler(), linear)
+        found = {name: linear, **found}
     if width * outputs <= _MOST_BOOSTED_COLUMNS:
         found[BOOSTING] = _boosting(n_rows, n_classes)
     return found

@@ -165,10 +165,11 @@ class Remedies:
         if front is None:
             self.remarks.append("No other kind of model was tried, since none takes this X.")
             return
-        models = references.references(self.data, self.n_rows, front.width)
+        models = references.references(self.data, self.n_rows, front.width, front.ready)
         for name, model in models.items():
             learner = self._behind(front, model)
-            same_kind = type(model).__name__.removesuffix("CV") in repr(self.learner)
+            last = model[-1] if isinstance(model, Pipeline) else model
+            same_kind = type(last).__name__.removesuffix("CV") in repr(self.learner)
             step = f"Use {name} with other settings" if same_kind else f"Switch to {name}"
             if trial := self._try(step, "other_model", learner, own_params=False):
                 self.trials[name] = trial

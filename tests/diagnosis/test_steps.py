@@ -227,3 +227,10 @@ def test_a_tiny_budget_says_that_it_cannot_tell_and_recommends_nothing():
     assert "the budget allowed fits to only 100 rows" in found.verdict
     assert "with 100 of your 600 rows" in found.verdict
     assert any("No remedy was tried" in remark for remark in found.remarks)
+
+
+def test_a_line_that_is_offered_for_groups_does_not_run_wild_on_a_new_one():
+    X, y = linear(300, 2)
+    steps = diagnose(learners.KNN([1]), X, y, groups=np.arange(300) // 25, remedies=True).next_steps
+    line = steps.set_index("step").estimator["Switch to ridge regression"].fit(X, y)
+    assert np.abs(line.predict(100 * X)).max() < 2 * np.abs(y).max()
