@@ -2,13 +2,14 @@
 
 import inspect
 import re
+import shutil
+import subprocess
+import sys
 from dataclasses import is_dataclass
 
 import pytest
 
 import bvlab
-from bvlab.learners import base
-from bvlab.problems import wave
 from tools.harness import ROOT
 
 
@@ -25,11 +26,48 @@ def test_the_readmes_example():
     assert names["result"].forecast.index.tolist() == [1, 2, 4, 10]
 
 
-def test_the_learner_in_the_contributors_guide():
-    (learner,) = snippets("docs/contributing.md")
-    exec(learner, names := dict(vars(base)))
-    variance = bvlab.simulate(wave(0.5), names["Shrunk"]()).terms.variance.value
-    assert variance[-1] < variance[0] / 3
+FOLLOWED = """
+import io
+import pandas as pd
+from bvlab.cli import main
+from bvlab.views import PAGES
+
+assert PAGES["gap"].views[0].show({"learner": "shrunk"}).parts()["gap"].words
+view, link = PAGES["tradeoff"].views[0], {"learner": "boosting", "rate": "0.7", "datasets": "10"}
+for each in (link, {"learner": "shrunk"}):
+    export = view.show(each).below[-1]
+    exec(export.python, names := {})
+    pd.testing.assert_frame_equal(names["result"].to_frame(), pd.read_csv(io.StringIO(export.csv)))
+assert "Boosting(rate=0.7)" in view.show(link).below[-1].python
+pin = next(field for field in view.read(link).fields() if field["name"] == "pin")["actions"][0][1]
+assert "rate 0.7" in view.show({"pin": pin}).parts()["error"].title
+assert "Pinned: Step" in view.show({"pin": "step~tree~0.2~20~15~1"}).parts()["error"].title
+pd.DataFrame({"x": range(80), "y": [n % 7 * 1.5 for n in range(80)]}).to_csv("t.csv", index=False)
+main(["diagnose", "t.csv", "--target", "y", "--learner", "shrunk", "--no-remedies"])
+"""
+
+
+@pytest.mark.slow
+def test_following_the_contributors_guide_adds_a_learner_a_setting_and_a_view(tmp_path):
+    shutil.copytree(ROOT / "bvlab", tmp_path / "bvlab")
+    learner, setting, view = snippets("docs/contributing.md")
+    for code in (learner, view):
+        file = tmp_path / code.splitlines()[0].removeprefix("# ")
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(code, "utf-8")
+    edits = {
+        "shared.py": [
+            ("\nSCENARIO:", f"\n{setting}SCENARIO:"),
+            ("    FORMULA,\n", "    FORMULA, RATE,\n"),
+        ],
+        "__init__.py": [("    darts,\n", "    darts, gap,\n")],
+    }
+    for name, changes in edits.items():
+        file = tmp_path / "bvlab" / "views" / name
+        for old, new in changes:
+            file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
+    done = subprocess.run([sys.executable, "-c", FOLLOWED], cwd=tmp_path, capture_output=True)
+    assert b"Shrunken mean" in done.stdout, done.stderr.decode()
 
 
 PUBLIC = [

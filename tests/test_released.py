@@ -25,5 +25,10 @@ CALLS = {
 @pytest.mark.parametrize("case", RELEASED)
 def test_a_seeded_result_is_as_released(case):
     call, key = case.split()
-    means = CALLS[call](key).to_frame().drop(columns="complexity").mean()
+    means = (
+        CALLS[call](key)
+        .to_frame()
+        .drop(columns=["complexity", "unsettled"], errors="ignore")
+        .mean()
+    )
     assert means.tolist() == pytest.approx(RELEASED[case], rel=1e-7)

@@ -12,6 +12,7 @@ from sklearn.utils.metaestimators import available_if
 from bvlab._core.arrays import Floats, Ints
 from bvlab.learners import Learner, Sklearn
 from bvlab.learners.base import Training
+from bvlab.learners.predicting import stages
 from bvlab.resampling.dataset import of_rows
 
 
@@ -142,7 +143,7 @@ class LearnerEstimator(_Predictor):
         labels = tuple(self.classes_) if self.classes else None
         one = Training(self.X_, self.targets_, np.asarray(X, float), self.seed_, labels)
         values = self.learner.values_for(*self.X_.shape)
-        return next(self.learner.for_tables().stages(one, values[:1])).predictions[0].T
+        return next(stages(self.learner.for_tables(), one, values[:1])).predictions[0].T
 
     def predict(self, X: Any) -> Any:
         outputs = self._outputs(X)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
-from bvlab.learners import LEARNERS, BaggedTrees, Forest, Learner, Sklearn
+from bvlab.learners import LEARNERS, Learner, Sklearn
 from bvlab.resampling.nested import FITTED_PER_FOLD, FOLDS
 
 #: The sizes of one fold's fits, as shares of the largest, and how many there are of each.
@@ -97,32 +97,31 @@ def _forest_seconds(fit: Shape) -> float:
     return _trees_seconds(fit, 50, fit.width**0.5 if fit.classes else fit.width / 3)
 
 
-def _ours(key: str, seconds: Callable[[Shape], float]) -> tuple[str, Model]:
-    kind = LEARNERS[key]
-    return key, Model(kind.label, lambda classes: kind(), seconds, kind.classifies)
+_SECONDS: dict[str, Callable[[Shape], float]] = {
+    "knn": lambda fit: 0.002 + 2 * fit.rows * fit.scored * (3e-9 + 3e-11 * fit.width),
+    "tree": lambda fit: 0.004 + _trees_seconds(fit, 1, fit.width / 2),
+    "polynomial": lambda fit: 0.012 + 1e-5 * fit.rows + _linear_seconds(fit),
+    "ridge": lambda fit: _linear_seconds(fit) + 3e-10 * min(fit.rows, fit.width) ** 3,
+    "forest": _forest_seconds,
+    "bagged_trees": lambda fit: _trees_seconds(fit, 20, fit.width),
+    "boosting": lambda fit: 0.025 + 1.2e-3 * fit.width + 3e-7 * fit.cells,
+    "random_features": lambda fit: 0.04 + 2e-5 * (fit.rows + fit.scored) + 1e-7 * fit.cells,
+}
+#: More trees never hurt, so these are not tuned.
+_TREES = {"forest": [50], "bagged_trees": [20]}
 
 
+def _of_learner(kind: type[Learner]) -> Model:
+    """A learner that has no formula for its time goes by its `cost` beside a tree's."""
+    seconds = _SECONDS.get(kind.key, lambda fit: kind.cost * _SECONDS["tree"](fit))
+    return Model(kind.label, lambda classes: kind(_TREES.get(kind.key)), seconds, kind.classifies)
+
+
+#: Two of scikit-learn's, and every learner.
 MODELS = {
     "linear": Model("Linear regression", _linear, _linear_seconds, True, "Logistic regression"),
-    "forest": Model(Forest.label, lambda classes: Forest([50]), _forest_seconds),
     "histogram_boosting": Model("Histogram boosting", _histogram_boosting, _histogram_seconds),
-    "bagged_trees": Model(
-        BaggedTrees.label,
-        lambda classes: BaggedTrees([20]),
-        lambda fit: _trees_seconds(fit, 20, fit.width),
-    ),
-} | dict(
-    [
-        _ours("knn", lambda fit: 0.002 + 2 * fit.rows * fit.scored * (3e-9 + 3e-11 * fit.width)),
-        _ours("tree", lambda fit: 0.004 + _trees_seconds(fit, 1, fit.width / 2)),
-        _ours("polynomial", lambda fit: 0.012 + 1e-5 * fit.rows + _linear_seconds(fit)),
-        _ours("ridge", lambda fit: _linear_seconds(fit) + 3e-10 * min(fit.rows, fit.width) ** 3),
-        _ours("boosting", lambda fit: 0.025 + 1.2e-3 * fit.width + 3e-7 * fit.cells),
-        _ours(
-            "random_features", lambda fit: 0.04 + 2e-5 * (fit.rows + fit.scored) + 1e-7 * fit.cells
-        ),
-    ]
-)
+} | {key: _of_learner(kind) for key, kind in LEARNERS.items()}
 
 
 def offered(classes: bool) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 import pickle
 from functools import cache, lru_cache
 from pathlib import Path
@@ -9,9 +10,10 @@ from typing import Any, TypeVar
 
 from bvlab.lecture.model import NO_FIGURE, Lecture
 from bvlab.lecture.staging import beat_at
+from bvlab.problems.formula import FormulaError
 from bvlab.views import PAGES, bikes
 from bvlab.views.experiment import Experiment, Run
-from bvlab.views.requests import VIEWS, SceneRequest
+from bvlab.views.requests import UNEXPECTED, VIEWS, SceneRequest
 from bvlab.views.settings import RefusedError
 
 R = TypeVar("R")
@@ -73,10 +75,13 @@ def answer(message: str) -> dict[str, Any]:
             return {"bytes": qr_code(asked["text"])}
         view = VIEWS.get(asked["path"]) or beat_at(asked["path"], _lectures().get)
         if view is None:
-            raise ValueError("The site has changed: reload the page.")
+            raise RefusedError("", "The site has changed: reload the page.")
         request = SceneRequest.of(view, asked["query"], asked["draft"])
         if asked["spare"] and request.seconds > _SPARE_SECONDS:
             return {}
         return {"bytes": request.packet(_run)}
-    except (RefusedError, ValueError) as error:
+    except (RefusedError, FormulaError) as error:
         return {"refused": str(error), "setting": getattr(error, "name", "")}
+    except Exception:
+        logging.getLogger(__name__).exception("The request %s failed.", message)
+        return {"refused": UNEXPECTED, "setting": ""}

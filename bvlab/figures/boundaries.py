@@ -9,6 +9,7 @@ from bvlab._core.arrays import Floats, label_array
 from bvlab._core.randomness import learner_seeds
 from bvlab.figures.outlines import SIDE, leads_of, outlines
 from bvlab.learners import Batch
+from bvlab.learners.predicting import whole_path
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.marks import Dots, EndLabels, Line, Mark
 from bvlab.scene.model import Chart
@@ -26,7 +27,7 @@ def boundaries_chart(result: Simulation, step: int) -> Chart:
     grid = np.stack(np.meshgrid(*np.linspace(low, high, SIDE).T), axis=-1).reshape(-1, 2)
     one_hot = (result.y_train[:_FITS, None] == label_array(labels)[:, None]).astype(float)
     at, seeds = np.tile(grid, (len(X), 1, 1)), learner_seeds(result.seed, range(len(X)))
-    path = result.learner.whole_path(Batch(X, one_hot, at, seeds, labels), (result.values[step],))
+    path = whole_path(result.learner, Batch(X, one_hot, at, seeds, labels), (result.values[step],))
     # An estimator's own labels need not be its likeliest ones.
     fits = (path.predictions if path.votes is None else path.votes)[0]
 

@@ -1,5 +1,8 @@
 """The terms as a sum, in words and numbers."""
 
+import math
+
+from bvlab._core.arrays import NEGLIGIBLE
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.scene import prose
 from bvlab.scene.frames import Pick
@@ -12,7 +15,13 @@ TERMS = (("bias²", BIAS), ("variance", VARIANCE), ("noise", NOISE))
 
 
 def decimals_of(result: Simulation) -> int:
-    return prose.decimals_for(result.terms.error.value[result.choice.best])
+    """Enough for the lowest error and for the noise, but none for what is too small to see."""
+    lowest, noise = result.terms.error.value[result.choice.best], result.terms.noise[0]
+    if noise:
+        return max(prose.decimals_for(lowest), prose.decimals_for(noise) - 1)
+    if NEGLIGIBLE <= lowest < result.invisible:
+        return max(round(-math.log10(2 * result.invisible)), 0)
+    return prose.decimals_for(lowest)
 
 
 def printed_terms(result: Simulation) -> Sum:

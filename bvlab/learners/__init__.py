@@ -1,5 +1,8 @@
 """Learners. Each fits its whole complexity path on a batch of datasets in one call."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 from bvlab.learners.bagging import BaggedTrees as BaggedTrees
 from bvlab.learners.base import Axis as Axis
 from bvlab.learners.base import Batch as Batch
@@ -14,20 +17,20 @@ from bvlab.learners.ridge import Ridge as Ridge
 from bvlab.learners.spline import SmoothingSpline as SmoothingSpline
 from bvlab.learners.tree import Tree as Tree
 
-#: What the app and the command offer, in this order.
-LEARNERS: dict[str, type[Learner]] = {
-    learner.key: learner
-    for learner in (
-        KNN,
-        Tree,
-        Polynomial,
-        Ridge,
-        BaggedTrees,
-        Forest,
-        Boosting,
-        RandomFeatures,
-        SmoothingSpline,
-    )
-}
+
+def _found() -> dict[str, type[Learner]]:
+    """Every learner in this folder that has a key of its own, so that a new one is one file."""
+    first = KNN, Tree, Polynomial, Ridge, BaggedTrees, Forest, Boosting, RandomFeatures
+    kinds: list[type[Learner]] = list(first)
+    for found in iter_modules(__path__):
+        members = vars(import_module(f"{__name__}.{found.name}")).values()
+        kinds += [each for each in members if isinstance(each, type) and issubclass(each, Learner)]
+    return {kind.key: kind for kind in kinds if "key" in vars(kind) and kind is not Sklearn}
+
+
+#: What the pages and the commands offer, in this order.
+LEARNERS = _found()
+# The Python that a page exports imports each of them from here.
+globals().update({kind.__name__: kind for kind in LEARNERS.values()})
 #: The keys of those that take no longer than a tree.
 QUICK_LEARNERS = [key for key, learner in LEARNERS.items() if learner.cost <= 1]

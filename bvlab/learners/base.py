@@ -106,6 +106,8 @@ class Stage(NamedTuple):
 
 
 class Learner(ABC):
+    """An author writes `default_values` and `predict_path`. All the rest is optional."""
+
     #: The learner's name in links and on the command line.
     key: ClassVar[str]
     label: str
@@ -166,35 +168,8 @@ class Learner(ABC):
         return False
 
     def predict_large(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
-        """The path on one training set, by code that suits a large one. The order is fixed."""
+        """The path on one training set for which `is_large` holds, always in the same order."""
         raise NotImplementedError
-
-    def stages(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
-        if self.is_large(one.X, len(one.y), batched=False):
-            return self.predict_large(one, values)
-        return iter([Stage(slice(None), self.predict_path(one.batch(), values)[:, 0])])
-
-    def whole_path(self, batch: Batch, values: tuple[Any, ...]) -> Stage:
-        """As `predict_path`, by whichever way is quicker."""
-        if not self.is_large(batch.X[0], batch.y.shape[1], batched=True):
-            return Stage(slice(None), self.predict_path(batch, values))
-        path, votes = batch.empty_path(len(values)), None
-        for dataset, seed in enumerate(batch.seeds.tolist()):
-            one = Training(
-                batch.X[dataset], batch.y[dataset], batch.X_new[dataset], seed, batch.labels
-            )
-            for stage in self.predict_large(one, values):
-                path[stage.steps, dataset] = stage.predictions
-                if stage.votes is not None:
-                    votes = np.empty_like(path) if votes is None else votes
-                    votes[stage.steps, dataset] = stage.votes
-        return Stage(slice(None), path, votes)
-
-    def predict_one(
-        self, X: Floats, y: Floats, X_new: Floats, values: tuple[Any, ...], seed: int = 0
-    ) -> Floats:
-        """(values, outputs, points), from one small training set."""
-        return self.predict_path(Training(X, y, X_new, seed).batch(), values)[:, 0]
 
     def leave_one_out(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
         """(values, datasets, outputs, rows): each row, predicted from all the others."""
@@ -217,13 +192,6 @@ class Learner(ABC):
     def for_tables(self) -> Self:
         """The learner as it is fitted to a user's table, where that differs from a simulation."""
         return self
-
-    def fits(self, value: Any, n_rows: int, n_features: int) -> bool:
-        try:
-            self.check_fits((value,), n_rows, n_features)
-        except ValueError:
-            return False
-        return True
 
     def with_values(self, values: Iterable[Any]) -> Self:
         other = copy(self)

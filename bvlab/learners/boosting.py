@@ -11,6 +11,8 @@ from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, ladder, s
 from bvlab.learners.growing import Trees
 
 MAX_ROUNDS = 10_000
+#: The most that scikit-learn's histograms take, and how many of them go to each tail.
+_BINS, _BINS_IN_A_TAIL = 255, 40
 
 
 class Boosting(Learner):
@@ -72,7 +74,7 @@ class Boosting(Learner):
         return n_outputs == 1 and X.size > smallest
 
     def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
-        """The same rounds, with each feature in at most 255 bins."""
+        """The same rounds, on binned features."""
         from sklearn.ensemble import HistGradientBoostingRegressor
 
         model = HistGradientBoostingRegressor(
@@ -84,6 +86,27 @@ class Boosting(Learner):
             early_stopping=False,
             random_state=one.seed % 2**32,
         )
-        for done, fit in enumerate(model.fit(one.X, one.y[0]).staged_predict(one.X_new), start=1):
+        X, X_new = _binned(one.X, one.X_new) if len(one.X) > _BINS else (one.X, one.X_new)
+        for done, fit in enumerate(model.fit(X, one.y[0]).staged_predict(X_new), start=1):
             if done in values:
                 yield from staged(values, done, fit[None].copy())
+
+
+def _binned(X: Floats, X_new: Floats) -> tuple[Floats, Floats]:
+    """Each value's bin. The bins narrow to single rows at the ends of each feature.
+
+    Bins of equal counts would lump the extreme rows together, where a curve is often steepest.
+    """
+    binned = np.empty(X.shape, order="F"), np.empty(X_new.shape)
+    for feature, column in enumerate(X.T):
+        ordered = np.sort(column)
+        gaps = np.flatnonzero(np.diff(ordered))
+        if len(gaps) >= _BINS:
+            tail = np.array(ladder(len(gaps) // 8, _BINS_IN_A_TAIL)) - 1
+            even = np.linspace(0, len(X) - 2, _BINS - 1 - 2 * len(tail))
+            middle = gaps.searchsorted(even).clip(max=len(gaps) - 1)
+            gaps = gaps[np.unique(np.r_[tail, middle, len(gaps) - 1 - tail])]
+        edges = (ordered[gaps] + ordered[gaps + 1]) / 2
+        for out, values in zip(binned, (column, X_new[:, feature]), strict=True):
+            out[:, feature] = edges.searchsorted(values)
+    return binned

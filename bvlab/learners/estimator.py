@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from bvlab._core import checks
 from bvlab._core.arrays import Bools, Floats, label_array
 from bvlab.learners.base import Axis, Batch, Learner, Stage, Training
+from bvlab.learners.predicting import whole_path
 
 
 class Sklearn(Learner):
@@ -122,7 +123,7 @@ class Sklearn(Learner):
         return True
 
     def predict_path(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
-        return self.whole_path(batch, values).predictions
+        return whole_path(self, batch, values).predictions
 
     def predict_large(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
         for step, value in enumerate(values):

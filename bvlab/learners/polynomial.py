@@ -18,6 +18,8 @@ _SPARE_ROWS = 100
 _BASIS_AT_ONCE = 130_000
 # A term with less than this share of its length left is a mix of the earlier terms.
 _DEPENDENT = 1e-10
+#: Up to this many features, every term is held for every row, in at most so many numbers.
+_MOST_IN_A_BASIS, _LARGEST_BASIS = 4, 250_000_000
 
 
 class Polynomial(Learner):
@@ -54,6 +56,8 @@ class Polynomial(Learner):
 
     def check_fits(self, values: tuple[int, ...], n_rows: int, n_features: int) -> None:
         budget = min(n_rows, MAX_COEFFICIENTS)
+        if n_features <= _MOST_IN_A_BASIS:
+            budget = min(budget, _LARGEST_BASIS // n_rows)
         highest = 0
         while _n_coefficients(highest + 1, n_features) <= budget:
             highest += 1
@@ -88,7 +92,7 @@ class Polynomial(Learner):
 
     def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         # With so many features the degree stays low, and plain powers are accurate enough.
-        return X.shape[1] > 4
+        return X.shape[1] > _MOST_IN_A_BASIS
 
     def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
         centre, spread = one.X.mean(axis=0), np.ptp(one.X, axis=0)

@@ -13,7 +13,6 @@ from bvlab.lecture import markup
 from bvlab.lecture.model import NO_FIGURE, Beat, Lecture, LectureError, Step, Word, unknown
 from bvlab.views import PAGES, bikes
 from bvlab.views.base import Page, View
-from bvlab.views.settings import Choice
 from bvlab.views.shared import LEARNER
 
 MAX_CHARACTERS = 200_000
@@ -194,11 +193,7 @@ class _Reader:
 
     def beat(self, before: Beat, keys: dict[str, Word], view: View) -> Beat:
         changes = self.words(keys["set"]) if "set" in keys else {}
-        emptied = [
-            each.empties
-            for each in view.settings
-            if isinstance(each, Choice) and each.name in changes
-        ]
+        emptied = [each.name for each in view.settings if changes.keys() & set(each.emptied_by)]
         # One learner's complexity means nothing to another.
         if LEARNER.name in changes:
             emptied.append("complexity")

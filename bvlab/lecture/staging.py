@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
+from html import escape
 from typing import Any
 
 from bvlab.lecture.model import NO_FIGURE, Beat, Lecture, Step, Word
@@ -31,7 +32,7 @@ def manifest(lecture: Lecture, path: str) -> dict[str, Any]:
     for number, step in enumerate(lecture.steps, start=1):
         beats = [
             beat_view(step, index, f"{path}/{number}").manifest()
-            | {"axes": step.view.read(beat.words())[LEARNER]}
+            | {"axes": _learner(step.view.read(beat.words()))}
             for index, beat in enumerate(step.beats)
         ]
         steps.append(
@@ -80,15 +81,23 @@ def beat_view(step: Step, index: int, scope: str = "") -> View:
     beat, source = step.beats[index], step.view
     named = _texts(beat.controls)
     settings = [
-        each.replace(family=scope, rare=each.name not in named)
+        each.replace(
+            family=scope,
+            rare=each.name not in named,
+            offered=each.name in named or bool(step.page and each.name not in _FIXED),
+        )
         for each in source.settings
-        if each.name in named or (step.page and each.name not in _FIXED)
     ]
     return View(
         str(index),
         "Reveal" if beat.kind == "answer" else "Next",
         settings,
-        partial(_scene, step, index, scope, {each.name for each in settings}),
+        partial(
+            _scene,
+            step,
+            index,
+            scope,
+        ),
         seconds_each=source.seconds_each,
         start=source.read(beat.words()).link(),
     )
@@ -114,21 +123,22 @@ def is_named(mark: str, names: Iterable[str]) -> bool:
     return any(f"{mark.lower()} ".startswith(f"{name} ") for name in names)
 
 
-def _scene(
-    step: Step, index: int, scope: str, offered: set[str], chosen: Settings, run: Run
-) -> Scene:
+def _learner(settings: Settings) -> str:
+    return summary(settings, LEARNER)
+
+
+def _scene(step: Step, index: int, scope: str, chosen: Settings, run: Run) -> Scene:
     beat = step.beats[index]
     written = step.view.read(beat.words())
-    fixed = {name: text for name, text in written.link().items() if name not in offered}
-    settings = step.view.read(fixed | chosen.link())
+    settings = step.view.read(chosen.given)
     full = step.view.scene(settings, run)
     # The step's words and its complexities are for one learner on one problem.
     subjects = [summary(each, *TRUTH_SETTINGS, LEARNER) for each in (settings, written)]
     words = beat.words()
-    if settings[LEARNER] != written[LEARNER]:
+    if _learner(settings) != _learner(written):
         words.pop("complexity", None)
     words |= _revealed(step, index, full)
-    controls = _restarted(full.controls(), words, f"{scope} {settings[LEARNER]}")
+    controls = _restarted(full.controls(), words, f"{scope} {_learner(settings)}")
 
     parts = shown_parts(beat, full)
     others = _other_scenes(step, written, run) if settings.link() == written.link() else []
@@ -146,7 +156,7 @@ def _scene(
     pending = " bv-unseen" if step.sketch and index < step.answer else ""
     blocks += [Row([replace(text, style=text.style + pending)], "plain") for text in texts]
     if subjects[0] == subjects[1] and any(each.says for each in step.beats):
-        blocks.append(_lines(step, index))
+        blocks.append(_lines(step, index, _left_behind(beat, written, settings)))
     return Scene(step.headline, blocks, further_controls=[*controls.values(), _NEVER])
 
 
@@ -204,7 +214,7 @@ def _bars(beat: Beat, full: Scene, controls: Mapping[str, Control], charts: list
 def _other_scenes(step: Step, own: Settings, run: Run) -> list[Scene]:
     """The scenes of the step's other beats that refit the same learner."""
     everyone = (step.view.read(beat.words()) for beat in step.beats)
-    distinct = {str(each.link()): each for each in everyone if each[LEARNER] == own[LEARNER]}
+    distinct = {str(each.link()): each for each in everyone if _learner(each) == _learner(own)}
     return [step.view.scene(each, run) for each in distinct.values() if each.link() != own.link()]
 
 
@@ -250,15 +260,30 @@ def _cut(step: Step, index: int, chart: Chart) -> Chart:
     return replace(chart, marks=[_hidden(mark) for mark in marks], click=None, sketch="open")
 
 
-def _lines(step: Step, index: int) -> Text:
+def _left_behind(beat: Beat, written: Settings, now: Settings) -> str:
+    """The settings that the words were written for, where they have been changed since.
+
+    The words are taken to speak of the whole range of a control that the beat itself offers.
+    """
+    current, invited = now.phrases(), _texts(beat.controls)
+    changed = [
+        phrase or "other settings"
+        for name, phrase in written.phrases().items()
+        if phrase != current.get(name) and name not in invited
+    ]
+    return ", ".join(dict.fromkeys(changed))
+
+
+def _lines(step: Step, index: int, written_for: str) -> Text:
     """The latest line, under the one before. The other pairs keep their room, so nothing moves."""
     said = [(number, beat) for number, beat in enumerate(step.beats) if beat.says]
     latest = max((number for number, _ in said if number <= index), default=-1)
     pairs, earlier = [], ""
     for number, beat in said:
         own = f'<div class="bv-{beat.kind}">{beat.says}</div>'
-        pairs.append(
-            f'<div class="bv-{"latest" if number == latest else "unseen"}">{earlier}{own}</div>'
-        )
+        pair = earlier + own
+        if written_for:
+            pair = f'<div class="bv-earlier"><b>Written for {escape(written_for)}:</b>{own}</div>'
+        pairs.append(f'<div class="bv-{"latest" if number == latest else "unseen"}">{pair}</div>')
         earlier = f'<div class="bv-earlier">{own}</div>'
     return Text(pairs, "lines", "lines")

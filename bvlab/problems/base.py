@@ -1,5 +1,6 @@
 """What the engine needs from a problem whose truth is known."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -42,6 +43,29 @@ class Problem(ABC):
 
 
 P = TypeVar("P", bound=Problem, covariant=True)
+#: A preset's own docstring is a summary and an example. The rest is the same for all of its kind.
+_DOCSTRING = """{}
+
+Parameters
+----------
+noise : float, default=0.5
+    {}
+
+Returns
+-------
+{}
+
+Examples
+--------
+>>> from bvlab import learners, problems, simulate
+{}"""
+_NOISE_AND_RESULT = {
+    "Regression": ("The noise's standard deviation.", "Regression, with x uniform on [−1, 1]"),
+    "Classification": (
+        "How far the classes overlap, from 0.01.",
+        "Classification, in two features",
+    ),
+}
 
 
 class Preset(Generic[P]):
@@ -51,6 +75,9 @@ class Preset(Generic[P]):
         update_wrapper(self, build)
         self.key, self.label, self.lesson = build.__name__, label, lesson
         self._build = build
+        summary, example = inspect.cleandoc(build.__doc__ or "").split("\n\n", 1)
+        kind = build.__annotations__["return"].__name__
+        self.__doc__ = _DOCSTRING.format(summary, *_NOISE_AND_RESULT[kind], example)
 
     def __call__(self, noise: float = 0.5) -> P:
         return self._build(noise)

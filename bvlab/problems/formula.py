@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.problems.notation import CONSTANTS, FUNCTIONS, to_python
+from bvlab.problems.mathml import mathml
+from bvlab.problems.notation import CONSTANTS, FUNCTIONS, real_power, to_python
 from bvlab.problems.regression import Regression
 
 MAX_CHARACTERS = 200
@@ -17,7 +18,7 @@ MAX_HEIGHT = 1e6
 _MAX_DEPTH = 30
 _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     **{ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide},
-    **{ast.Pow: np.power, ast.Mod: np.mod, ast.USub: np.negative, ast.UAdd: np.positive},
+    **{ast.Pow: real_power, ast.Mod: np.mod, ast.USub: np.negative, ast.UAdd: np.positive},
     **{ast.Lt: np.less, ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal},
     **{ast.Eq: np.equal, ast.NotEq: np.not_equal},
     **{ast.And: np.logical_and, ast.Or: np.logical_or, ast.Not: np.logical_not},
@@ -55,6 +56,15 @@ def formula(text: str, noise: float = 0.3, inputs: str = "uniform") -> Regressio
     return Regression(_checked(text), noise, inputs=inputs)
 
 
+def typeset(text: str) -> str:
+    """The formula as it is read, in MathML. Raises ValueError if it cannot be used."""
+    return mathml(_checked(text).tree)
+
+
+class FormulaError(ValueError):
+    """A formula that passed its checks has failed between the points at which it was tried."""
+
+
 class _Formula:
     def __init__(self, text: str) -> None:
         if max(np.cumsum([(c in "([{") - (c in ")]}") for c in text + " "])) > _MAX_DEPTH:
@@ -65,8 +75,20 @@ class _Formula:
             raise ValueError(_UNREADABLE) from None
 
     def __call__(self, X: Floats) -> Floats:
+        y = self.heights(X[:, 0])
+        if not np.isfinite(y).all():
+            raise FormulaError(f"The formula has no value at x = {X[~np.isfinite(y), 0][0]:z.6g}.")
+        return y
+
+    def heights(self, x: Floats) -> Floats:
+        """A hole, as sin(x)/x has at 0, is filled where its two sides meet."""
         with np.errstate(all="ignore"):
-            return np.broadcast_to(_value(self.tree, X[:, 0]), len(X))
+            y = np.array(np.broadcast_to(_value(self.tree, x), len(x)))
+            if (holes := np.isnan(y)).any():
+                left, right = (_value(self.tree, x[holes] + step) for step in (-1e-5, 1e-5))
+                meet = np.isclose(left, right, rtol=1e-3, atol=1e-3)
+                y[holes] = np.where(meet, (left + right) / 2, np.nan)
+        return y
 
 
 @lru_cache(256)
@@ -85,7 +107,7 @@ def _check_finite(function: _Formula) -> None:
     """A pole can lie between the points, so this closes in on the sharpest bend."""
     x = np.arange(-2000, 2001) / 2000
     for _ in range(5):
-        y = function(x[:, None])
+        y = function.heights(x)
         if (bad := np.flatnonzero(~(np.abs(y) <= MAX_HEIGHT))).size:
             fault = "has no value" if np.isnan(y[bad[0]]) else f"passes ±{MAX_HEIGHT:,.0f}"
             raise ValueError(f"It {fault} at x = {x[bad[0]]:z.4g}, and x runs from −1 to 1.")
@@ -115,6 +137,8 @@ def _value(node: ast.AST, x: Floats) -> Floats:
             )
         case ast.IfExp(test, body, otherwise):
             return applied(np.where, test, body, otherwise)
+        case ast.Call(ast.Name("log"), [number, base], []):
+            return applied(lambda number, base: np.log(number) / np.log(base), number, base)
         case ast.Call(ast.Name(name), arguments, []) if name in FUNCTIONS:
             if len(arguments) != 1 + (name in ("min", "max")):
                 raise ValueError(

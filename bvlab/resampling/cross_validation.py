@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from bvlab._core import parallel
-from bvlab._core.arrays import Floats, Ints, Progress
+from bvlab._core.arrays import NEGLIGIBLE, Floats, Ints, Progress
 from bvlab._core.randomness import learner_seeds
 from bvlab.learners import Learner
 from bvlab.learners.base import Stage
@@ -51,7 +51,9 @@ def chosen_steps(loss: Floats, se: Floats, rule: str) -> Ints:
     if rule not in RULES:
         raise ValueError(f"rule must be one of {', '.join(RULES)}; got {rule!r}.")
     slack = np.take_along_axis(se, loss.argmin(axis=0)[None], axis=0) if rule == "one_se" else 0
-    return np.argmax(loss <= loss.min(axis=0) * (1 + 1e-12) + slack, axis=0)
+    # Losses that differ only by the rounding of the arithmetic are equal.
+    rounding = 1e-12 * loss.min(axis=0) + NEGLIGIBLE * loss[0]
+    return np.argmax(loss <= loss.min(axis=0) + rounding + slack, axis=0)
 
 
 def cross_validate(

@@ -17,6 +17,7 @@ from bvlab._core.arrays import Floats, Ints
 from bvlab.learners import Learner, Sklearn
 from bvlab.learners.base import Stage, Training
 from bvlab.learners.estimator import n_rows_of
+from bvlab.learners.predicting import stages
 from bvlab.resampling.columns import Columns, as_frame, check_cells
 from bvlab.resampling.copies import copies, identifiers
 from bvlab.resampling.cross_validation import Split, shuffled
@@ -183,7 +184,7 @@ class Dataset:
             X_new = encoder.transform(columns.take(new))
         params = of_rows(self.params, train, len(self))
         one = Training(X, self.targets[:, train], X_new, seed, self.labels, params, margins)
-        return learner.for_tables().stages(one, values)
+        return stages(learner.for_tables(), one, values)
 
     @property
     def _informative(self) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 
 from bvlab._core.arrays import Floats, Ints
 from bvlab.learners import Learner, Sklearn
+from bvlab.learners.predicting import can_fit
 from bvlab.resampling.dataset import Dataset
 from bvlab.resampling.metrics import Predicted, row_losses
 from bvlab.resampling.nested import Fit, Fold, Level
@@ -79,7 +80,9 @@ class FoldFitter:
 
     def _steps_that_fit(self, fit: Fit) -> list[int]:
         width = self.data.width_for(self.learner)
-        steps = [i for i, v in enumerate(self.values) if self.learner.fits(v, len(fit.rows), width)]
+        steps = [
+            i for i, v in enumerate(self.values) if can_fit(self.learner, v, len(fit.rows), width)
+        ]
         if not steps:
             self.learner.check_fits(self.values, len(fit.rows), width)
         return steps

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Literal, TypeAlias
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Literal, Self, TypeAlias
 
 from bvlab._core.arrays import Floats
 from bvlab.scene.axes import ChartAxis
@@ -27,6 +27,8 @@ class Control:
     derived: Mapping[str, Sequence[int]] = field(default_factory=dict)
     #: Another control, which this one jumps to when that moves, and never passes.
     follows: str = ""
+    #: A guess. Once it is made, any other change moves it to its last step, which is no guess.
+    lapses: bool = False
 
     def __post_init__(self) -> None:
         if not 0 <= self.start < len(self.values):
@@ -42,13 +44,11 @@ class Control:
         last: int,
         start: int,
         label: str = "",
-        *,
-        scope: str = "",
-        follows: str = "",
+        **options: Any,
     ) -> "Control":
         steps = list(range(last + 1))
         labels = [label.format(step) for step in steps] if label else []
-        return cls(name, steps, labels, start, scope=scope, follows=follows)
+        return cls(name, steps, labels, start, **options)
 
 
 @dataclass(frozen=True)
@@ -115,10 +115,22 @@ class Handle:
     row: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """A chart or a text. It may be saved, embedded or shown in a lecture without the others."""
+
+    #: The names of its view's settings that do not change it. They stay out of its caption, and
+    #: their controls are not offered beside it.
+    ignores: Sequence[str] = ()
+
+    def ignoring(self, *names: str) -> Self:
+        return replace(self, ignores=(*self.ignores, *names))
+
+
 @dataclass(frozen=True)
-class Chart:
+class Chart(Part):
     name: str
-    #: HTML.
+    #: HTML. It holds the key to the colours, unless the curves are labelled.
     title: str
     marks: Sequence[Mark]
     x: ChartAxis
@@ -136,10 +148,17 @@ class Chart:
     hidden_until: str = ""
     #: Whether the viewer may draw on its axes, or sees what they drew.
     sketch: Literal["", "open", "closed"] = ""
+    #: Its numbers and its sentence, which go wherever it goes.
+    words: Sequence["Text"] = ()
+    #: What its caption says in place of the settings' own phrases, or besides them; by name.
+    phrases: Mapping[str, str] = field(default_factory=dict)
+
+    def saying(self, *words: "Text") -> Self:
+        return replace(self, words=words)
 
 
 @dataclass(frozen=True)
-class Text:
+class Text(Part):
     """Pieces of HTML, some of them live. `style` names a class in `web/styles/scene.css`."""
 
     parts: Sequence[str | Pick]

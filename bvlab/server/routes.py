@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import logging
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -12,6 +13,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from bvlab._core.arrays import Progress
+from bvlab.problems.formula import FormulaError
 from bvlab.scene.qr import qr_code
 from bvlab.server import lectures
 from bvlab.server.cache import SharedRun
@@ -19,14 +21,14 @@ from bvlab.server.queues import BusyError, PacketQueue, Urgency
 from bvlab.views import PAGES
 from bvlab.views.base import View
 from bvlab.views.menu import HOME
-from bvlab.views.requests import VIEWS, SceneRequest
+from bvlab.views.requests import UNEXPECTED, VIEWS, SceneRequest
 from bvlab.views.settings import RefusedError
 from bvlab.web import assets, documents
 
 MAX_QUERY_BYTES = 4000
 _ASSETS = "/{prefix:path}bvlab-assets/{build}/"
 _NOT_STORED = {"Cache-Control": "no-store"}
-_queue = PacketQueue()
+_queue, _log = PacketQueue(), logging.getLogger(__name__)
 
 
 def _refusal(status: int, reason: str, **headers: str) -> Response:
@@ -50,7 +52,7 @@ async def _serve_scene(request: Request) -> Response:
             return _refusal(404, "The lecture has changed: reload the page.")
     elif not (view := VIEWS.get(path)):
         return _refusal(404, f"The view must be one of {', '.join(VIEWS)}.")
-    names = [setting.name for setting in view.settings]
+    names = [setting["name"] for setting in view.manifest()["settings"]]
     if not set(link) <= {*names, "draft"}:
         return _refusal(400, f"This view's settings are {', '.join(names)}.")
     try:
@@ -76,9 +78,11 @@ async def _serve_scene(request: Request) -> Response:
     except BusyError:
         if urgency is Urgency.NEEDED:
             return _refusal(503, "The server is busy.", **{"Retry-After": "1"})
-    except ValueError as error:
-        # A formula can fail between the points at which it was checked.
+    except FormulaError as error:
         return _refusal(422, str(error))
+    except Exception:
+        _log.exception("The scene %s?%s failed.", path, request.url.query)
+        return _refusal(500, UNEXPECTED)
     finally:
         packet.cancel()
         gone.cancel()

@@ -42,6 +42,6 @@ def show_scene(scene: Scene, link: Mapping[str, str], notice: str = "") -> None:
     `notice` is said to whoever shares its link.
     """
     packet = wire.pack(
-        scene, link=link, fields=[], caption="", draft="", saves=False, notice=notice
+        scene, link=link, fields=[], phrases={}, draft="", saves=False, notice=notice
     )
     _component(key="scene", data=packet)

@@ -10,6 +10,7 @@ import streamlit as st
 from bvlab.diagnosis import models
 from bvlab.diagnosis.job import TableJob
 from bvlab.diagnosis.result import Diagnosis
+from bvlab.learners.predicting import can_fit
 from bvlab.resampling import metrics
 from bvlab.resampling.dataset import TASKS, guess_task
 from bvlab.server.sources import TableSource
@@ -42,7 +43,7 @@ def job(source: TableSource) -> TableJob:
     offered, task = models.offered(chosen.task == "classification"), str(chosen.task)
     metric = _metric(source, chosen)
     about = pick("Learner", {_BEST: "The best of them", **offered}, _linked("learner"), task)
-    start = [key for key in offered if key in _linked("rivals").split("~")]
+    start = [key for key in dict.fromkeys(_linked("rivals").split("~")) if key in offered]
     if not start and not (_linked("rivals") and _linked("learner") in offered):
         start = models.usual(len(source.table))
     rivals = kept(
@@ -104,7 +105,7 @@ def _setting(asked: TableJob) -> Any:
     with suppress(ValueError, OverflowError):
         number = float(_linked("complexity"))
         linked = learner.check_value(int(number) if number.is_integer() else number)
-        if _linked("learner") == asked.about and learner.fits(linked, n_rows // 2, width):
+        if _linked("learner") == asked.about and can_fit(learner, linked, n_rows // 2, width):
             values.add(linked)
     options = {value: learner.axis.labelled(value) for value in sorted(values)}
     start = linked if _linked("learner") == asked.about else None

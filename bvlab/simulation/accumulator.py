@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bvlab._core.arrays import Floats, label_array
 from bvlab.simulation.fitting import Fits, Plan
-from bvlab.simulation.results import ClassSimulation, Lowest, Simulation, Terms
+from bvlab.simulation.results import ClassSimulation, Lowest, Simulation, Terms, invisible_error
 from bvlab.simulation.tail import MAX_MISSED, missed_variance
 from bvlab.stats.decomposition import Groups, Moments, Strata, best_and_tied, mean_squared_error
 from bvlab.stats.zero_one import Votes, hit_rate, winners
@@ -19,7 +19,7 @@ class Accumulator:
     def __init__(self, plan: Plan, n_datasets: int, keep: int, first: Fits) -> None:
         self.plan = plan
         self.n_datasets = n_datasets
-        groups = Groups(n_datasets)
+        groups = self.groups = Groups(n_datasets, first.at_queries[:, 0].size)
         self.noisy = Moments(groups, first.at_queries[:, 0])
         self.noise_free = (
             None if first.noise_free is None else Moments(groups, first.noise_free[:, 0])
@@ -62,6 +62,7 @@ class Accumulator:
         unsettled = missed.mean(axis=1) > MAX_MISSED * terms.variance.value
         unsettled |= self.noisy.dominated(terms.error.value)
         unsettled &= terms.variance.value > rounding
+        unsettled &= terms.error.value > invisible_error(truth.mean, truth.noise.mean())
         # The floor under bias² counts in the choice, as it does in the table.
         floored = averages[2].moved_to(terms.error.value)
         choice = Lowest(*best_and_tied(floored, order, unsettled, rounding))
@@ -101,7 +102,7 @@ class ClassAccumulator(Accumulator):
 
     def __init__(self, plan: Plan, n_datasets: int, keep: int, first: Fits) -> None:
         super().__init__(plan, n_datasets, keep, first)
-        self.votes = Votes(Groups(n_datasets), first.at_queries[:, 0].shape)
+        self.votes = Votes(self.groups, first.at_queries[:, 0].shape)
         self.test_hits = np.zeros(len(plan.values))
         self.train_hits = np.zeros(len(plan.values))
 

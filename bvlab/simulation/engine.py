@@ -16,6 +16,7 @@ MAX_DATASETS = 1_000_000
 MAX_TRAINING_CELLS = 5_000_000
 MAX_PREDICTIONS_AT_QUERIES = 1_000_000
 MAX_PREDICTIONS_AT_ROWS = 10_000_000
+MAX_KEPT_NUMBERS = 200_000_000
 
 
 def simulate(
@@ -87,6 +88,13 @@ def simulate(
     queries = inputs.random_queries(seed) if X_query is None else inputs.given_queries(X_query)
     _check_size(len(values), "queries in X_query", len(queries.X), MAX_PREDICTIONS_AT_QUERIES)
     _check_size(len(values), "rows in n_train", n_train, MAX_PREDICTIONS_AT_ROWS)
+    n_outputs, keep = len(problem.labels or [0]), min(keep, n_datasets)
+    each = n_outputs * (len(values) * len(queries.X) + n_train) + n_train * inputs.n_features
+    if keep * each > MAX_KEPT_NUMBERS:
+        raise ValueError(
+            f"keep must be at most {MAX_KEPT_NUMBERS // each:,} at these sizes, or the result "
+            f"would hold over {MAX_KEPT_NUMBERS:,} numbers; got {keep:,}."
+        )
 
     plan = Plan(problem, learner, values, n_train, seed, queries.X, problem.truth(queries.X))
     accumulator_type = Accumulator if problem.labels is None else ClassAccumulator

@@ -9,6 +9,7 @@ import numpy as np
 from bvlab._core.arrays import Floats
 from bvlab._core.randomness import BLOCK, Stream, learner_seeds
 from bvlab.learners import Batch, Learner
+from bvlab.learners.predicting import whole_path
 from bvlab.problems import Problem
 from bvlab.problems.base import Truth
 
@@ -76,7 +77,7 @@ class Plan:
             self.problem.labels,
             ends_with_rows=True,
         )
-        _, path, votes, _ = self.learner.whole_path(batch, self.values)
+        _, path, votes, _ = whole_path(self.learner, batch, self.values)
         n_outputs, n_queries = y_query.shape[1:]
         return Fits(
             datasets,

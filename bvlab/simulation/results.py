@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bvlab._core.arrays import Bools, Floats
+from bvlab._core.arrays import NEGLIGIBLE, Bools, Floats
 from bvlab.learners import Learner
 from bvlab.problems import Problem
 from bvlab.simulation.tail import MAX_MISSED
@@ -18,6 +18,12 @@ from bvlab.stats.zero_one import ZeroOne
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+
+def invisible_error(truth: Floats, noise: float) -> float:
+    """With no noise, a hundred-thousandth of the truth's spread or so. Noise is always seen."""
+    spread = float(np.var(truth))
+    return NEGLIGIBLE if noise or spread < NEGLIGIBLE else 5 * 10.0 ** (np.log10(spread) // 1 - 5)
 
 
 @dataclass(frozen=True)
@@ -124,6 +130,11 @@ class Simulation(PathResult):
         """The complexity with the lowest error."""
         return self.values[self.choice.best]
 
+    @property
+    def invisible(self) -> float:
+        """An error too small for any picture to show."""
+        return invisible_error(self.truth, self.terms.noise[0])
+
     def unsettled_at(self, queries: list[int]) -> Bools:
         """As `unsettled`, at some queries. Most extreme fits are so at the edges alone."""
         variance = self.pointwise.variance
@@ -142,7 +153,11 @@ class Simulation(PathResult):
         """The columns of `to_frame`, by name."""
         terms = list(self.terms.columns().items())
         measured = [("test_error", self.test_error), ("train_error", self.train_error)]
-        return dict([("complexity", self.complexities()), *terms[:4], *measured, *terms[4:]])
+        columns = [("complexity", self.complexities()), *terms[:4], *measured, *terms[4:]]
+        return dict(columns) | self._of_labels() | {"unsettled": self.unsettled}
+
+    def _of_labels(self) -> dict[str, Floats]:
+        return {}
 
     def to_frame(self) -> "DataFrame":
         """A row for each complexity."""
@@ -184,8 +199,8 @@ class ClassSimulation(Simulation):
     test_error_rate: Floats
     train_error_rate: Floats
 
-    def columns(self) -> dict[str, Any]:
-        """The Brier score's terms, then those of 0-1 loss."""
+    def _of_labels(self) -> dict[str, Floats]:
+        """The terms of 0-1 loss, which follow those of the Brier score."""
         split = self.zero_one
         estimates = {
             "bias_effect": split.bias_effect,
@@ -194,7 +209,6 @@ class ClassSimulation(Simulation):
             "disagreement": split.disagreement,
         }
         return {
-            **super().columns(),
             "bayes_error": split.bayes_error,
             **{name: estimate.value for name, estimate in estimates.items()},
             "test_error_rate": self.test_error_rate,

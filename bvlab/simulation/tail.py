@@ -9,6 +9,7 @@ import numpy as np
 from bvlab._core.arrays import Floats
 from bvlab._core.randomness import Stream, learner_seeds
 from bvlab.learners import Batch
+from bvlab.learners.predicting import whole_path
 from bvlab.simulation.fitting import Plan
 
 #: Datasets any commoner are met often enough for the standard errors to cover them.
@@ -29,7 +30,7 @@ def missed_variance(plan: Plan, n_datasets: int, mean: Floats) -> Floats:
     X = inputs.short_of_an_edge(plan.seed, empty * np.resize([1, -1], len(empty)), plan.n_train)
     y = problem.targets(problem.truth(X), plan.seed, Stream.NOISE, datasets)
     at = np.broadcast_to(plan.X_query, (len(X), *plan.X_query.shape))
-    fits = plan.learner.whole_path(
-        Batch(X, y, at, learner_seeds(plan.seed, datasets)), plan.values
+    fits = whole_path(
+        plan.learner, Batch(X, y, at, learner_seeds(plan.seed, datasets)), plan.values
     ).predictions
     return chances @ ((fits - mean[:, None]) ** 2).sum(axis=2)

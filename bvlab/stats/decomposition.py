@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from bvlab._core.arrays import Bools, Floats, Ints
 
 MAX_GROUPS = 25
+_MIN_GROUPS, _SUMS_IN_ALL = 6, 5_000_000
 _ALL, _ALL_BUT_ONE, _HALVES = 0, slice(1, -2), slice(-2, None)
 
 
@@ -62,8 +63,9 @@ def _selected(sums: NDArray[Any]) -> Floats:
 class Groups:
     """Consecutive datasets in groups of nearly equal size, and the selections of them."""
 
-    def __init__(self, n_datasets: int) -> None:
-        n_groups = min(n_datasets, MAX_GROUPS)
+    def __init__(self, n_datasets: int, n_predictions: int = 1) -> None:
+        """Each group holds sums for all of a dataset's predictions, so very many mean fewer."""
+        n_groups = min(n_datasets, MAX_GROUPS, max(_SUMS_IN_ALL // n_predictions, _MIN_GROUPS))
         self.edges = np.arange(n_groups + 1) * n_datasets // n_groups
         self.sizes = np.diff(self.edges)
         #: (selections, 1, 1): the number of datasets in each.

@@ -38,8 +38,10 @@ class View:
                 "name": each.name,
                 "family": each.family,
                 "default": self.start.get(each.name, each.write(each.default)),
+                "emptied_by": each.emptied_by,
             }
-            for each in self.settings
+            for each in {each.name: each for each in self.settings}.values()
+            if each.offered
         ]
         return {"key": self.key, "label": self.label, "settings": settings}
 
@@ -47,7 +49,7 @@ class View:
         return self.scene(self.read(link), run)
 
     def seconds(self, settings: Settings) -> float:
-        return self.seconds_each(settings) * settings[DATASETS]
+        return self.seconds_each(settings) * settings[DATASETS] if DATASETS in settings else 0.02
 
     def drafted(self, settings: Settings) -> Settings:
         """The settings, with fewer datasets if that makes the picture much quicker."""
@@ -57,14 +59,16 @@ class View:
         return self.read(settings.link() | {DATASETS.name: str(fewer)})
 
     def packet(self, settings: Settings, drawn: Settings, run: Run = run_afresh) -> bytes:
-        """The controls at `settings`, with the picture of `drawn`: the same, or their draft."""
-        shown, wanted = drawn[DATASETS], settings[DATASETS]
+        """The controls show `settings`. The picture is that of `drawn`, which may be a preview."""
+        draft = ""
+        if DATASETS in settings and drawn[DATASETS] < settings[DATASETS]:
+            draft = f"Preview from {drawn[DATASETS]} of the {settings[DATASETS]} datasets"
         return wire.pack(
             self.scene(drawn, run),
             link=settings.link(),
             fields=settings.fields(),
-            caption=drawn.caption(),
-            draft=f"Preview from {shown} of the {wanted} datasets" if shown < wanted else "",
+            phrases=drawn.phrases(),
+            draft=draft,
             saves=self.saves,
         )
 

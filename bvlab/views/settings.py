@@ -33,8 +33,16 @@ class Setting(ABC, Generic[T]):
     rare: bool = False
     #: A value carries over to other views that have the same name in the same family.
     family: str = ""
-    #: Whether it applies, and what the earlier settings leave of it.
+    #: The call and the keyword that a scenario passes it to, as in "problem.noise". The calls are
+    #: "problem", "regression", "learner" and "simulate".
+    argument: str = ""
+    #: The names of settings whose change makes its value meaningless, and so empties it.
+    emptied_by: Sequence[str] = ()
+    #: False if only a lecture's file can set it.
+    offered: bool = True
+    #: Whether it applies at all, given the other settings.
     when: Callable[["Settings"], bool] | None = None
+    #: Gives this setting with the options or the range that the other settings leave it.
     narrow: Callable[[Any, "Settings"], "Setting[T]"] | None = None
 
     @abstractmethod
@@ -48,6 +56,10 @@ class Setting(ABC, Generic[T]):
     def write(self, value: T) -> str:
         """The link's text. An empty one is left out."""
         return str(value)
+
+    def passed(self, value: T) -> Any:
+        """What its `argument` is given. None leaves the argument out."""
+        return None if value == "" else value
 
     def phrase(self, value: T) -> str:
         """A few words for a caption."""
@@ -70,8 +82,7 @@ class Choice(Setting[str]):
     _: KW_ONLY
     explanations: Mapping[str, str] = field(default_factory=dict)
     wording: str = "{}"
-    #: A setting that would overrule this one, and that a new choice therefore empties.
-    empties: str = ""
+    #: Whether another setting decides it, whatever the link says.
     overruled: bool = False
 
     def parse(self, text: str) -> str:
@@ -85,7 +96,7 @@ class Choice(Setting[str]):
     def control(self, value: str, settings: "Settings") -> dict[str, Any]:
         hint = self.explanations.get(value, self.hint)
         options = list(self.options.items())
-        return {"is": "Choice", "options": options, "hint": hint, "empties": self.empties}
+        return {"is": "Choice", "options": options, "hint": hint}
 
     def phrase(self, value: str) -> str:
         return self.wording.format(self.options[value])
@@ -156,6 +167,11 @@ class Range(Setting[N]):
 class Switch(Setting[bool]):
     default: bool = False
     wording: str = ""
+    #: What its `argument` is given while it is on.
+    when_on: Any = True
+
+    def passed(self, value: bool) -> Any:
+        return self.when_on if value else None
 
     def parse(self, text: str) -> bool:
         return text.lower() in ("1", "true", "yes", "on")
@@ -172,21 +188,21 @@ class Switch(Setting[bool]):
 
 @dataclass(frozen=True, eq=False)
 class Typed(Setting[str]):
-    #: Raises ValueError, with the reason, for a text that cannot be used.
-    check: Callable[[str], object]
+    #: Gives the text as it was read, in HTML. Raises ValueError, with the reason, if it cannot be.
+    typeset: Callable[[str], str]
     wording: str = "{}"
 
     def parse(self, text: str) -> str:
         if not (text := " ".join(text.split())):
             return self.default
         try:
-            self.check(text)
+            self.typeset(text)
         except ValueError as error:
             raise RefusedError(self.name, str(error)) from None
         return text
 
     def control(self, value: str, settings: "Settings") -> dict[str, Any]:
-        return {"is": "Typed"}
+        return {"is": "Typed", "typeset": self.typeset(value)}
 
     def phrase(self, value: str) -> str:
         return self.wording.format(value)
@@ -213,36 +229,46 @@ class Settings:
     """What a link means to a view: `settings[NOISE]` is the noise."""
 
     def __init__(self, declared: Iterable[Setting[Any]], link: Mapping[str, str]) -> None:
+        """Of two settings with one name, the later counts, in the place of the earlier."""
         #: The link's own words.
         self.given = link
-        self._chosen: dict[str, tuple[Setting[Any], Any]] = {}
-        for setting in declared:
+        self._declared = {setting.name: setting for setting in declared}
+        self._read: dict[str, tuple[Setting[Any], Any] | None] = {}
+        self._chosen = [found for name in self._declared if (found := self._lookup(name))]
+
+    def _lookup(self, name: str) -> tuple[Setting[Any], Any] | None:
+        """The setting as the others leave it, and its value; or None if it does not apply."""
+        if name not in self._declared:
+            raise KeyError(f"The view reads {name!r}, but declares only {list(self._declared)}.")
+        if name not in self._read:
+            setting, self._read[name] = self._declared[name], None
             if setting.when is None or setting.when(self):
-                narrowed = setting.narrow(setting, self) if setting.narrow else setting
-                self._chosen[setting.name] = narrowed, narrowed.read(link.get(setting.name))
+                setting = setting.narrow(setting, self) if setting.narrow else setting
+                self._read[name] = setting, setting.read(self.given.get(name))
+        return self._read[name]
 
     def __getitem__(self, setting: Setting[T]) -> T:
-        """A setting that does not apply has its default."""
-        return self._chosen.get(setting.name, (setting, setting.default))[1]
+        """A setting that is declared but does not apply has its default."""
+        found = self._lookup(setting.name)
+        return found[1] if found else setting.default
 
     def __contains__(self, setting: Setting[Any]) -> bool:
-        return setting.name in self._chosen
+        return setting.name in self._declared and self._lookup(setting.name) is not None
 
     def link(self) -> dict[str, str]:
-        return {name: setting.write(value) for name, (setting, value) in self._chosen.items()}
+        return {each.name: each.write(value) for each, value in self._chosen if each.offered}
 
-    def phrases(self) -> list[str]:
-        return [text for each, value in self._chosen.values() if (text := each.phrase(value))]
-
-    def caption(self) -> str:
-        return ", ".join(self.phrases())
+    def phrases(self) -> dict[str, str]:
+        """A few words on each setting, by its name, for captions."""
+        return {each.name: each.phrase(value) for each, value in self._chosen}
 
     def fields(self) -> list[dict[str, Any]]:
         """The controls, for the browser to draw."""
         shared = "name", "label", "hint", "rare"
         return [
             {name: getattr(setting, name) for name in shared} | setting.control(value, self)
-            for setting, value in self._chosen.values()
+            for setting, value in self._chosen
+            if setting.offered
         ]
 
 

@@ -1,25 +1,21 @@
 """The settings that most views have."""
 
-import csv
-import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from bvlab.learners import LEARNERS
 from bvlab.problems import REGRESSION_PROBLEMS, formula
-from bvlab.scene.model import Export
-from bvlab.simulation.results import Simulation
-from bvlab.views.scenario import OWN_FORMULA, Scenario, recipe
+from bvlab.problems.formula import typeset
 from bvlab.views.settings import Choice, Range, Seed, Setting, Settings, Switch, Typed, evenly
 
-_DEFAULT = Scenario()
+OWN_FORMULA = formula.__name__
 #: No slider reaches settings that would take longer than about this.
 MAX_SECONDS = 3
 
 PRESET = Choice(
     "problem",
     "Problem",
-    _DEFAULT.problem,
+    "wave",
     {key: preset.label for key, preset in REGRESSION_PROBLEMS.items()},
     explanations={key: preset.lesson for key, preset in REGRESSION_PROBLEMS.items()},
 )
@@ -27,7 +23,9 @@ FORMULA = Typed(
     "f",
     "Formula f(x)",
     "",
-    check=formula,
+    typeset=typeset,
+    argument="problem.text",
+    emptied_by=[PRESET.name],
     wording="f(x) = {}",
     hint="For x from −1 to 1, such as sin(pi*x), 3x^2 or abs(x) > 0.5.",
     when=lambda settings: settings[PRESET] == OWN_FORMULA,
@@ -43,7 +41,6 @@ def _unless_typed(own: Choice, settings: Settings) -> Choice:
 
 PROBLEM = PRESET.replace(
     options={**PRESET.options, OWN_FORMULA: "Your formula"},
-    empties=FORMULA.name,
     narrow=_unless_typed,
 )
 #: What every regression page starts with.
@@ -51,16 +48,17 @@ TRUTH_SETTINGS = (PROBLEM, FORMULA)
 LEARNER = Choice(
     "learner",
     "Learner",
-    _DEFAULT.learner,
+    "knn",
     {key: learner.label for key, learner in LEARNERS.items()},
     explanations={key: learner.explanation for key, learner in LEARNERS.items()},
 )
 NOISE = Range(
     "noise",
     "Noise σ",
-    _DEFAULT.noise,
+    0.5,
     evenly(0, 1.5, 0.05),
     precision=0.01,
+    argument="problem.noise",
     wording="σ = {}",
     seconds=5,
     hint="The standard deviation of the targets around the truth.",
@@ -68,8 +66,9 @@ NOISE = Range(
 N = Range(
     "n",
     "Training-set size n",
-    _DEFAULT.n,
+    100,
     (2, 3, 5, 10, 15, 20, 25, 30, 40, 50, 60, 70, 85, 100, 125, 150, 200, 300, 400, 500, 700, 1000),
+    argument="simulate.n_train",
     wording="n = {}",
     seconds=6,
     hint="The number of points in each dataset.",
@@ -77,16 +76,19 @@ N = Range(
 DATASETS = Range(
     "datasets",
     "Number of datasets",
-    _DEFAULT.datasets,
+    200,
     (10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500, 700, 1000),
+    argument="simulate.n_datasets",
     wording="{} datasets",
     drafts=False,
     hint="More datasets measure the terms more exactly. They do not make any fit better.",
 )
-SEED = Seed("seed", "Seed", _DEFAULT.seed, button="New draw")
+SEED = Seed("seed", "Seed", 0, button="New draw", argument="simulate.seed")
 EVEN = Switch(
     "even",
     "Evenly spaced inputs",
+    argument="regression.inputs",
+    when_on="grid",
     wording="evenly spaced inputs",
     rare=True,
     hint="Every dataset has the same inputs, so only the noise differs.",
@@ -116,28 +118,21 @@ def datasets_within(
     return setting.replace(narrow=narrow)
 
 
-#: A regression problem, a learner, and how much data there is.
-SCENARIO = (*TRUTH_SETTINGS, LEARNER, NOISE, N, datasets_within(), SEED, EVEN)
-
-
-def scenario(settings: Settings, max_values: int = _DEFAULT.max_values) -> Scenario:
-    chosen = settings[PROBLEM], settings[LEARNER], settings[NOISE]
-    sizes = settings[N], settings[DATASETS], settings[SEED]
-    return Scenario(*chosen, *sizes, max_values, settings[FORMULA], settings[EVEN])
+#: All that decides a simulation. A pin lists these in this order, so a new one goes last.
+SCENARIO: tuple[Setting[Any], ...] = (
+    PROBLEM,
+    LEARNER,
+    NOISE,
+    N,
+    datasets_within(),
+    SEED,
+    EVEN,
+    FORMULA,
+)
+#: The same as a page offers them, with the formula beside the problem.
+ON_A_PAGE = (*TRUTH_SETTINGS, *SCENARIO)
 
 
 def summary(settings: Settings, *these: Setting[Any]) -> str:
     """A text that changes with any of these settings, for a control's scope."""
     return " ".join(settings.link().get(each.name, "") for each in these)
-
-
-def export(name: str, scenarios: Sequence[Scenario], results: Sequence[Simulation]) -> Export:
-    """Several results are told apart by a first column that names their learner."""
-    rows: list[Sequence[Any]] = []
-    for each, result in zip(scenarios, results, strict=True):
-        columns = {"learner": [each.learner] * len(result.values)} if len(results) > 1 else {}
-        columns |= result.columns()
-        rows += sorted(zip(*columns.values(), strict=True))
-    table = io.StringIO()
-    csv.writer(table, lineterminator="\n").writerows([list(columns), *rows])
-    return Export(name, table.getvalue(), recipe(scenarios))

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from bvlab._core.arrays import NEGLIGIBLE, Floats
+from bvlab._core.arrays import Bools, Floats
 from bvlab.simulation.results import ClassSimulation, Lowest, Simulation
 
 #: An error within this share of the lowest is close to it.
@@ -34,17 +34,30 @@ def squared_loss(result: Simulation) -> list[Standing]:
     return [_fit(result, result.choice, step, *columns) for step in range(len(result.values))]
 
 
+def _is_near(result: ClassSimulation) -> Bools:
+    """Nobody can see a difference inside the printed margin, even if pairing finds one."""
+    error = result.zero_one.error_rate
+    return error.value - error.value[result.zero_one_choice.best] <= 2 * error.se
+
+
+def lowest_error_rate(result: ClassSimulation) -> Lowest:
+    """The best value and its ties, as both the band and the sentence give them."""
+    return Lowest(result.zero_one_choice.best, result.zero_one_choice.tied | _is_near(result))
+
+
 def zero_one_loss(result: ClassSimulation) -> list[Standing]:
-    split, choice = result.zero_one, result.zero_one_choice
+    split, choice = result.zero_one, lowest_error_rate(result)
     error, variance = split.error_rate, split.variance_effect
     findings = []
     for step in range(len(result.values)):
         finding = _fit(result, choice, step, split.bias_effect.value, variance.value, error.value)
-        # Nobody can see a difference inside the printed margin, even if pairing finds one.
-        near = error.value[step] - error.value[choice.best] <= 2 * error.se[step]
         if variance.value[step] < -max(2 * variance.se[step], 0.002):
             finding = Standing.VARIANCE_HELPS
-        elif near and finding not in (Standing.EXACT, Standing.BEST, Standing.LEVELLED):
+        elif _is_near(result)[step] and finding not in (
+            Standing.EXACT,
+            Standing.BEST,
+            Standing.LEVELLED,
+        ):
             finding = Standing.TIED
         findings.append(finding)
     return findings
@@ -54,7 +67,7 @@ def _fit(
     result: Simulation, choice: Lowest, step: int, bias: Floats, variance: Floats, error: Floats
 ) -> Standing:
     overfits, biased = result.learner.axis.overfits, bias[step] > variance[step]
-    if error[step] < NEGLIGIBLE:
+    if error[step] < result.invisible:
         return Standing.EXACT
     if choice.tied[step] and not overfits and choice.tied[-2:].all():
         return Standing.LEVELLED

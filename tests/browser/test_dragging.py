@@ -1,5 +1,6 @@
 """The sliders that refit: while they are held, and while the server is slow or away."""
 
+import time
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -161,3 +162,28 @@ def test_a_drag_leaves_no_ghost_of_another_learner(visit):
     settle(page)
     assert picture(page)["learner"] == "boosting"
     assert np.isnan(trace(page, "error", "error before")).all()
+
+
+@pytest.mark.fails("/scene/")
+def test_a_busy_server_is_asked_again_with_growing_pauses_and_a_refusal_is_not(visit):
+    page, times = visit(), []
+
+    def answer(status):
+        def fulfil(route):
+            if route.request.headers["bvlab-urgency"] == "needed":
+                times.append(time.monotonic())
+            route.fulfill(status=status)
+
+        page.unroute_all()
+        page.route(SCENES, fulfil)
+
+    answer(503)
+    page.get_by_role("combobox", name="Problem").select_option("step")
+    page.wait_for_timeout(4500)
+    assert 3 <= len(times) <= 6
+    assert times[2] - times[1] > 0.75
+    answer(500)
+    expect(page.locator(".bv-status")).to_contain_text("could not be computed")
+    count = len(times)
+    page.wait_for_timeout(3200)
+    assert len(times) == count

@@ -76,8 +76,10 @@ def test_a_page_on_a_projector_a_laptop_and_a_phone(visit, path):
     expect(page.get_by_test_id("stHeader")).to_be_hidden()
     assert page.evaluate(SMALLEST_TEXT) >= 20
     assert page.evaluate(MAIN_BOTTOM) <= 1080
-    resize(page, 1024, 768)
-    assert page.evaluate(MAIN_BOTTOM) <= 768
+    for width, height in ((1280, 720), (1024, 768)):
+        resize(page, width, height)
+        assert page.evaluate(MAIN_BOTTOM) <= height
+        assert page.evaluate("parseFloat(getComputedStyle(document.documentElement).fontSize)") > 17
     with new_scene(page):
         page.keyboard.press("Escape")
     assert "projector" not in link(page)

@@ -52,6 +52,7 @@ def test_a_flexible_fit_chases_a_dragged_point_and_a_stiff_one_does_not(visit):
     assert link(page)["point"].startswith(f"{row}~")
     assert term(page, "error") == error
     page.get_by_role("slider", name="Complexity").press("Home")
+    assert link(page)["complexity"] == "50"
     assert shift(visit(page.url)) == shift(page) == pytest.approx((2 - y[row]) / 50, abs=0.01)
     press(page, "Put back")
     wait_for_scene(page)

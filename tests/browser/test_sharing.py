@@ -2,6 +2,7 @@
 
 import io
 from urllib.parse import urlencode
+from xml.etree import ElementTree
 
 import pytest
 import zxingcpp
@@ -51,7 +52,7 @@ def saved(page, button):
 def test_figures_are_saved_as_svg_and_png(visit):
     page = visit("/?complexity=3&pin=step~tree~0.2~20~15~1", (390, 800))
     press(page, "Share")
-    figure = saved(page, "Save as SVG: Error").decode()
+    figure = "".join(ElementTree.fromstring(saved(page, "Save as SVG: Error")).itertext())
     for words in ("best: k = ", "k-NN", "σ = 0.5", "n = 100", "k = 3", "pinned: Step, Tree"):
         assert words in figure
     image = Image.open(io.BytesIO(saved(page, "Save as PNG: 20 of 200 fits")))

@@ -15,7 +15,7 @@ from bvlab.learners import Tree
 from bvlab.problems import formula
 from bvlab.views.requests import VIEWS
 from tests.browser.reading import link, picture, plot, press, settle, slider, term
-from tests.ui.test_server import header_of
+from tests.server.test_server import header_of
 from tools.harness import choose, export, hosting, new_scene, wait_for_scene
 
 LECTURE = """# Our class

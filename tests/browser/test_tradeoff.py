@@ -23,7 +23,7 @@ def test_a_link_shows_the_librarys_numbers_and_fits(visit):
     page = visit(
         "/?problem=fan&learner=tree&noise=0.33&n=64&datasets=77&seed=5&complexity=3&checks=1"
     )
-    result = Scenario("fan", "tree", 0.33, 64, 77, 5).run()
+    result = Scenario(problem="fan", learner="tree", noise=0.33, n=64, datasets=77, seed=5).run()
     row = result.to_frame().iloc[3]
     for name, column in {"bias²": "bias2", "test error": "test_error", "error": "error"}.items():
         assert term(page, name) == pytest.approx(row[column], abs=0.00051)

@@ -56,7 +56,7 @@ def test_the_numbers_beside_the_board_are_its_geometry(visit):
 
 def test_choosing_a_dart_shows_its_dataset_and_inputs_can_be_picked(visit):
     page = visit("/darts?complexity=1&thrown=10")
-    result = OnGrid(Scenario(max_values=24), 101, 10).run()
+    result = OnGrid(Scenario(max_values=24), 10).run()
     click_at(page, "board", *trace(page, "board", "darts")[:, 3])
     assert link(page)["dart"] == "4"
     assert_allclose(trace(page, "function", "dataset")[1], result.y_train[3], atol=0.003)
@@ -108,7 +108,7 @@ def test_the_best_guess_pays_the_bayes_error_and_the_proof_unfolds(visit):
 
 def test_classification_adds_up_and_follows_the_query(visit):
     page = visit("/classification?n=50&datasets=40&complexity=1")
-    row = Scenario("moons", n=50, datasets=40).run().to_frame().iloc[-1]
+    row = Scenario(problem="moons", n=50, datasets=40).run().to_frame().iloc[-1]
     assert term(page, "error rate") == pytest.approx(row.error_rate, abs=6e-4)
     parts = sum(term(page, name) for name in ("noise", "bias effect", "variance effect"))
     assert parts == pytest.approx(term(page, "error rate"), abs=1e-9)

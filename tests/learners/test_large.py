@@ -42,7 +42,7 @@ def training(n_rows, n_features, n_classes=0, levels=None):
     ],
     ids=lambda each: repr(each) if isinstance(each, learners.Learner) else "",
 )
-def test_alone_equals_batched(learner, one):
+def test_the_large_way_equals_the_batched_one(learner, one):
     expected = learner.predict_path(one.batch(), learner.values)[:, 0]
     found = np.full_like(expected, np.nan)
     for stage in learner.predict_large(one, learner.values):
@@ -54,3 +54,30 @@ def test_a_k_d_tree_finds_the_same_neighbours():
     one = training(3000, 2)
     near, also_far = (learners.KNN().predict_path(one.batch(), ks)[0] for ks in ((3,), (3, 500)))
     assert_allclose(near, also_far)
+
+
+@pytest.mark.parametrize("n_rows", [1251, 6000])
+@pytest.mark.parametrize(
+    "learner",
+    [
+        learners.Boosting([100]),
+        # Deeper trees have nodes of two rows, where either feature will do.
+        learners.Tree([4]),
+        learners.BaggedTrees([10]),
+        learners.Ridge([1]),
+        learners.Polynomial([5]),
+        learners.RandomFeatures([60]),
+    ],
+    ids=repr,
+)
+def test_no_learner_becomes_another_model_with_size(learner, n_rows):
+    """On normal inputs, whose tails are where binning once tripled boosting's error."""
+    rng, errors = np.random.default_rng(1), np.zeros(2)
+    for seed in range(3):
+        X, X_new = rng.normal(size=(n_rows, 2)), rng.normal(size=(4000, 2))
+        truth, fresh = (np.sin(2 * each[:, 0]) + each[:, 1] ** 3 for each in (X, X_new))
+        one = Training(X, truth[None] + rng.normal(0, 0.3, n_rows), X_new, seed)
+        (large,) = learner.predict_large(one, learner.values)
+        fits = learner.predict_path(one.batch(), learner.values), large.predictions
+        errors += [0.09 + np.mean((fit - fresh) ** 2) for fit in fits]
+    assert errors[1] == pytest.approx(errors[0], rel=0.05)

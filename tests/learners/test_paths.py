@@ -13,6 +13,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from bvlab.learners import KNN, LEARNERS, BaggedTrees, Batch, Polynomial, Tree
 from bvlab.learners.base import ladder
+from bvlab.learners.predicting import can_fit
 
 
 def make_batch(n_rows=40, n_features=1, n_datasets=4, seed=0, levels=None):
@@ -147,7 +148,12 @@ def test_ladder_rises_to_the_largest_within_its_count(largest, most):
 
 @pytest.mark.parametrize(
     ("learner", "n_features"),
-    [(each, n) for each in LEARNERS.values() for n in (1, 3) if n == 1 or each().fits(1, 50, n)],
+    [
+        (each, n)
+        for each in LEARNERS.values()
+        for n in (1, 3)
+        if n == 1 or can_fit(each(), 1, 50, n)
+    ],
 )
 class TestEveryLearner:
     def fit(self, learner, batch):

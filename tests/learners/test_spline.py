@@ -7,10 +7,14 @@ from scipy.interpolate import CubicSpline, make_smoothing_spline
 
 from bvlab import validate
 from bvlab.learners import SmoothingSpline
+from bvlab.learners.base import Training
+from bvlab.learners.predicting import predict_small
 
 
 def fit(x, y, at, penalties):
-    return SmoothingSpline().predict_one(x[:, None], y[None], at[:, None], tuple(penalties))[:, 0]
+    return predict_small(
+        SmoothingSpline(), Training(x[:, None], y[None], at[:, None]), tuple(penalties)
+    )[:, 0]
 
 
 @given(st.integers(5, 200), st.integers(0, 99))

@@ -12,7 +12,7 @@ from bvlab.lecture.reading import read
 from bvlab.lecture.staging import beat_view
 from bvlab.scene.model import Chart
 from bvlab.views import PAGES
-from tests.views.reading import drawn, markup, printed, run, shipped, texts
+from tests.views.reading import drawn, markup, opened, printed, run, shipped, texts
 from tools.harness import ROOT
 
 MANUAL = (ROOT / "docs" / "lectures.md").read_text("utf-8")
@@ -254,3 +254,14 @@ def test_a_step_may_be_text_alone():
     assert step.text.count("<li>") == 2
     assert "<msup>" in step.text
     assert not beat_view(step, 0).show({}).parts()
+
+
+def test_the_numbers_on_screen_bear_out_what_the_lecture_says_of_them():
+    def shown(step, beat):
+        return opened("/lecture", {"step": str(step), "beat": str(beat)})[2]
+
+    before, after = (printed(shown(9, beat), "proof")["cross term"] for beat in (1, 2))
+    assert abs(after) < abs(before) / 3
+    quiet, noisy = (printed(shown(20, beat), "sum") for beat in (0, 1))
+    assert quiet["bias²"] == noisy["bias²"]
+    assert noisy["noise"] == 4 * quiet["noise"]

@@ -1,5 +1,7 @@
 import pickle
+import re
 from contextlib import suppress
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from numpy import cos, exp, pi, sin
 from numpy.testing import assert_allclose
 
 from bvlab.problems import formula
+from bvlab.problems.formula import typeset
 
 x = np.linspace(-0.99, 0.99, 40)
 SPELLINGS = [
@@ -39,6 +42,18 @@ SPELLINGS = [
     (np.sign(x), ["(x>0) - (x<0)"]),
     (np.log(x + 2), ["ln(x+2)", "log(x+2)"]),
     (2, ["2"]),
+    (np.cbrt(x), [r"\sqrt[3]{x}", "x^(1/3)", r"x^{\frac{1}{3}}"]),
+    (np.cbrt(x) ** 2, ["x^(2/3)"]),
+    (1 / (1 + 25 * x**2), [r"\frac{1}{1+25x^2}", r"\dfrac{1}{1+25x^2}"]),
+    (2 * x, [r"2\times x"]),
+    (sin(x) / x, ["sin(x)/x"]),
+    (0.5 * np.maximum(x, 0), ["0,5*max(0,x)"]),
+    (np.arcsinh(x), ["asinh(x)", "arcsinh x"]),
+    (x**2, ["g(x)=x^2", "𝑥²"]),
+    (np.log10(x + 2), ["log(x+2, 10)", "log10(x+2)"]),
+    (exp(-2 * x), ["e^(-2x)", "e^{-2x}"]),
+    (x**2 * (1 - x) ** 2 * x, ["x^2(1-x)^2 x"]),
+    (sin(x) * cos(x), ["sin x * cos x"]),
 ]
 
 
@@ -83,7 +98,64 @@ def test_a_bad_formula_is_told_why(text, message):
         formula(text)
 
 
-PIECES = [*"x2e.,+-*/^()|<= ", "sin", "max", "not", "if", "else", "√", "²", "pi", "1e999"]
+@pytest.mark.parametrize(
+    ("text", "first", "second"),
+    [
+        ("sin pi*x", sin(pi * x), sin(pi) * x),
+        ("cos x/2", cos(x / 2), cos(x) / 2),
+        ("log(x+2,10)", np.log10(x + 2), np.log(x + 2.1)),
+        ("e^-2x", exp(-2 * x), exp(-2) * x),
+        ("2^3x", 8**x, 8 * x),
+        ("x/2pi", x / (2 * pi), x * pi / 2),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_an_ambiguous_formula_is_refused_with_both_spellings(text, first, second):
+    with pytest.raises(ValueError, match="could mean two things") as refusal:
+        formula(text)
+    spellings = re.search(r"Type (.*) or (.*)\.$", str(refusal.value)).groups()
+    for spelling, expected in zip(spellings, (first, second), strict=True):
+        assert_allclose(formula(spelling).f(x[:, None]), expected)
+
+
+def test_a_hole_is_filled_but_a_jump_is_not():
+    assert formula("sin(x)/x").f(np.zeros((1, 1))) == pytest.approx(1)
+    with pytest.raises(ValueError, match="no value at x = 0"):
+        formula("abs(x)/x")
+
+
+@pytest.mark.parametrize("text", [text for _, texts in SPELLINGS for text in texts])
+def test_the_typeset_formula_is_the_one_that_is_computed(text):
+    """The MathML is read back as a person would read it."""
+
+    def read(element):
+        parts = [read(child) for child in element]
+        forms = {"mfrac": "(({})/({}))", "msup": "({}^({}))"}
+        return (
+            forms[element.tag].format(*parts)
+            if element.tag in forms
+            else element.text or " ".join(parts)
+        )
+
+    shown = read(ElementTree.fromstring(typeset(text)))
+    assert_allclose(formula(shown).f(x[:, None]), formula(text).f(x[:, None]))
+
+
+PIECES = [
+    *"x2e.,+-*/^()|<= ",
+    "sin",
+    "max",
+    "not",
+    "if",
+    "else",
+    "√",
+    "²",
+    "pi",
+    "1e999",
+    "frac",
+    "root",
+    "log(",
+]
 
 
 @settings(max_examples=500)
@@ -92,4 +164,5 @@ def test_any_text_gives_a_finite_function_or_a_value_error(text):
     heights = 0
     with suppress(ValueError):
         heights = formula(text).f(np.linspace(-1, 1, 5)[:, None])
+        ElementTree.fromstring(typeset(text))
     assert np.isfinite(heights).all()

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsRegressor
@@ -60,3 +62,18 @@ CASES = {
 def test_bad_input_is_refused_with_its_cause(message):
     with pytest.raises(ValueError, match=message):
         CASES[message]()
+
+
+def test_what_would_not_fit_in_memory_is_refused_before_any_fit():
+    with pytest.raises(ValueError, match=r"keep must be at most [\d,]+ at these sizes"):
+        simulate(wave(), KNN(), n_datasets=1_000_000, keep=1_000_000)
+    with pytest.raises(ValueError, match="the largest degree is 249"):
+        simulate(wave(), Polynomial([1999]), n_train=1_000_000)
+
+
+def test_memory_stays_bounded_for_very_many_queries():
+    tracemalloc.start()
+    simulate(wave(), KNN(range(1, 11)), n_datasets=30, X_query=np.linspace(-1, 1, 100_000), keep=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 800e6

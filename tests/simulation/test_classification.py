@@ -117,7 +117,7 @@ def test_a_class_absent_from_a_training_set_gives_no_nan(learner):
     problem = Classification(lambda X: np.tile([0.05, 0.7, 0.25], (len(X), 1)), labels="cab")
     result = simulate(problem, learner, 4, 30)
     assert {len(set(labels)) for labels in result.y_train} >= {1, 2}
-    assert np.isfinite(result.to_frame().to_numpy()).all()
+    assert np.isfinite(result.to_frame().to_numpy(float)).all()
     assert_allclose(result.predictions.sum(axis=-1), 1)
     lacking = ["c" not in labels for labels in result.y_train]
     assert not result.predictions[:, lacking, :, 0].any()

@@ -38,7 +38,8 @@ def test_the_table_has_the_documented_columns_in_the_callers_order():
     frame = simulate(wave(0.3), KNN([5, 1, 9]), n_datasets=10).to_frame()
     alone = simulate(wave(0.3), KNN([1]), n_datasets=10).to_frame()
     assert " ".join(frame) == (
-        "complexity bias2 variance noise error test_error train_error bias2_se variance_se error_se"
+        "complexity bias2 variance noise error test_error train_error bias2_se variance_se "
+        "error_se unsettled"
     )
     assert frame.complexity.tolist() == [5, 1, 9]
     assert_frame_equal(frame[1:2].reset_index(drop=True), alone, rtol=1e-9)
@@ -231,7 +232,7 @@ def test_without_noise_the_simplest_exact_model_is_best():
 @pytest.mark.parametrize(("problem", "winner"), [(step, "tree"), (cubic, "polynomial")])
 def test_the_problems_teach_what_they_claim(problem, winner):
     lowest = {
-        key: Scenario(problem.key, key).run().terms.error.value.min()
+        key: Scenario(problem=problem.key, learner=key).run().terms.error.value.min()
         for key in ("knn", "tree", "polynomial")
     }
     assert min(lowest, key=lowest.get) == winner
@@ -245,3 +246,22 @@ def test_the_default_settings_show_a_u(learner, seed):
     simple, flexible, lowest = frame.iloc[0], frame.iloc[-1], frame.error.min()
     assert min(simple.error, flexible.error) > 1.35 * lowest
     assert min(simple.bias2, flexible.variance) > 0.4 * lowest
+
+
+def test_a_tie_reaches_two_standard_errors_of_the_paired_difference():
+    """Checked against the plain standard error of the datasets' own differences."""
+    grid = np.linspace(-1, 1, 50)
+    gaps = []
+    for seed in range(30):
+        result = simulate(wave(0.5), Tree([3, 4]), 100, 25, seed, grid, keep=25)
+        errors = ((result.predictions - result.truth) ** 2).mean(axis=2)
+        gap = errors[1] - errors[0]
+        gaps.append((abs(gap.mean()) / (gap.std(ddof=1) / 5), result.choice.tied.all()))
+    assert {tied for size, tied in gaps if size < 1.7} == {True}
+    assert {tied for size, tied in gaps if 2.3 < size < 4} == {False}
+
+
+def test_the_table_says_which_values_are_unsettled():
+    result = simulate(wave(0.5), Polynomial([1, 12]), 20)
+    assert result.to_frame().unsettled.tolist() == [False, True]
+    assert "unsettled" in result._repr_html_()

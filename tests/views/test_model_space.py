@@ -11,7 +11,7 @@ from tests.views.reading import drawn, printed
 
 @pytest.mark.parametrize("problem", ["wave", "step", "cubic", "chirp"])
 def test_bias2_is_the_sum_of_two_squared_distances(problem):
-    space = ModelSpaceRun(Scenario(problem, "polynomial", n=20)).run()
+    space = ModelSpaceRun(Scenario(problem=problem, learner="polynomial", n=20)).run()
     result = space.result
     x = result.X_query[:, 0]
     for degree in result.values:
@@ -23,7 +23,7 @@ def test_bias2_is_the_sum_of_two_squared_distances(problem):
 
 
 def test_the_best_line_through_a_sine_has_its_closed_form():
-    space = ModelSpaceRun(Scenario("fan", "polynomial")).run()
+    space = ModelSpaceRun(Scenario(problem="fan", learner="polynomial")).run()
     assert space.model_bias2[:2] == pytest.approx([0.5, 0.5 - 3 / np.pi**2], abs=0.002)
 
 

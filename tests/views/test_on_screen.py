@@ -8,6 +8,7 @@ import pytest
 
 from bvlab.learners import LEARNERS
 from bvlab.problems import CLASSIFICATION_PROBLEMS, REGRESSION_PROBLEMS
+from bvlab.scene.frames import resolve
 from bvlab.views import PAGES
 from tests.views.reading import drawn, markup, printed, run, steps, texts, value, words
 
@@ -145,6 +146,11 @@ def test_classification(link):
             row["variance effect"],
             rates[step] - min(rates),
         )
+        if said.startswith("Tied"):
+            band = drawn(scene, "zero-one", "tied")[0]
+            assert (
+                band.min() < drawn(scene, "zero-one", "current", complexity=step)[0, 0] < band.max()
+            )
         worse = excess >= margin - value("0.001")
         assert {
             "The lowest error rate": excess == 0,
@@ -204,25 +210,34 @@ def test_double_descent(link):
 def test_remedies(link):
     scene = show("remedies", link)
     slider = "rows" if "rows" in scene.controls() else "complexity"
-    said = [words(scene, "outcome", answer=answer) for answer in (1, 2, 3)]
+    for step in steps(scene, slider):
+        check_remedy(scene, {slider: step})
+
+
+def check_remedy(scene, at):
+    said = [words(scene, "outcome", answer=answer, **at) for answer in (1, 2, 3)]
     (right,) = [answer for answer, text in enumerate(said) if text.startswith("Right.")]
-    options = [widget.label for widget in scene.widgets()[1:4]]
-    assert all(f"“{options[right]}”" in text for text in said)
+    question, *buttons = scene.widgets()[:4]
+    assert all(f"“{buttons[right].label}”" in text for text in said)
+    # The question, the picture and the verdict are about one setting.
+    asked = re.findall(NUMBER, "".join(resolve(question.parts, scene.positions(**at))))[-1]
+    (shown,) = texts(scene, "after", "setting", **at)
+    assert f"= {asked}" in shown
+    assert f"at {shown}," in said[0]
     falls = [
         value(moved[1]) - value(moved[2])
         if (moved := re.search(f"{term} goes from {NUMBER} to {NUMBER}", said[0]))
         else 0
         for term in ("bias²", "variance")
     ]
-    percent = re.search(r"error falls by (\d+)%", said[0])
-    helps = "vanishes" in said[0] or (percent and int(percent[1]) >= 5)
-    assert right == (int(falls[1] > falls[0]) if helps else 2), said[0]
+    percent = re.search(r"error falls by (?:over )?(\d+)%", said[0])
+    helps = percent and int(percent[1]) >= 5
+    assert (right < 2) == bool(helps), said[0]
+    assert not helps or falls[right] >= falls[1 - right], said[0]
     before, after = (
-        value(texts(scene, "terms", f"{side} error")[0]) for side in ("before", "after")
+        value(texts(scene, "terms", f"{side} error", **at)[0]) for side in ("before", "after")
     )
     assert after < before or not helps
-    for step in steps(scene, slider):
-        assert words(scene, "outcome", answer=1, **{slider: step}).startswith(said[0])
 
 
 @sweep(5, view=["useless"], datasets=[10], n=[25, 60])
@@ -284,3 +299,27 @@ def test_the_duel(link):
     assert ("was right" in said, "was wrong" in said) == (agreement > 0, agreement < 0)
     total, *outcomes = map(int, re.findall(r"\d+", words(scene, "elsewhere")))
     assert sum(outcomes) == total
+
+
+def test_an_error_too_small_to_see_is_no_finding():
+    scene = show("tradeoff", "learner=polynomial&noise=0")
+    assert "noisy" not in words(scene, "introduction")
+    for degree in range(9, 16):
+        assert words(scene, "diagnosis", complexity=degree).startswith("Exact")
+        assert "unsettled" not in words(scene, "diagnosis", complexity=degree)
+    cubic = "problem=cubic&learner=polynomial&noise=0&datasets=10"
+    said = words(show("validation", cubic), "choice", reveal=1)
+    assert "pick, degree = 3," in said
+    assert said.endswith("No other value is better.")
+    assert show("validation", f"view=replay&{cubic}").parts()["excess"].x.scale.high > 1e-6
+
+
+def test_a_small_noise_is_printed_beside_a_huge_error():
+    assert printed(show("tradeoff", "f=1000x"), "sum")["noise"] == value("0.25")
+
+
+def test_the_classics_sentences_follow_their_sliders():
+    assert "the constant beats the line" in words(show("classics", "n=2"), "credit")
+    assert "10 points on sin(πx), the line beats" in words(show("classics", "n=10"), "credit")
+    assert "depends on" in words(show("classics", "view=problems"), "credit")
+    assert "depends on" not in words(show("classics", "view=problems&noise=0"), "credit")

@@ -124,7 +124,7 @@ def _many_days(result: Simulation) -> list[Chart]:
             "bias",
             f"The {mean_word} and the {coloured('true pattern', TRUTH)}",
             [bias, average, _truth(result)],
-        ),
+        ).ignoring(NOISE_IN_BIKES.name),
         _chart("variance", f"Each day’s {_CURVE} around the {mean_word}", [fits, average]),
     ]
 
@@ -151,4 +151,4 @@ def _misses(result: Simulation) -> list[Text]:
     return [Text(parts, "equation", name) for name, parts in lines.items()]
 
 
-VIEW = View("bikes", "Bikes", [NOISE_IN_BIKES], scene, seconds_each=lambda settings: 1e-4)
+VIEW = View("bikes", "Bikes", [NOISE_IN_BIKES], scene)

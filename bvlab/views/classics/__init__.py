@@ -20,14 +20,14 @@ from bvlab.views import shared
 from bvlab.views.base import Page, View
 from bvlab.views.classics.experiment import LOG_PENALTIES, SHAPES, Classic
 from bvlab.views.experiment import Run
+from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Settings
-from bvlab.views.shared import scenario
 
 TITLE = "Classic figures"
 GUIDE = """
 Each figure follows the set-up of a textbook's, and is computed here from our own fits. The sliders
-start at the book's values. Thin lines are single fits, the bold line is their mean, and the dashed
-line is the truth.
+start at the book's values. Thin lines are single fits, the bold line estimates the mean of all
+possible fits, and the dashed line is the truth.
 
 - *Learning From Data* gives bias² 0.50 and variance 0.25 for the constant, and 0.21 and 1.69 for
   the line. It calls the squared term "bias".
@@ -43,7 +43,11 @@ _KEY = ", ".join(coloured(*each) for each in (("fits", VARIANCE), ("mean", MEAN)
 
 def _scene(credit: str, charts: list[Chart], *below: Chart) -> Scene:
     lead = Text([f"After {credit}."], "lead", "credit")
-    return Scene(TITLE, [lead, Row(charts)], [Row(below, "lower")] if below else [])
+    return Scene(
+        TITLE,
+        [lead, Row([each.saying(lead) for each in charts])],
+        [Row(below, "lower")] if below else [],
+    )
 
 
 def _fits(name: str, title: str, result: Simulation, step: int, count: int) -> Chart:
@@ -72,19 +76,21 @@ def _terms(name: str, title: str, result: Simulation) -> Chart:
 
 
 def two_points(settings: Settings, run: Run) -> Scene:
-    result = run(Classic("two points", scenario(settings)))
+    result = run(Classic("two points", Scenario.of(settings)))
     models = {"constant": "A constant", "line": "A straight line"}
     charts = [_fits(*model, result, step, 40) for step, model in enumerate(models.items())]
     wide = Scale(-2.2, 2.2) if result.terms.noise[0] < 0.2 else charts[0].y.scale
+    errors = result.terms.error.value
+    winner = ("the constant beats the line", "the line beats the constant")[int(errors.argmin())]
     return _scene(
         "Abu-Mostafa, Magdon-Ismail and Lin, <cite>Learning From Data</cite>, example 2.8: "
-        "with two points on sin(πx), the constant beats the line",
+        f"with {prose.counted(settings[shared.N], 'point')} on sin(πx), {winner}",
         [replace(chart, y=wide.axis("target")) for chart in charts],
     )
 
 
 def penalties(settings: Settings, run: Run) -> Scene:
-    result = run(Classic("penalties", scenario(settings)))
+    result = run(Classic("penalties", Scenario.of(settings)))
     charts = [
         _fits(
             name,
@@ -104,7 +110,7 @@ def penalties(settings: Settings, run: Run) -> Scene:
 
 
 def flexibilities(settings: Settings, run: Run) -> Scene:
-    result = run(Classic(next(iter(SHAPES)), scenario(settings)))
+    result = run(Classic(next(iter(SHAPES)), Scenario.of(settings)))
     plot, u = FunctionPlot(result), u_curve(result)
     steps = {"stiffest": 0, "best": result.choice.best, "most flexible": len(result.values) - 1}
     curves = [
@@ -139,18 +145,21 @@ def flexibilities(settings: Settings, run: Run) -> Scene:
 
 def three_problems(settings: Settings, run: Run) -> Scene:
     # Random inputs would leave the flexible end of the wiggly problem unsettled.
-    even = replace(scenario(settings), evenly_spaced=True)
+    even = Scenario.of(settings).replace(even=True)
     experiments = {name: Classic(name, even) for name in SHAPES}
     run.together(*experiments.values())
-    charts, truths = [], []
+    charts, truths, best = [], [], set()
     for number, (name, experiment) in enumerate(experiments.items(), start=1):
         result = run(experiment)
+        # With no noise, all that are flexible enough are exact.
+        best.add(result.best if result.terms.noise[0] else None)
         lowest = prose.number(result.terms.error.value[result.choice.best], decimals_of(result))
         charts.append(_terms(f"error-{number}", f"{name}: lowest error {lowest}", result))
         truths.append(_fits(f"fits-{number}", "At its best", result, result.choice.best, 20))
-    return _scene(
-        f"{_ISL}, figure 2.12: the best flexibility depends on the problem", charts, *truths
-    )
+    lesson = "the best flexibility depends on the problem"
+    if len(best) == 1:
+        lesson = "at these settings, one flexibility suits all three problems"
+    return _scene(f"{_ISL}, figure 2.12: {lesson}", charts, *truths)
 
 
 def _view(

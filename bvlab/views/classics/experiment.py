@@ -7,9 +7,9 @@ import numpy as np
 from bvlab._core.arrays import Progress
 from bvlab.learners import Learner, Polynomial, Ridge, SmoothingSpline
 from bvlab.problems import Regression, formula
-from bvlab.simulation.engine import simulate
 from bvlab.simulation.results import Simulation
 from bvlab.views.scenario import Scenario
+from bvlab.views.shared import EVEN, NOISE
 
 KEPT = 40
 #: The natural logarithms of Bishop's three penalties.
@@ -31,16 +31,16 @@ class Classic:
     scenario: Scenario
 
     def run(self, progress: Progress | None = None) -> Simulation:
-        sizes = self.scenario.n, self.scenario.datasets, self.scenario.seed
-        return simulate(*self._parts(), *sizes, keep=KEPT, progress=progress).ordered()
+        problem, learner = self._parts()
+        return self.scenario.run(progress, problem=problem, learner=learner, keep=KEPT)
 
     def _parts(self) -> tuple[Regression, Learner]:
-        noise = self.scenario.noise
+        noise = self.scenario[NOISE]
         if self.name == "two points":
             return formula("sin(pi*x)", noise), Polynomial([0, 1])
         if self.name == "penalties":
             penalties = np.exp([*LOG_PENALTIES, -5, -4, -3.2, -1.7, -1, 0.4, 1.1, 1.8, 3.4])
             return Regression(formula("sin(2pi*x)").f, noise, low=0), Ridge(penalties)
         penalties = np.outer(10.0 ** np.arange(-5, 3), [1, 3]).ravel()
-        inputs = "grid" if self.scenario.evenly_spaced else "uniform"
+        inputs = "grid" if self.scenario[EVEN] else "uniform"
         return formula(SHAPES[self.name], noise, inputs), SmoothingSpline(penalties)

@@ -1,6 +1,5 @@
 """Classification: decision regions, and the splits of two losses."""
 
-from dataclasses import replace
 from html import escape
 
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
@@ -19,8 +18,10 @@ from bvlab.views.classification.experiment import MapsRun
 from bvlab.views.classification.maps import Maps
 from bvlab.views.classification.words import verdict
 from bvlab.views.experiment import Run
+from bvlab.views.scenario import Scenario, export
 from bvlab.views.settings import Range, Settings, Switch, evenly
-from bvlab.views.shared import DATASETS, SEED, N, datasets_within, export, scenario, usual_seconds
+from bvlab.views.shared import DATASETS, SEED, N, datasets_within, usual_seconds
+from bvlab.views.standing import lowest_error_rate
 
 MAX_ROWS = MAX_DATASETS = 500
 DATASETS_ON_MAPS = 100
@@ -67,8 +68,8 @@ def _seconds_each(settings: Settings) -> float:
 
 
 def scene(settings: Settings, run: Run) -> Scene:
-    chosen = replace(scenario(settings, max_values=14), noise=settings[OVERLAP])
-    on_grid = MapsRun(replace(chosen, datasets=min(chosen.datasets, DATASETS_ON_MAPS)))
+    chosen = Scenario.of(settings, max_values=14).replace(noise=settings[OVERLAP])
+    on_grid = MapsRun(chosen.replace(datasets=min(chosen.datasets, DATASETS_ON_MAPS)))
     run.together(on_grid, chosen)
     maps = Maps(run(on_grid), {each.name: settings[each] for each in (ACROSS, UP)})
     result = run(chosen)
@@ -78,25 +79,28 @@ def scene(settings: Settings, run: Run) -> Scene:
         [split.bayes_error, split.bias_effect.value, split.variance_effect.value], 3, COMPLEXITY
     )
     axis, errors = brier.axis, _error_rate_chart(result, brier.axis, effects)
+    margin = prose.aside("±\u00a0", prose.live(2 * split.error_rate.se, 3, COMPLEXITY))
+    unused = ACROSS.name, UP.name, EXTREMES.name
+    rates = Text(effects.equation(*_EFFECTS, total="error rate") + margin, "equation", "effects")
+    words = rates.ignoring(*unused), verdict(result, axis).ignoring(*unused)
+    errors = errors.ignoring(*unused).saying(*words)
+    total, votes = sum_of_terms(result, total="Brier score").ignoring(*unused), maps.votes()
     title = "Brier score: squared loss on the probabilities splits as in regression"
-    losses = [brier.chart("brier", title, "Brier score", curves, brier.scale(curves))]
-    main, along = [maps.small_multiples(), errors], errors.name
+    squared = brier.chart("brier", title, "Brier score", curves, brier.scale(curves))
+    losses = [squared.ignoring(*unused).saying(total)]
     if settings[EXTREMES]:
         main, along, losses = _extremes(maps, result, axis), "", [errors, *losses]
-    margin = prose.aside("±\u00a0", prose.live(2 * split.error_rate.se, 3, COMPLEXITY))
+    else:
+        main = [maps.small_multiples().ignoring(DATASETS.name).saying(votes), errors]
+        along = errors.name
+    lower = maps.boundaries(), maps.bias_map(), maps.disagreement_map()
     return Scene(
         "Bias and variance when the answer is a label",
+        [Row(main), Bar([axis.slider(result.zero_one_choice.best, along=along)]), votes, *words],
         [
-            Row(main),
-            Bar([axis.slider(result.zero_one_choice.best, along=along)]),
-            maps.votes(),
-            Text(effects.equation(*_EFFECTS, total="error rate") + margin, "equation", "effects"),
-            verdict(result, axis),
-        ],
-        [
-            Row([maps.boundaries(), maps.bias_map(), maps.disagreement_map()], "lower"),
+            Row([chart.saying(*words) for chart in lower], "lower"),
             Row(losses, "lower"),
-            sum_of_terms(result, total="Brier score"),
+            total,
             export("classification", [chosen], [result]),
         ],
     )
@@ -125,7 +129,7 @@ def _extremes(maps: Maps, result: ClassSimulation, axis: ComplexityAxis) -> list
 def _error_rate_chart(result: ClassSimulation, axis: ComplexityAxis, printed: Sum) -> Chart:
     split = result.zero_one
     u = UCurve(
-        axis, split.error_rate, result.zero_one_choice, name="error rate", printed=printed.total
+        axis, split.error_rate, lowest_error_rate(result), name="error rate", printed=printed.total
     )
     heights = split.bayes_error, split.bias_effect.value, split.variance_effect.value
     curves = [Curve("training", result.train_error_rate, TRAINING, dash="dot")] + [

@@ -40,7 +40,7 @@ class MapsRun:
     scenario: Scenario
 
     def run(self, progress: Progress | None = None) -> GridFits:
-        settings, (problem, learner) = self.scenario, self.scenario.parts()
+        settings, problem, learner = self.scenario, self.scenario.problem(), self.scenario.learner()
         values, grid = learner.ordered_values(settings.n, 2), problem.distribution.grid(SIDE**2)
         datasets, truth = range(settings.datasets), problem.truth(grid).mean
         X, _, y = problem.sample(settings.seed, datasets, settings.n)

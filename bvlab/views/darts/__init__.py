@@ -16,14 +16,14 @@ from bvlab.scene.palette import INK, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.scene.sums import Sum
 from bvlab.views.base import Page, View
-from bvlab.views.darts import finding as findings
+from bvlab.views.darts import finding
 from bvlab.views.darts.board import CHOSEN, MAX_DARTS, THROWN, Throws, board, four_boards
 from bvlab.views.darts.experiment import FourBoards
 from bvlab.views.darts.finding import Throw
 from bvlab.views.experiment import Run
-from bvlab.views.scenario import OnGrid
+from bvlab.views.scenario import OnGrid, Scenario
 from bvlab.views.settings import Range, Settings, evenly
-from bvlab.views.shared import SCENARIO, SEED, scenario
+from bvlab.views.shared import ON_A_PAGE, SEED
 
 GUIDE = f"""
 A fit makes one prediction at x₁ and one at x₂. Together they are a point on the board: a dart.
@@ -57,7 +57,7 @@ _SENTENCES = {
 
 
 def scene(settings: Settings, run: Run) -> Scene:
-    fits = OnGrid(scenario(settings, max_values=24), side=101, keep=MAX_DARTS)
+    fits = OnGrid(Scenario.of(settings, max_values=24), keep=MAX_DARTS)
     corners = FourBoards(settings[SEED])
     run.together(fits, corners)
     result = run(fits)
@@ -74,15 +74,18 @@ def scene(settings: Settings, run: Run) -> Scene:
         Button(thrown, "Clear", steps=-count),
     ]
     heading = "The four classic boards: real fits to the smooth wave, on one scale"
+    readings, verdict = _readings(throws), _verdict(plot.axis, throws)
+    unused = [each.name for each in VIEW.settings if each is not SEED]
+    boards = [chart.ignoring(*unused) for chart in four_boards(run(corners))]
     return Scene(
         "Every dart is a real fit",
         [
             Bar([*buttons, Slider(chosen, "Chosen dart")]),
-            Row([_chosen_fit(plot, throws), board(throws), _readings(throws)]),
+            Row([_chosen_fit(plot, throws), board(throws).saying(readings, verdict), readings]),
             Bar([plot.axis.slider(start=2)]),
-            _verdict(plot.axis, throws),
+            verdict,
         ],
-        [Text([heading], "heading"), Row(four_boards(run(corners)), "lower")],
+        [Text([heading], "heading"), Row(boards, "lower")],
     )
 
 
@@ -131,11 +134,11 @@ def _readings(throws: Throws) -> Text:
 
 
 def _verdict(axis: ComplexityAxis, throws: Throws) -> Text:
-    found = findings.throws(throws.bias2, throws.variance, throws.reach())
+    found = finding.throws(throws.bias2, throws.variance, throws.reach())
     which = np.pad(found, ((0, 0), (1, 0))) + len(Throw) * np.arange(len(found))[:, None]
     texts = [_SENTENCES[each].format(escape(label)) for label in axis.labels for each in Throw]
     return Text([Pick(Phrases(texts, which), COMPLEXITY, THROWN)], name="verdict")
 
 
-VIEW = View("darts", "Darts", (*SCENARIO, X1, X2), scene, saves=True)
+VIEW = View("darts", "Darts", (*ON_A_PAGE, X1, X2), scene, saves=True)
 PAGE = Page(VIEW.key, VIEW.label, [VIEW], GUIDE)

@@ -117,7 +117,7 @@ def board(throws: Throws) -> Chart:
     axes = scales[0].axis("prediction at x₁"), scales[1].axis("prediction at x₂")
     title = (
         f"{prose.coloured('● darts', VARIANCE)} and {prose.coloured('× labels', NOISE)} "
-        f"around the {prose.coloured('✚ truth', TRUTH)}"
+        f"around the {prose.coloured('✚ truth', TRUTH)}"
     )
     return Chart("board", title, marks, *axes, square=True, click=Click(CHOSEN, x, y, first=1))
 
@@ -145,5 +145,8 @@ def four_boards(boards: Mapping[tuple[str, str], Simulation]) -> list[Chart]:
             f"n = {result.X_train.shape[1]}<br>bias² {each.bias2[0, -1]:.2f}, "
             f"variance {each.variance[0, -1]:.2f}</small>"
         )
-        charts.append(Chart(f"{bias}-{variance}", title, marks, x, y, square=True))
+        phrases = {
+            "problem": f"Smooth wave, σ = {result.terms.noise[0] ** 0.5:g}, {each.count} datasets"
+        }
+        charts.append(Chart(f"{bias}-{variance}", title, marks, x, y, square=True, phrases=phrases))
     return charts

@@ -21,8 +21,9 @@ from bvlab.views.base import Page, View
 from bvlab.views.double_descent.experiment import DoubleDescent
 from bvlab.views.double_descent.finding import Side, sides
 from bvlab.views.experiment import Run
+from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Range, Settings
-from bvlab.views.shared import DATASETS, NOISE, SEED, TRUTH_SETTINGS, scenario
+from bvlab.views.shared import DATASETS, NOISE, SEED, TRUTH_SETTINGS
 
 GUIDE = """
 The model adds up random waves, each with a fine ripple, weighted by least squares. With as many
@@ -56,7 +57,7 @@ _TALLEST = 300
 
 
 def scene(settings: Settings, run: Run) -> Scene:
-    result, n_rows = run(DoubleDescent(scenario(settings), settings[PENALTY])), settings[N]
+    result, n_rows = run(DoubleDescent(Scenario.of(settings), settings[PENALTY])), settings[N]
     u = u_curve(result)
     lowest = max(u.height.min(), 1e-12)
     scale = Scale(lowest / 12, 4 * np.clip(u.height.max(), lowest, _TALLEST * lowest), log=True)
@@ -74,14 +75,15 @@ def scene(settings: Settings, run: Run) -> Scene:
         Label("threshold label", place, Share([0.96]), ["features = rows"], INK),
     ]
     sentences = [_sentence(result, *each, n_rows) for each in enumerate(found)]
+    words = sum_of_terms(result), Text([Pick(sentences, COMPLEXITY)], name="verdict")
+    charts = fits_chart(result), replace(chart, marks=marks, grow=1.15)
     return Scene(
         "Double descent: more features than rows",
         [
             Text([_RIPPLE], "lead", "introduction"),
-            Row([fits_chart(result), replace(chart, marks=marks, grow=1.15)]),
+            Row([each.saying(*words) for each in charts]),
             Bar([u.axis.slider(len(result.values) - 1, along=chart.name, scope="descent")]),
-            sum_of_terms(result),
-            Text([Pick(sentences, COMPLEXITY)], name="verdict"),
+            *words,
         ],
     )
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from bvlab._core.arrays import Progress
 from bvlab.learners import RandomFeatures
-from bvlab.simulation.engine import simulate
 from bvlab.simulation.results import Simulation
 from bvlab.views.scenario import Scenario
 
@@ -18,8 +17,4 @@ class DoubleDescent:
         n = self.scenario.n
         ratios = (0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 2, 3, 5, 8, 15)
         counts = sorted({1, *(round(ratio * n) for ratio in ratios)})
-        learner = RandomFeatures(counts, self.penalty)
-        sizes = n, self.scenario.datasets, self.scenario.seed
-        return simulate(
-            self.scenario.parts()[0], learner, *sizes, keep=20, progress=progress
-        ).ordered()
+        return self.scenario.run(progress, learner=RandomFeatures(counts, self.penalty))

@@ -23,8 +23,9 @@ from bvlab.views.base import Page, View
 from bvlab.views.experiment import Run
 from bvlab.views.model_space.experiment import KEPT, ModelSpace, ModelSpaceRun
 from bvlab.views.model_space.finding import Limit, limits
+from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Settings
-from bvlab.views.shared import SEED, scenario
+from bvlab.views.shared import SEED
 
 GUIDE = f"""
 Every function is a point, and the squared distance between two is their mean squared difference.
@@ -60,26 +61,30 @@ _SENTENCES = {
 
 
 def scene(settings: Settings, run: Run) -> Scene:
-    space = run(ModelSpaceRun(replace(scenario(settings), learner="polynomial")))
+    space = run(ModelSpaceRun(Scenario.of(settings).replace(learner="polynomial")))
     result, plot = space.result, FunctionPlot(space.result)
     terms = space.model_bias2, space.estimation_bias2, result.terms.variance.value
     total = Sum([*terms, result.terms.noise], decimals_of(result), COMPLEXITY)
     sentences = [
         _SENTENCES[limit].format(escape(label)) + prose.if_unsettled(unsettled)
         for limit, label, unsettled in zip(
-            limits(*terms), plot.axis.labels, result.unsettled, strict=True
+            limits(*terms, result.invisible), plot.axis.labels, result.unsettled, strict=True
         )
     ]
     # Room for the smallest class, and for a cloud well past the best one.
     wide = 1.7 * terms[2][: result.choice.best + 1].max() ** 0.5
     reach = Scale.up_to(max(0.8 * terms[0][0] ** 0.5, wide)).high
+    words = (
+        Text(total.equation(*_TERMS, total="error"), "equation", "sum"),
+        Text([Pick(sentences, COMPLEXITY)], name="verdict"),
+    )
+    charts = _as_curves(plot, space), _from_the_side(space, reach), _from_above(space, reach)
     return Scene(
         "Model space: how large a class?",
         [
-            Row([_as_curves(plot, space), _from_the_side(space, reach), _from_above(space, reach)]),
+            Row([chart.saying(*words) for chart in charts]),
             Bar([plot.axis.slider(start=2)]),
-            Text(total.equation(*_TERMS, total="error"), "equation", "sum"),
-            Text([Pick(sentences, COMPLEXITY)], name="verdict"),
+            *words,
         ],
     )
 
@@ -195,6 +200,7 @@ VIEW = View(
     "Model space",
     (*shared.TRUTH_SETTINGS, shared.NOISE, N, shared.DATASETS, SEED, shared.EVEN),
     scene,
+    seconds_each=lambda settings: shared.fitting_seconds(settings[N], "polynomial"),
     saves=True,
 )
 PAGE = Page(VIEW.key, VIEW.label, [VIEW], GUIDE)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from bvlab._core.arrays import Floats, Progress
-from bvlab.simulation.engine import simulate
 from bvlab.simulation.results import Simulation
 from bvlab.views.scenario import Scenario
 
@@ -35,9 +34,7 @@ class ModelSpaceRun:
     scenario: Scenario
 
     def run(self, progress: Progress | None = None) -> ModelSpace:
-        settings = self.scenario
-        sizes = settings.n, settings.datasets, settings.seed
-        result = simulate(*settings.parts(), *sizes, keep=KEPT, progress=progress)
+        result = self.scenario.run(progress, keep=KEPT)
         x, truth, degrees = result.X_query[:, 0], result.truth, np.array(result.values)
         basis = np.linalg.qr(np.polynomial.legendre.legvander(x, degrees[-1]))[0]
         best = (basis * (truth @ basis)).cumsum(axis=1).T[degrees]

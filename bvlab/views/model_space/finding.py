@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from bvlab._core.arrays import NEGLIGIBLE, Floats
+from bvlab._core.arrays import Floats
 
 
 class Limit(Enum):
@@ -11,8 +11,10 @@ class Limit(Enum):
     DATA = auto()
 
 
-def limits(model_bias2: Floats, estimation_bias2: Floats, variance: Floats) -> list[Limit]:
+def limits(
+    model_bias2: Floats, estimation_bias2: Floats, variance: Floats, invisible: float
+) -> list[Limit]:
     return [
-        Limit.NONE if gap + stray < NEGLIGIBLE else Limit.CLASS if gap > stray else Limit.DATA
+        Limit.NONE if gap + stray < invisible else Limit.CLASS if gap > stray else Limit.DATA
         for gap, stray in zip(model_bias2, estimation_bias2 + variance, strict=True)
     ]

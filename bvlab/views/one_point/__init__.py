@@ -5,9 +5,9 @@ from bvlab.views.base import Page, View
 from bvlab.views.experiment import Run
 from bvlab.views.one_point.derivation import derivation_blocks, guess_blocks
 from bvlab.views.one_point.draws import Point, loop_blocks
-from bvlab.views.scenario import OnGrid
+from bvlab.views.scenario import OnGrid, Scenario
 from bvlab.views.settings import Range, Settings, evenly
-from bvlab.views.shared import DATASETS, SCENARIO, scenario
+from bvlab.views.shared import DATASETS, ON_A_PAGE
 
 GUIDE = """
 Each draw takes a fresh training set, fits it, predicts at x, and scores that prediction against a
@@ -22,7 +22,7 @@ X = Range("x", "Query x", 0.2, evenly(-1, 1, 0.02), precision=0.02, wording="x =
 
 
 def scene(settings: Settings, run: Run) -> Scene:
-    result = run(OnGrid(scenario(settings, max_values=20), side=101, keep=settings[DATASETS]))
+    result = run(OnGrid(Scenario.of(settings, max_values=20), keep=settings[DATASETS]))
     point = Point(result, settings[X])
     return Scene(
         "The expected loss at one point",
@@ -36,5 +36,5 @@ def scene(settings: Settings, run: Run) -> Scene:
     )
 
 
-VIEW = View("one_point", "One point", (*SCENARIO, X), scene)
+VIEW = View("one_point", "One point", (*ON_A_PAGE, X), scene)
 PAGE = Page(VIEW.key, VIEW.label, [VIEW], GUIDE)

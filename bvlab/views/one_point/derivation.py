@@ -13,7 +13,8 @@ from bvlab.scene.model import Bar, Button, Chart, Click, Control, Row, Slider, T
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
 from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
 from bvlab.scene.sums import Sum
-from bvlab.views.one_point.draws import SCORED, Point, sum_parts
+from bvlab.views.one_point.draws import SCORED, Point, sum_parts, sum_so_far
+from bvlab.views.shared import DATASETS, EVEN, LEARNER, SEED, N
 
 GUESS, LINE = "guess", "line"
 
@@ -46,13 +47,16 @@ def guess_blocks(point: Point) -> list[Bar | Row | Text]:
         right=room_for(["Bayes error"]),
         click=Click(GUESS, guesses),
     )
-    parts = Sum([offsets**2, point.noise], point.decimals, GUESS).equation(
+    parts = Sum([offsets**2, point.noise], prose.decimals_for(point.noise), GUESS).equation(
         ("(guess − E[t | x])²", BIAS), ("Bayes error", NOISE), total="loss of the guess"
     )
+    # The best constant guess depends on the truth and the noise alone.
+    unused = LEARNER.name, N.name, DATASETS.name, SEED.name, EVEN.name
+    total = Text(parts, "equation", "guess sum").ignoring(*unused)
     return [
-        Row([chart], "lower"),
+        Row([chart.ignoring(*unused).saying(total)], "lower"),
         Bar([Slider(control, "Guess", places=guesses.tolist(), along=chart.name)]),
-        Text(parts, "equation", "guess sum"),
+        total,
     ]
 
 
@@ -71,7 +75,7 @@ def derivation_blocks(point: Point) -> list[Bar | Row | Text]:
     ]
     return [
         Bar([*buttons, count]),
-        Row([Text(parts, "proof", "proof"), _cross_term(point)], "lower"),
+        Row([Text(parts, "proof", "proof"), _cross_term(point).saying(sum_so_far(point))], "lower"),
     ]
 
 
@@ -115,13 +119,9 @@ def _lines(point: Point) -> list[tuple[str, list[Any]]]:
         ),
         (
             f"Measure bias against the noisy {t} in place of {f}, and it swallows the noise.",
-            [
-                *mean("avg (m − t)²", "noisy_bias2"),
-                " ≈ ",
-                *noise_free[0],
-                " + ",
-                *mean("noise", "noise", NOISE),
-            ],
+            point.so_far["noisy_bias2"].equation(
+                ("bias²", BIAS), ("noise", NOISE), ("a remainder", INK), total="avg (m − t)²"
+            ),
         ),
     ]
 

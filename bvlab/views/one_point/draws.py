@@ -54,11 +54,13 @@ class Point:
         outer, inner = ("miss", "noise", "cross"), ("bias2", "variance")
         loss = Sum([now[name] for name in outer], *style)
         miss = Sum([now[name] for name in inner], *style, total=loss)
+        rest = now["noisy_bias2"] - now["bias2"] - now["noise"]
+        noisy = Sum([now["bias2"], now["noise"], rest], *style)
         return {
             **dict(zip((*outer, *inner), (*loss.terms, *miss.terms), strict=True)),
             "loss": loss.total,
             "sign": loss.sign,
-            "noisy_bias2": prose.live(now["noisy_bias2"], *style),
+            "noisy_bias2": noisy,
         }
 
     def _clock(self) -> Control:
@@ -99,12 +101,13 @@ def loop_blocks(point: Point, click: Locate) -> list[Bar | Row | Text]:
         for now in range(len(STAGES) + 1)
     ]
     buttons = [Button(point.clock, "Next step", steps=1), *point.draw_buttons()]
+    words = sum_so_far(point), _long_run(point)
+    charts = _this_draw(point, click), _distributions(point), _running_loss(point)
     return [
         Bar([*buttons, Text([Pick(stages, "stage")], "steps", "stages")]),
-        Row([_this_draw(point, click), _distributions(point), _running_loss(point)]),
+        Row([chart.saying(*words) for chart in charts]),
         Bar([axis.slider(start=2)]),
-        _sum_so_far(point),
-        _long_run(point),
+        *words,
     ]
 
 
@@ -210,7 +213,7 @@ def sum_parts(point: Point) -> list[Any]:
     return [*terms, now["sign"], *prose.term("mean loss", now["loss"])]
 
 
-def _sum_so_far(point: Point) -> Text:
+def sum_so_far(point: Point) -> Text:
     counts = [f"These {n} draws:" if n != 1 else "This draw:" for n in range(point.count + 1)]
     return Text(
         [*prose.aside(Pick(counts, SCORED)), " ", *sum_parts(point)], "equation", "sum so far"

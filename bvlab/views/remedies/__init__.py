@@ -4,11 +4,13 @@ from bvlab.views.base import Page
 from bvlab.views.remedies import more_rows, treatments, useless
 
 GUIDE = """
-Before and after are fitted to the same datasets. Thin lines are single fits, the bold line is their
-mean, and the dashed line is the truth. A remedy "does not help" if it cuts the error by under 5%.
+Before and after are fitted to the same datasets. Thin lines are single fits, the bold line
+estimates the mean of all possible fits, and the dashed line is the truth. A remedy "does not help"
+if it cuts the error by under 5%.
 
 - **More data** steadies the fits. It cannot give a model a shape that it lacks, though it does let
-  k-NN look nearer by. It also moves the best complexity to the right.
+  k-NN look nearer by. The map shows where the best complexity moves: a polynomial can afford a
+  higher degree, while k-NN's best k grows, since as many neighbours now lie closer.
 - **Regularising** holds the coefficients back: less variance, at the price of bias.
 - **Bagging** averages trees grown on resamples. What the trees have in common does not average out.
 - **Boosting** fits what is still missed, so bias falls first; then it fits the noise.

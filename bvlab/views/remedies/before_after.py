@@ -19,7 +19,7 @@ from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Slider, T
 from bvlab.scene.palette import BIAS, INK, MEAN, TRUTH, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.views import shared
-from bvlab.views.remedies import finding as findings
+from bvlab.views.remedies import finding
 from bvlab.views.settings import Choice, Settings
 
 TITLE = "What can we do about it?"
@@ -59,7 +59,9 @@ class Models:
             ),
             plot.along_x(result.predictions),
             plot.along_x(result.mean_prediction),
-            layers_of(result.terms),
+            np.where(
+                result.terms.error.value[:, None] < result.invisible, 0, layers_of(result.terms)
+            ),
             (result.X_train[0, :, 0], result.y_train[0]),
         )
 
@@ -84,12 +86,12 @@ def before_and_after(
     after: Models,
     sliders: Sequence[Slider],
     question: Bar,
-    asked: int,
     more: Sequence[Chart],
 ) -> Scene:
     totals = [models.terms.sum(axis=-1) for models in (before, after)]
     top = max(min(each.max(), 2 * totals[1].min() + 0.1) for each in totals)
     columns = [("before", before.terms, before.by), ("after", after.terms, after.by)]
+    outcome = outcome_text(before, after)
     charts = [
         _fits_panel("before", plot, before),
         hidden(_fits_panel("after", plot, after)),
@@ -97,7 +99,7 @@ def before_and_after(
     ]
     return Scene(
         TITLE,
-        [question, Row(charts), Bar(sliders), outcome_text(before, after, asked)],
+        [question, Row([each.saying(outcome) for each in charts]), Bar(sliders), outcome],
         [Row([hidden(chart) for chart in more], "lower")],
     )
 
@@ -147,13 +149,13 @@ def question_scope(view: str, settings: Settings) -> str:
     return f"{view} {shared.summary(settings, *shared.TRUTH_SETTINGS, shared.LEARNER, START)}"
 
 
-def guess_bar(question: str, options: Sequence[str], scope: str) -> Bar:
+def guess_bar(question: Pick, options: Sequence[str], scope: str) -> Bar:
     """Position 0 is no answer yet; the last one declines to guess."""
-    control = Control.counting(ANSWER, len(options) + 1, start=0, scope=scope)
+    control = Control.counting(ANSWER, len(options) + 1, start=0, scope=scope, lapses=True)
     buttons = [
         Button(control, text, to=step) for step, text in enumerate([*options, "Just show me"], 1)
     ]
-    return Bar([Text([f"<b>{question}</b>"], "line"), *buttons])
+    return Bar([Text(["<b>", question, "</b>"], "line"), *buttons])
 
 
 def judged(options: Sequence[str], right: int, reason: str) -> list[str]:
@@ -167,10 +169,6 @@ def hidden(chart: Chart) -> Chart:
     return replace(chart, hidden_until=ANSWER)
 
 
-def once_answered(remark: str, n_options: int) -> list[str]:
-    return ["", *[f"<br><small>{remark}</small>" * bool(remark)] * (n_options + 1)]
-
-
 def from_to(before: float, after: float, typical: float) -> str:
     """Words for a change, to the decimals that suit `typical` unless it is far larger."""
     decimals = min(prose.decimals_for(typical), max(prose.decimals_for(max(before, after)), 4))
@@ -179,12 +177,12 @@ def from_to(before: float, after: float, typical: float) -> str:
 
 
 def _changes(was: Floats, now: Floats) -> str:
-    percent, typical = findings.change(was.sum(), now.sum()), min(was.sum(), now.sum())
+    percent, typical = finding.change(was.sum(), now.sum()), min(was.sum(), now.sum())
     overall = f"{'falls' if percent < 0 else 'rises'} by {abs(percent):,}%"
     if percent == 0:
         overall = "stays as it is"
     elif percent <= -100:
-        overall = "all but vanishes"
+        overall = "falls by over 99%"
     elif percent > 900:
         overall = "grows more than tenfold"
     return (
@@ -193,24 +191,13 @@ def _changes(was: Floats, now: Floats) -> str:
     )
 
 
-def outcome_text(before: Models, after: Models, asked: int) -> Text:
-    """A guess is judged at step `asked` of the remedy's slider, wherever that has moved since."""
-    old, new = (
-        each.reshape(len(each), -1, 3) for each in np.broadcast_arrays(before.terms, after.terms)
-    )
+def outcome_text(before: Models, after: Models) -> Text:
+    old, new = (each.reshape(-1, 3) for each in np.broadcast_arrays(before.terms, after.terms))
     verdicts = []
-    for was, now, label in zip(old[asked], new[asked], np.ravel(after.labels[asked]), strict=True):
-        slight = -findings.WORTHWHILE < findings.change(was.sum(), now.sum()) < 0
-        reason = _changes(was, now) + f", and under {findings.WORTHWHILE}% is no real help" * slight
-        verdicts.append(judged(OUTCOMES, findings.outcome(was, now), f"at {label}, {reason}."))
-    remarks = [
-        once_answered(f"On screen now, {_changes(was, now)}." * (step != asked), len(OUTCOMES))
-        for step in range(len(new))
-        for was, now in zip(old[step], new[step], strict=True)
-    ]
-    shape = *after.terms.shape[:-1], -1
-    parts = [
-        Pick(np.array(verdicts, object).reshape(shape[1:]).tolist(), *after.by[1:], ANSWER),
-        Pick(np.array(remarks, object).reshape(shape).tolist(), *after.by, ANSWER),
-    ]
-    return Text(parts, name="outcome")
+    for was, now, label in zip(old, new, after.labels.ravel(), strict=True):
+        reason = f"at {label}, {_changes(was, now)}"
+        if -finding.WORTHWHILE < finding.change(was.sum(), now.sum()) < 0:
+            reason += f", and under {finding.WORTHWHILE}% is no real help"
+        verdicts.append(judged(OUTCOMES, finding.outcome(was, now), f"{reason}."))
+    table = np.array(verdicts, object).reshape(*after.labels.shape, -1)
+    return Text([Pick(table.tolist(), *after.by, ANSWER)], name="outcome")

@@ -1,32 +1,20 @@
 """Remedies for bias and variance, each tried on the same datasets as the model that it treats."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from bvlab._core.arrays import Progress
 from bvlab._core.parallel import part
-from bvlab.learners import KNN, BaggedTrees, Boosting, Learner, Ridge, Tree
+from bvlab.learners import KNN, BaggedTrees, Boosting, Ridge, Tree
 from bvlab.learners.base import ladder
-from bvlab.problems import Problem, Regression
-from bvlab.simulation.engine import simulate
+from bvlab.problems import Regression
 from bvlab.simulation.results import Simulation
 from bvlab.views.scenario import Scenario
 
 SIZES = (50, 100, 200, 400, 800)
 USELESS = (0, 1, 3, 7, 15)
-KEPT = 12
+_KEPT = 12
 _FULL_DEPTH = 1000
-
-
-def _simulate(
-    scenario: Scenario,
-    learner: Learner,
-    progress: Progress | None,
-    problem: Problem | None = None,
-    n: int = 0,
-) -> Simulation:
-    problem = problem or scenario.parts()[0]
-    sizes = n or scenario.n, scenario.datasets, scenario.seed
-    return simulate(problem, learner, *sizes, keep=KEPT, progress=progress).ordered()
 
 
 @dataclass(frozen=True)
@@ -36,9 +24,8 @@ class MoreRows:
     scenario: Scenario
 
     def run(self, progress: Progress | None = None) -> list[Simulation]:
-        learner = self.scenario.parts()[1]
         return [
-            _simulate(self.scenario, learner, part(progress, index, len(SIZES)), n=size)
+            self.scenario.run(part(progress, index, len(SIZES)), n_train=size, keep=_KEPT)
             for index, size in enumerate(SIZES)
         ]
 
@@ -61,12 +48,13 @@ class TreatmentRun:
     overfit: bool
 
     def run(self, progress: Progress | None = None) -> Treatment:
+        run = partial(self.scenario.run, keep=_KEPT)
         if self.kind == "bagging":
             depth = None if self.overfit else 1
-            trees = _simulate(self.scenario, BaggedTrees(ladder(50, 14), depth), progress)
-            single = _simulate(self.scenario, Tree([depth or _FULL_DEPTH]), None)
+            trees = run(progress, learner=BaggedTrees(ladder(50, 14), depth))
+            single = run(learner=Tree([depth or _FULL_DEPTH]))
             return Treatment(single, 0, trees, len(trees.values) - 1)
-        path = _simulate(self.scenario, Ridge() if self.kind == "penalty" else Boosting(), progress)
+        path = run(progress, learner=Ridge() if self.kind == "penalty" else Boosting())
         best, last = path.choice.best, len(path.values) - 1
         # A remedy for the other ailment is applied all the same, to show that it does harm.
         if self.kind == "penalty":
@@ -83,7 +71,7 @@ class UselessFeatures:
     scenario: Scenario
 
     def run(self, progress: Progress | None = None) -> list[list[Simulation]]:
-        line = self.scenario.parts()[0]
+        line = self.scenario.problem()
         assert isinstance(line, Regression)
         learners = KNN(ladder(self.scenario.n // 2 + 1, 7)), Tree(range(6))
         results: list[list[Simulation]] = [[], []]
@@ -92,5 +80,6 @@ class UselessFeatures:
             problem = Regression(line.f, line.noise, n_features=1 + count)
             for side, learner in enumerate(learners):
                 report = part(progress, 2 * index + side, 2 * len(USELESS))
-                results[side].append(_simulate(self.scenario, learner, report, problem))
+                result = self.scenario.run(report, problem=problem, learner=learner, keep=_KEPT)
+                results[side].append(result)
         return results

@@ -29,15 +29,16 @@ from bvlab.views.remedies.before_after import (
     question_scope,
 )
 from bvlab.views.remedies.experiments import SIZES, MoreRows
+from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Settings
-from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS, scenario
+from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS
 
 ROWS = "rows"
 LEARNER = shared.LEARNER.among(QUICK_LEARNERS).replace(default="polynomial")
 
 
 def scene(settings: Settings, run: Run) -> Scene:
-    results = run(MoreRows(replace(scenario(settings, max_values=16), n=SIZES[1])))
+    results = run(MoreRows(Scenario.of(settings, max_values=16).replace(n=SIZES[1])))
     plots = [FunctionPlot(result) for result in results]
     sized = [Models.along(plot, COMPLEXITY) for plot in plots]
     sized = [replace(m, labels=f"n = {n}, " + m.labels) for m, n in zip(sized, SIZES, strict=True)]
@@ -60,8 +61,10 @@ def scene(settings: Settings, run: Run) -> Scene:
         axis.slider(start, scope=scope),
         Slider(rows, "Training-set size after", seconds=[0.8] * len(SIZES)),
     ]
-    question = guess_bar(f"From {SIZES[0]} rows to {SIZES[-1]}:", OUTCOMES, scope)
-    return before_and_after(plots[0], sized[0], after, sliders, question, rows.start, more)
+    question = guess_bar(
+        Pick([f"From {SIZES[0]} rows to {n}:" for n in SIZES], ROWS), OUTCOMES, scope
+    )
+    return before_and_after(plots[0], sized[0], after, sliders, question, more)
 
 
 def _size_map(axis: ComplexityAxis, error: Floats, best: list[int], top: float) -> Chart:

@@ -10,7 +10,7 @@ from bvlab.figures.fits import FunctionPlot
 from bvlab.learners.base import short
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale, room_for
-from bvlab.scene.frames import Share
+from bvlab.scene.frames import Pick, Share
 from bvlab.scene.marks import Dots, EndLabels, Line
 from bvlab.scene.model import Chart, Scene
 from bvlab.scene.palette import INK, NOISE, VARIANCE
@@ -28,30 +28,31 @@ from bvlab.views.remedies.before_after import (
     question_scope,
 )
 from bvlab.views.remedies.experiments import TreatmentRun
+from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Settings
-from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS, scenario
+from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS
 
 _QUESTIONS = {
-    "penalty": "With more penalty, λ = {}:",
-    "bagging": "With {} bagged trees:",
-    "boosting": "With more rounds, {} in all:",
+    "penalty": "From a penalty of λ = {before} to {after}:",
+    "bagging": "From one tree to a bag of {after}:",
+    "boosting": "From round {before} to round {after}:",
 }
 
 
 def scene(kind: str, settings: Settings, run: Run) -> Scene:
     overfit, scope = settings[START] == "overfit", question_scope(kind, settings)
-    treatment = run(TreatmentRun(scenario(settings), kind, overfit))
+    treatment = run(TreatmentRun(Scenario.of(settings), kind, overfit))
     plot, bagging = FunctionPlot(treatment.after), kind == "bagging"
-    asked = treatment.after_step
+    start = short(treatment.before.values[treatment.before_step])
+    questions = [_QUESTIONS[kind].format(before=start, after=short(v)) for v in plot.axis.values]
     name = ("one full tree" if overfit else "one stump") if bagging else ""
     before = Models.along(FunctionPlot(treatment.before), COMPLEXITY)
     return before_and_after(
         plot,
         before.at(treatment.before_step, name),
         Models.along(plot, COMPLEXITY),
-        [plot.axis.slider(asked, scope=scope)],
-        guess_bar(_QUESTIONS[kind].format(short(plot.axis.values[asked])), OUTCOMES, scope),
-        asked,
+        [plot.axis.slider(treatment.after_step, scope=scope)],
+        guess_bar(Pick(questions, COMPLEXITY), OUTCOMES, scope),
         [_floor_chart(treatment.after, plot.axis) if bagging else error_chart(treatment.after)],
     )
 

@@ -11,6 +11,7 @@ from bvlab.scene.frames import Coarse, Pick, padded
 from bvlab.scene.marks import Dots, note
 from bvlab.scene.model import Bar, Chart, Control, Row, Scene, Slider, Text
 from bvlab.scene.palette import VARIANCE
+from bvlab.scene.prose import counted
 from bvlab.simulation.results import Simulation
 from bvlab.views import shared
 from bvlab.views.base import View
@@ -23,21 +24,21 @@ from bvlab.views.remedies.before_after import (
     guess_bar,
     hidden,
     judged,
-    once_answered,
     question_scope,
     term_columns,
 )
 from bvlab.views.remedies.experiments import USELESS, UselessFeatures
 from bvlab.views.remedies.finding import sufferer
+from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Settings
-from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS, scenario
+from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS
 
 EXTRA = "useless"
 
 
 def scene(settings: Settings, run: Run) -> Scene:
     """Each learner is at its best complexity for each count of features."""
-    results = run(UselessFeatures(scenario(settings)))
+    results = run(UselessFeatures(Scenario.of(settings)))
     plot = FunctionPlot(results[0][0])
     names = [escape(series[0].learner.label) for series in results]
     terms = np.array([[layers_of(r.terms)[r.choice.best] for r in series] for series in results])
@@ -55,22 +56,20 @@ def scene(settings: Settings, run: Run) -> Scene:
             for name, row in zip(names, errors, strict=True)
         )
 
-    verdicts = judged(
-        options, sufferer(errors[:, 0], errors[:, -1]), f"the error of {changes(-1)}."
-    )
-    remarks = [
-        once_answered(f"On screen now, the error of {changes(step)}." * (count < USELESS[-1]), 3)
-        for step, count in enumerate(USELESS)
+    verdicts = [
+        judged(options, sufferer(errors[:, 0], errors[:, step]), f"the error of {changes(step)}.")
+        for step in range(len(USELESS))
     ]
+    outcome = Text([Pick(verdicts, EXTRA, ANSWER)], name="outcome")
     control = Control(EXTRA, USELESS, [str(count) for count in USELESS], len(USELESS) - 1)
-    question = f"With {USELESS[-1]} more features of pure noise:"
+    question = Pick([f"With {counted(n, 'more feature')} of pure noise:" for n in USELESS], EXTRA)
     return Scene(
         TITLE,
         [
             guess_bar(question, options, question_scope(EXTRA, settings)),
-            Row([hidden(chart) for chart in charts]),
+            Row([hidden(chart).saying(outcome) for chart in charts]),
             Bar([Slider(control, "Useless features", seconds=[0.9] * len(USELESS))]),
-            Text([Pick(verdicts, ANSWER), Pick(remarks, EXTRA, ANSWER)], name="outcome"),
+            outcome,
         ],
     )
 

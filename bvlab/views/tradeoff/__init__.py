@@ -15,8 +15,9 @@ from bvlab.simulation.results import Simulation
 from bvlab.views import classics, shared
 from bvlab.views.base import Page, View
 from bvlab.views.experiment import Run
+from bvlab.views.scenario import Scenario, export
 from bvlab.views.settings import Settings, Switch
-from bvlab.views.shared import LEARNER, export, fitting_seconds, scenario
+from bvlab.views.shared import LEARNER, fitting_seconds
 from bvlab.views.tradeoff.dragging import draggable_fits
 from bvlab.views.tradeoff.refit import RefitRun
 from bvlab.views.tradeoff.settings import Moved, Pin, describe
@@ -68,7 +69,14 @@ SECOND_RIVAL = RIVAL.replace(
     narrow=lambda own, settings: own.without(settings[LEARNER], settings[RIVAL]),
 )
 PIN = Pin("pin", "Pin this curve", None, rare=True, when=lambda settings: not settings[COMPARE])
-POINT = Moved("point", "Put the point back", None, rare=True, when=PIN.when)
+POINT = Moved(
+    "point",
+    "Put the point back",
+    None,
+    rare=True,
+    when=PIN.when,
+    emptied_by=[each.name for each in shared.TRUTH_SETTINGS],
+)
 
 
 def _learners(settings: Settings) -> list[str]:
@@ -82,41 +90,46 @@ def _seconds_each(settings: Settings) -> float:
 
 
 def scene(settings: Settings, run: Run) -> Scene:
-    scenarios = [replace(scenario(settings), learner=key) for key in _learners(settings)]
+    scenarios = [Scenario.of(settings).replace(learner=key) for key in _learners(settings)]
     run.together(*scenarios)
     results = [run(each) for each in scenarios]
     result, numbers = results[0], export("tradeoff", scenarios, results)
     axis, checks = ComplexityAxis(result.learner, result.values), Control.counting(CHECKS, 1, 0)
     check = Button(checks, "Checks", to=1, toggles=True)
-    total = sum_of_terms(result, CHECKS)
+    unused = LOG.name, PIN.name, POINT.name, COMPARE.name, RIVAL.name, SECOND_RIVAL.name
+    total = sum_of_terms(result, CHECKS).ignoring(*unused)
+    along_x = terms_along_x_chart(result).ignoring(*unused)
     if settings[COMPARE]:
-        whose = f"<small>{escape(result.learner.label)}:</small> "
+        total = replace(
+            total, parts=[f"<small>{escape(result.learner.label)}:</small> ", *total.parts]
+        )
+        outcome = Text([winner(results)], name="winner").ignoring(LOG.name)
+        own, *rivals = _side_by_side(results, settings[LOG])
         blocks: list[Row | Bar | Text] = [
-            Row(_side_by_side(results, settings[LOG])),
+            Row([own.saying(total, outcome), *(each.saying(outcome) for each in rivals)]),
             Bar([axis.slider(result.choice.best, along=result.learner.key)]),
-            Bar([replace(total, parts=[whose, *total.parts]), check]),
-            Text([winner(results)], name="winner"),
+            Bar([total, check]),
+            outcome,
         ]
-        lower = Row([fits_chart(result), terms_along_x_chart(result)], "lower")
-        return Scene(TITLE, blocks, [lower, numbers])
+        lower = [each.saying(total) for each in (fits_chart(result).ignoring(*unused), along_x)]
+        return Scene(TITLE, blocks, [Row(lower, "lower"), numbers])
 
-    pin = settings[PIN]
+    pin, move = settings[PIN], settings[POINT]
     errors = error_chart(result, settings[LOG], run(pin) if pin else None, CHECKS)
     if pin:
         difference = describe(pin, scenarios[0]) or "now change a setting"
         errors = replace(errors, title=f"{errors.title} <i>Pinned: {escape(difference)}</i>")
-    move = settings[POINT]
-    refit = run(RefitRun(scenarios[0], move)) if move else None
+    fits = draggable_fits(result, POINT.name, run(RefitRun(scenarios[0], move)) if move else None)
+    verdict = diagnosis(result).ignoring(*unused)
+    charts = fits.ignoring(LOG.name, PIN.name), errors.ignoring(POINT.name)
     blocks = [
         introduction(result),
-        Row([draggable_fits(result, POINT.name, refit), errors]),
+        Row([chart.saying(total, verdict) for chart in charts]),
         Bar([axis.slider(result.choice.best, along=errors.name)]),
         Bar([total, check]),
-        diagnosis(result),
+        verdict,
     ]
-    return Scene(
-        TITLE, blocks, [Row([terms_along_x_chart(result)], "short"), classics.LINKS, numbers]
-    )
+    return Scene(TITLE, blocks, [Row([along_x.saying(total)], "short"), classics.LINKS, numbers])
 
 
 def _side_by_side(results: Sequence[Simulation], log: bool) -> list[Chart]:
@@ -129,7 +142,8 @@ def _side_by_side(results: Sequence[Simulation], log: bool) -> list[Chart]:
         lowest = prose.number(u.height[u.best], decimals_of(results[0]))
         title = f"{escape(result.learner.label)}: lowest error {lowest}"
         chart = u.chart(result.learner.key, title, "", term_curves(result), scale)
-        charts.append(without_slider(chart) if charts else chart)
+        own = {LEARNER.name: result.learner.label, RIVAL.name: "", SECOND_RIVAL.name: ""}
+        charts.append(replace(without_slider(chart) if charts else chart, phrases=own))
     return charts
 
 
@@ -137,9 +151,9 @@ VIEW = View(
     "tradeoff",
     "Tradeoff",
     (
-        *(*shared.TRUTH_SETTINGS, LEARNER, shared.NOISE, shared.N, COMPARE, RIVAL, SECOND_RIVAL),
+        *shared.ON_A_PAGE,
         shared.datasets_within(lambda each: fitting_seconds(each[shared.N], *_learners(each))),
-        *(shared.SEED, shared.EVEN, LOG, PIN, POINT),
+        *(COMPARE, RIVAL, SECOND_RIVAL, LOG, PIN, POINT),
     ),
     scene,
     seconds_each=_seconds_each,

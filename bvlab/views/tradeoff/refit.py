@@ -35,7 +35,7 @@ class RefitRun:
     move: Move
 
     def run(self, progress: Progress | None = None) -> Refit:
-        settings, (problem, learner) = self.scenario, self.scenario.parts()
+        settings, problem, learner = self.scenario, self.scenario.problem(), self.scenario.learner()
         X, _, y = problem.sample(settings.seed, range(1), settings.n)
         X, y, row = X.repeat(2, axis=0), y.repeat(2, axis=0), min(self.move.row, settings.n - 1)
         X[1, row], y[1, 0, row] = self.move.x, self.move.y

@@ -1,16 +1,17 @@
 """Tradeoff's own kinds of setting: a pinned curve, and a point that was dragged."""
 
 import math
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from bvlab.views.scenario import Scenario
 from bvlab.views.settings import RefusedError, Setting, Settings
-from bvlab.views.shared import SCENARIO, scenario
+from bvlab.views.shared import ON_A_PAGE, SCENARIO
 from bvlab.views.tradeoff.refit import Move
 
 _FARTHEST = 1e9
-_PINNED = ("problem", "learner", "noise", "n", "datasets", "seed", "even", "f")
+#: Every pin has had these many parts; later ones may be missing.
+_FIRST_PARTS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,40 +19,40 @@ class Pin(Setting[Scenario | None]):
     """Another scenario's settings, joined by tildes."""
 
     def parse(self, text: str) -> Scenario:
-        link = dict(zip(_PINNED, text.split("~"), strict=False))
+        parts = text.split("~")
         # Half of a pin is no pin: every part must be readable.
+        if len(parts) < _FIRST_PARTS:
+            raise ValueError(text)
         try:
-            for each in SCENARIO:
-                each.parse(link.get(each.name, ""))
+            for each, part in zip(SCENARIO, parts, strict=False):
+                each.parse(part)
         except RefusedError as error:
             raise ValueError(text) from error
-        return scenario(Settings(SCENARIO, link))
+        link = {each.name: part for each, part in zip(SCENARIO, parts, strict=False)}
+        return Scenario.of(Settings(SCENARIO, link))
 
     def write(self, value: Scenario | None) -> str:
         return "~".join(_link(value).values()).rstrip("~") if value else ""
 
     def control(self, value: Scenario | None, settings: Settings) -> dict[str, Any]:
-        actions = [(self.label, self.write(scenario(settings))), *[("Unpin", "")] * bool(value)]
-        return {"is": "Actions", "actions": actions}
+        pin = self.label, self.write(Scenario.of(settings))
+        return {"is": "Actions", "actions": [pin, ("Unpin", "")] if value else [pin]}
 
     def phrase(self, value: Scenario | None) -> str:
         return f"pinned: {describe(value)}" if value else ""
 
 
 def _link(pinned: Scenario) -> dict[str, str]:
-    parts = *astuple(pinned)[:6], "1" * pinned.evenly_spaced, pinned.formula
-    return dict(zip(_PINNED, map(str, parts), strict=True))
+    return {each.name: each.write(pinned[each]) for each in SCENARIO}
 
 
 def describe(pinned: Scenario, apart_from: Scenario | None = None) -> str:
     """A scenario in a few words; only what differs, if it is to be told from another."""
     own, other = (
-        Settings(SCENARIO, _link(each)).phrases() if each else [] for each in (pinned, apart_from)
+        Settings(ON_A_PAGE, _link(each)).phrases() if each else {} for each in (pinned, apart_from)
     )
-    random = apart_from and apart_from.evenly_spaced and not pinned.evenly_spaced
-    return ", ".join(
-        [phrase for phrase in own if phrase not in other] + ["random inputs"] * bool(random)
-    )
+    differing = [name for name in own if own[name] != other.get(name, "")]
+    return ", ".join(own[name] or f"without {other[name]}" for name in differing)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +69,7 @@ class Moved(Setting[Move | None]):
         return f"{value.row}~{value.x:z.10g}~{value.y:z.10g}" if value else ""
 
     def control(self, value: Move | None, settings: Settings) -> dict[str, Any]:
-        return {"is": "Actions", "actions": [(self.label, "")] * bool(value)}
+        return {"is": "Actions", "actions": [(self.label, "")] if value else []}
 
     def phrase(self, value: Move | None) -> str:
         return "one point moved" if value else ""

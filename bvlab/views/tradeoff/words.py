@@ -5,7 +5,6 @@ from html import escape
 
 import numpy as np
 
-from bvlab._core.arrays import NEGLIGIBLE
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.scene import prose
 from bvlab.scene.frames import Pick
@@ -39,8 +38,9 @@ _SENTENCES = {
 
 def introduction(result: Simulation) -> Text:
     learner, rows = result.learner, result.X_train.shape[1]
+    points = "noisy points around" if result.terms.noise[0] else "points that lie exactly on"
     sentences = (
-        f"Each {coloured('fit', VARIANCE)} learns from {rows} noisy points around the "
+        f"Each {coloured('fit', VARIANCE)} learns from {rows} {points} the "
         f"{coloured('truth', TRUTH)}. {coloured('Bias', BIAS)} is how far the "
         f"{coloured('mean fit', MEAN)} misses the truth, {VARIANCE_WORD} is how much the fits "
         f"differ, and {NOISE_WORD} is the points’ own scatter. "
@@ -85,7 +85,7 @@ def winner(rivals: Sequence[Simulation]) -> str:
     errors = [rival.terms.error.value[rival.choice.best] for rival in (first, second)]
     margin = 2 * np.hypot(*(rival.terms.error.se[rival.choice.best] for rival in (first, second)))
     names = [escape(rival.learner.label) for rival in (first, second)]
-    if errors[1] - errors[0] <= margin + NEGLIGIBLE:
+    if errors[1] - errors[0] <= margin + first.invisible:
         return f"<b>Too close to call:</b> {names[0]} and {names[1]} do equally well here."
     saving = prose.percent(1 - errors[0] / errors[1])
     return (

@@ -82,13 +82,16 @@ def scene(settings: Settings, run: Run) -> Scene:
         f"{(margins > 0).sum()}, {names[1]} {(margins < 0).sum()}{_tied((margins == 0).sum())}."
     )
     table = diagram.chart("folds", f"The same folds for A, {names[0]}, and B, {names[1]}", columns)
+    unused = schemes.DATASETS.name
+    standing = Text([Pick(standings, FOLD), "<br>", Pick(["", truth], REVEAL)], name="standings")
+    words = standing.ignoring(unused), Text([elsewhere], "line", "elsewhere")
+    charts = replace(table, grow=1.1), plot.chart(" against ".join(entrants), fits)
     return Scene(
         TITLE,
         [
             Bar([diagram.slider(), reveal_button("duel", settings)]),
-            Row([replace(table, grow=1.1), plot.chart(" against ".join(entrants), fits)]),
-            Text([Pick(standings, FOLD), "<br>", Pick(["", truth], REVEAL)], name="standings"),
-            Text([elsewhere], "line", "elsewhere"),
+            Row([chart.ignoring(unused).saying(*words) for chart in charts]),
+            *words,
         ],
     )
 

@@ -87,10 +87,12 @@ def scene(settings: Settings, run: Run) -> Scene:
     # The slider goes back to validation's pick whenever the rows are drawn or split anew.
     anew = summary(settings, *TRUTH_SETTINGS, SEED, *schemes.SPLITS)
     title = "Every turn holds out other rows" if diagram.n_folds > 1 else "Some rows are held out"
+    unused = schemes.DATASETS.name
+    choice = _choice(folds, curve.axis, curve.chosen, decimals).ignoring(unused)
     charts = [
-        diagram.chart("folds", title, [column]),
-        _fit_chart(folds),
-        _curve_chart(folds, curve, picks),
+        diagram.chart("folds", title, [column]).ignoring(unused).saying(choice),
+        _fit_chart(folds).ignoring(unused),
+        _curve_chart(folds, curve, picks).saying(choice),
     ]
     return Scene(
         TITLE,
@@ -98,7 +100,7 @@ def scene(settings: Settings, run: Run) -> Scene:
             Bar([diagram.slider(), reveal_button("folds", settings)]),
             Row(charts),
             Bar([curve.axis.slider(curve.chosen, along="curve", scope=anew)]),
-            _choice(folds, curve.axis, curve.chosen, decimals),
+            choice,
         ],
     )
 

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from bvlab._core.arrays import Floats, Ints, Progress
+from bvlab._core.arrays import NEGLIGIBLE, Floats, Ints, Progress
 from bvlab._core.parallel import part
 from bvlab._core.randomness import BLOCK, learner_seeds
-from bvlab.learners import LEARNERS, Batch, Learner
-from bvlab.learners.base import thinned
+from bvlab.learners import Batch, Learner
+from bvlab.learners.base import Training
+from bvlab.learners.predicting import predict_small
 from bvlab.resampling.cross_validation import (
     Scores,
     Split,
@@ -19,7 +20,6 @@ from bvlab.resampling.cross_validation import (
     shuffled,
 )
 from bvlab.resampling.splits import repeated_splits
-from bvlab.simulation.engine import simulate
 from bvlab.views.scenario import Scenario
 
 GRID = np.linspace(-1, 1, 101)
@@ -60,17 +60,17 @@ class FoldsRun:
     shuffle: int = 0
 
     def run(self, progress: Progress | None = None) -> Folds:
-        settings, problem = self.scenario, self.scenario.parts()[0]
+        settings, problem = self.scenario, self.scenario.problem()
         (x,), _, (y,) = problem.sample(settings.seed, range(1), settings.n)
         splits = repeated_splits(np.arange(settings.n), None, self.cv, self.repeats, self.shuffle)
         fewest = min(len(train) for train, _ in splits)
-        learner = thinned(LEARNERS[settings.learner](), fewest, 1, settings.max_values)
+        learner = settings.learner(fewest)
         values, on_grid, held_out = learner.values_for(fewest, 1), [], []
 
         # The grid rides along as further rows, so the fits drawn are the ones that were scored.
         def predict(train: Ints, rows: Ints, seed: int) -> Floats:
             train, new = shuffled(train, seed), np.r_[GRID[:, None], x[rows]]
-            path = learner.predict_one(x[train], y[:, train], new, values, seed)
+            path = predict_small(learner, Training(x[train], y[:, train], new, seed), values)
             on_grid.append(path[:, 0, : len(GRID)])
             held_out.append(path[:, 0, len(GRID) : len(GRID) + len(x) - len(train)])
             return path[..., len(GRID) :]
@@ -79,12 +79,15 @@ class FoldsRun:
         scores = cross_validate(
             predict, y, splits, self.shuffle, score_training=True, progress=report
         )
+        truth = problem.truth(GRID[:, None])
+        scores = Scores(*without_rounding(np.array(scores), truth.mean))
         validation = Validation.of(learner, values, splits, scores, self.repeats)
         others = self._other_scores(learner, values, splits, part(progress, 1, 2))
         everywhere = Scores(*np.concatenate([np.array(scores)[:, :, None], *others], axis=2))
-        whole = simulate(problem, learner, settings.n, 2, settings.seed).ordered()
+        whole = settings.run(learner=learner, n_datasets=2)
         predictions, order = whole.predictions[:, 0], validation.order
-        truth = problem.truth(GRID[:, None])
+        risk = whole.terms.noise + ((predictions - whole.truth) ** 2).mean(axis=1)
+        test_loss = ((predictions - whole.y_query[0]) ** 2).mean(axis=1)
         return Folds(
             validation.ordered(),
             x[:, 0],
@@ -93,28 +96,33 @@ class FoldsRun:
             held_out=[each[order] for each in held_out],
             truth=truth.mean[0],
             reach=2.7 * float(truth.noise.max()) ** 0.5,
-            risk=whole.terms.noise + ((predictions - whole.truth) ** 2).mean(axis=1),
-            test_loss=((predictions - whole.y_query[0]) ** 2).mean(axis=1),
-            scores=everywhere.loss.mean(axis=2)[order],
+            risk=without_rounding(risk, truth.mean),
+            test_loss=without_rounding(test_loss, truth.mean),
+            scores=without_rounding(everywhere.loss.mean(axis=2)[order], truth.mean),
             scores_se=everywhere.standard_error(self.repeats)[order],
         )
 
     def _other_scores(
         self, learner: Learner, values: tuple[Any, ...], splits: list[Split], progress: Progress
     ) -> list[Scores]:
-        settings, problem, scores = self.scenario, self.scenario.parts()[0], []
+        settings, problem, scores = self.scenario, self.scenario.problem(), []
         step = max(int(_ROWS_AT_ONCE / (settings.n * learner.cost)), BLOCK // 5)
         for start in range(1, settings.datasets, step):
             datasets = range(start, min(start + step, settings.datasets))
             X, _, y = problem.sample(settings.seed, datasets, settings.n)
             batch = Batch(X, y, X[:, :0], learner_seeds(settings.seed, datasets))
-            one_out = self.cv == settings.n
+            one_out = self.cv == settings.n and self.repeats == 1
             scores.append(fold_scores(learner, values, batch, None if one_out else splits))
             progress(datasets.stop / settings.datasets)
         return scores
 
     def with_learner(self, learner: str) -> "FoldsRun":
-        return replace(self, scenario=replace(self.scenario, learner=learner))
+        return replace(self, scenario=self.scenario.replace(learner=learner))
+
+
+def without_rounding(losses: Floats, truth: Floats) -> Floats:
+    """The losses, with 0 for those that are only the rounding of the arithmetic."""
+    return np.where(losses < NEGLIGIBLE * 100 * np.mean(truth**2), 0, losses)
 
 
 def fold_scores(

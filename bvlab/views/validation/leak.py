@@ -44,8 +44,8 @@ def scene(settings: Settings, run: Run) -> Scene:
         )
         outline = Line("selection", seen.x, seen.y, VARIANCE, width=3.5)
         caption = (
-            f"{title}<small>The selection sees the {prose.coloured('outlined', VARIANCE)} "
-            "rows</small>"
+            f"{title}<small>The first dataset. The selection sees the "
+            f"{prose.coloured('outlined', VARIANCE)} rows</small>"
         )
         charts.append(diagram.chart(name, caption, [column], [outline], live=False))
         mean = mean_over_datasets(errors.mean(axis=1)[None])
@@ -61,15 +61,10 @@ def scene(settings: Settings, run: Run) -> Scene:
         f"{prose.coloured('noise', NOISE)}. "
         f"Keep the {leak.N_KEPT} most correlated with the label, and validate 1-NN."
     )
-    over = prose.aside(f"Error over {len(result.before)} datasets:")
-    return Scene(
-        TITLE,
-        [
-            Text([story], "line"),
-            Row(charts),
-            Text([*over, " ", *totals[0], "&emsp;", *totals[1], "&emsp;", *truth], "equation"),
-        ],
-    )
+    over = prose.aside(f"Mean error over all {len(result.before)} datasets:")
+    errors_text = Text([*over, " ", *totals[0], "&emsp;", *totals[1], "&emsp;", *truth], "equation")
+    row = Row([chart.ignoring(DATASETS.name).saying(errors_text) for chart in charts])
+    return Scene(TITLE, [Text([story], "line"), row, errors_text])
 
 
 VIEW = View("leak", "Leak", (DATASETS, SEED), scene, seconds_each=lambda settings: 0.007)

@@ -11,6 +11,8 @@ import numpy as np
 from bvlab._core.arrays import Floats, Ints, Progress
 from bvlab._core.randomness import Stream, generator
 from bvlab.learners import KNN
+from bvlab.learners.base import Training
+from bvlab.learners.predicting import predict_small
 from bvlab.resampling.cross_validation import cross_validate
 from bvlab.resampling.splits import shuffled_splits
 
@@ -48,7 +50,9 @@ def _guesses(X: Floats, y: Ints, leaked: Ints, train: Ints, held: Ints, seed: in
     """(2, 1, held-out rows): 1-NN on the leaked features, and on those selected in this fold."""
     targets = y[None, train].astype(float)
     ways = (X[:, kept] for kept in (leaked, _most_correlated(X[train], y[train])))
-    return np.concatenate([KNN().predict_one(x[train], targets, x[held], (1,)) for x in ways])
+    return np.concatenate(
+        [predict_small(KNN(), Training(x[train], targets, x[held]), (1,)) for x in ways]
+    )
 
 
 def _most_correlated(X: Floats, y: Ints) -> Ints:

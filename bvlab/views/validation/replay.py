@@ -14,6 +14,7 @@ from bvlab.scene.model import Chart, Row, Scene, Text
 from bvlab.scene.palette import HELD_OUT, TRUTH
 from bvlab.views.base import View
 from bvlab.views.experiment import Run
+from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Settings
 from bvlab.views.shared import (
     DATASETS,
@@ -23,7 +24,6 @@ from bvlab.views.shared import (
     TRUTH_SETTINGS,
     datasets_within,
     fitting_seconds,
-    scenario,
 )
 from bvlab.views.validation.folds import TITLE
 from bvlab.views.validation.replay_experiment import (
@@ -41,9 +41,9 @@ def _seconds_each(settings: Settings) -> float:
 
 
 def scene(settings: Settings, run: Run) -> Scene:
-    replay = run(ReplayRun(scenario(settings, MAX_VALUES), settings[RIVAL]))
+    replay = run(ReplayRun(Scenario.of(settings, MAX_VALUES), settings[RIVAL]))
     right, excess = mean_over_datasets(replay.right), mean_over_datasets(replay.excess)
-    decimals = prose.decimals_for(excess.value.max()) - 1
+    decimals = max(prose.decimals_for(excess.value.max()) - 1, 0)
     names = " or ".join(escape(learner.label) for learner in replay.learners)
     sentence = (
         f"Over {replay.right.shape[1]} datasets, hold-out picks the better learner "
@@ -51,7 +51,7 @@ def scene(settings: Settings, run: Run) -> Scene:
         f"{prose.number(excess.value[0], decimals)} and {prose.number(excess.value[2], decimals)}."
     )
     if (right.value + 2 * right.se).min() < 0.5:
-        sentence += " With few rows, validation can do worse than tossing a coin."
+        sentence += " Here a scheme picks the worse learner more often than tossing a coin would."
     if LEAVE_ONE_OUT not in replay.schemes:
         sentence += " Leave-one-out would take too long at these sizes."
     top = [
@@ -63,7 +63,7 @@ def scene(settings: Settings, run: Run) -> Scene:
             0,
             "%",
         ),
-        _spread(replay),
+        _spread(replay).ignoring(RIVAL.name),
     ]
     bottom = [
         _means(
@@ -81,7 +81,9 @@ def scene(settings: Settings, run: Run) -> Scene:
             decimals,
         ),
     ]
-    return Scene(TITLE, [Row(top), Row(bottom), Text([sentence], name="verdict")])
+    verdict = Text([sentence], name="verdict")
+    top[0], bottom[0] = top[0].saying(verdict), bottom[0].saying(verdict)
+    return Scene(TITLE, [Row(top), Row(bottom), verdict])
 
 
 def _means(

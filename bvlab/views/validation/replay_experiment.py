@@ -6,12 +6,11 @@ import numpy as np
 
 from bvlab._core.arrays import Floats, Ints, Progress
 from bvlab._core.randomness import BLOCK, Stream, generator, learner_seeds
-from bvlab.learners import LEARNERS, Batch, Learner
-from bvlab.learners.base import thinned
+from bvlab.learners import Batch, Learner
 from bvlab.resampling.splits import shuffled_splits
 from bvlab.stats.decomposition import Estimate
 from bvlab.views.scenario import Scenario
-from bvlab.views.validation.folds_experiment import fold_scores
+from bvlab.views.validation.folds_experiment import fold_scores, without_rounding
 
 LEAVE_ONE_OUT = "Leave-one-out"
 SCHEMES = {"Hold-out": 0.3, "5-fold": 5, "10-fold": 10, LEAVE_ONE_OUT: None}
@@ -46,7 +45,7 @@ class ReplayRun:
     rival: str
 
     def run(self, progress: Progress | None = None) -> Replay:
-        settings, problem = self.scenario, self.scenario.parts()[0]
+        settings, problem = self.scenario, self.scenario.problem()
         splits = {
             name: shuffled_splits(
                 np.arange(settings.n), None, cv, generator(settings.seed, Stream.SPLITS)
@@ -56,8 +55,8 @@ class ReplayRun:
         }
         fewest = min(len(train) for folds in splits.values() for train, _ in folds)
         first, second = (
-            thinned(LEARNERS[key](), fewest, 1, settings.max_values)
-            for key in (settings.learner, self.rival)
+            settings.learner(fewest),
+            settings.replace(learner=self.rival).learner(fewest),
         )
         refits = sum(each.cost for each in (first, second) if not each.leaves_out_quickly)
         affordable = refits * settings.datasets * settings.n**2 <= _REFITTING_BUDGET
@@ -82,7 +81,10 @@ class ReplayRun:
                 scores[index].append(np.array([each.loss.mean(axis=2) for each in by_scheme]))
             if progress:
                 progress(datasets.stop / settings.datasets)
-        joined = ([np.concatenate(parts, axis=-1) for parts in table] for table in (scores, risks))
+        joined = (
+            [without_rounding(np.concatenate(parts, axis=-1), truth.mean) for parts in table]
+            for table in (scores, risks)
+        )
         return _judged(schemes, (first, second), *joined)
 
 

@@ -2,8 +2,9 @@
 
 from bvlab.learners import LEARNERS
 from bvlab.views import shared
+from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Choice, Range, Seed, Settings, Switch, evenly
-from bvlab.views.shared import LEARNER, scenario
+from bvlab.views.shared import LEARNER
 from bvlab.views.validation.folds_experiment import FoldsRun
 
 REPEATS = 3
@@ -51,6 +52,7 @@ SHUFFLE = Seed("shuffle", "Shuffle", 0, button="Reshuffle", rare=True)
 ONE_SE = Switch(
     "one_se",
     "One-SE rule",
+    wording="one-SE rule",
     rare=True,
     hint="Choose the simplest model within one standard error of the lowest loss.",
 )
@@ -60,7 +62,7 @@ def experiment(settings: Settings) -> FoldsRun:
     scheme = settings[SCHEME]
     cv = {"holdout": settings[SHARE], "loo": settings[N]}.get(scheme, settings[FOLDS])
     repeats = REPEATS if scheme == "repeated" else 1
-    return FoldsRun(scenario(settings, MAX_VALUES), cv, repeats, settings[SHUFFLE])
+    return FoldsRun(Scenario.of(settings, MAX_VALUES), cv, repeats, settings[SHUFFLE])
 
 
 def rule(settings: Settings) -> str:

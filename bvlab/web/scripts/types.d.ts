@@ -14,6 +14,7 @@ interface Control {
   scope: string;
   derived: Record<string, number[]>;
   follows: string;
+  lapses: boolean;
 }
 
 interface Mark {
@@ -54,6 +55,9 @@ interface Chart {
   square: boolean;
   hidden_until: string;
   sketch: "" | "open" | "closed";
+  ignores: string[];
+  words: TextBlock[];
+  phrases: Query;
   handle: { setting: string; label: string; x: Live; y: Live; row: number } | null;
   click:
     | { is: "Click"; control: string; x: Live; y: Live; first: number }
@@ -64,6 +68,7 @@ interface Chart {
 interface TextBlock {
   is: "Text";
   parts: Live[];
+  ignores: string[];
   style: string;
   name: string;
 }
@@ -120,7 +125,6 @@ interface FieldBase {
 interface ChoiceField extends FieldBase {
   is: "Choice";
   options: [string, string][];
-  empties: string;
 }
 interface RangeField extends FieldBase {
   is: "Range";
@@ -132,6 +136,8 @@ interface RangeField extends FieldBase {
 }
 interface PlainField extends FieldBase {
   is: "Switch" | "Typed";
+  /** What was typed, as it was read. */
+  typeset?: string;
 }
 interface SeedField extends FieldBase {
   is: "Seed";
@@ -154,7 +160,7 @@ interface Packet {
   /** The settings as they were understood, their controls, and a few words on them. */
   link: Query;
   fields: Field[];
-  caption: string;
+  phrases: Query;
   /** What the picture lacks, if it is a preview. */
   draft: string;
   saves: boolean;
@@ -168,7 +174,7 @@ interface Packet {
 interface ViewManifest {
   key: string;
   label: string;
-  settings: { name: string; family: string; default: string }[];
+  settings: { name: string; family: string; default: string; emptied_by: string[] }[];
   /** Beats that have the same can be drawn over each other. */
   axes?: string;
 }
@@ -235,7 +241,8 @@ interface SitePage {
 /** What a stage is part of, if it does not fill a page. */
 interface Owner {
   given: Query;
-  publish(): void;
+  /** Called with what the link would hold. */
+  publish(link: Query): void;
   /** The part of a packet to show. */
   cut?(packet: Packet): Packet;
 }

@@ -52,11 +52,16 @@ export class Deck {
     addEventListener("keydown", (event) => this.press(event), { signal });
     addEventListener("scroll", () => this.followScroll(), { signal, capture: true });
     addEventListener("resize", () => this.measure(), { signal });
-    // A slider that was dragged must not keep the clicker's arrow keys.
+    // A slider that was dragged, or a list that was chosen from, must not keep the clicker's arrow keys.
     addEventListener(
       "pointerup",
       ({ target }) =>
         target instanceof HTMLInputElement && target.type === "range" && target.blur(),
+      { signal },
+    );
+    addEventListener(
+      "change",
+      ({ target }) => this.projecting && target instanceof HTMLSelectElement && target.blur(),
       { signal },
     );
     /** The step that was last scrolled to. It stays put while the figures above it arrive. @type {StepView | null} */
@@ -173,6 +178,8 @@ export class Deck {
     )
       return;
     event.preventDefault();
+    // A click on a chart gives the page's scroller the focus, and a key would then outline it.
+    if (target instanceof HTMLElement && target.contains(this.element)) target.blur();
     this.go(FORWARD[key]);
   }
 

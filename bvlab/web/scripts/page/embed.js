@@ -2,58 +2,59 @@
 
 import { backend } from "./backend.js";
 import { make } from "../scenes/dom.js";
-import { address, search } from "./link.js";
+import { dependsOn, follows, partsOf } from "../scenes/figure.js";
+import { address, filled, search } from "./link.js";
 
 /** @import { Stage } from "./stage.js" */
 
-/** @param {Packet} packet */
-function parts({ blocks, below }) {
-  return [...blocks, ...below].flatMap((block) =>
-    block.is === "Row" ? block.charts : block.is === "Bar" ? block.widgets : [block],
-  );
-}
-
-/** A scene's sliders and buttons. @param {Packet} packet */
-function widgets(packet) {
-  return parts(packet).filter((part) => part.is === "Slider" || part.is === "Button");
-}
-
-/** Among the controls, it stands for the sum and the sentence. */
+/** Among the controls, it stands for the figures' own numbers and sentences. */
 const WORDS = "words";
 
-/** @param {Packet} packet @param {string[]} names of charts @param {string[]} controls @returns {Packet} */
-function cut(packet, names, controls) {
-  const all = parts(packet).filter((part) => part.is === "Chart");
-  const named = all.filter((each) => names.includes(each.name));
-  const charts = named.length ? named : all.slice(0, 1);
+/** @param {Packet} packet */
+function chartsOf(packet) {
+  return partsOf(packet).filter((part) => part.is === "Chart");
+}
+
+/** The charts, and with `worded` their words, each once. @param {Chart[]} charts @param {boolean} worded */
+function withWords(charts, worded) {
+  const words = worded ? charts.flatMap((chart) => chart.words) : [];
+  return [...charts, ...new Map(words.map((text) => [text.name, text])).values()];
+}
+
+/** @param {Packet} packet @param {Chart[]} charts @param {string[]} controls @returns {Packet} */
+function cut(packet, charts, controls) {
+  const parts = withWords(charts, controls.includes(WORDS));
+  const words = parts.filter((part) => part.is === "Text");
   /** @param {Block} part */
-  const chosen = (part) => "control" in part && controls.includes(part.control.name);
-  /** @param {Block} part */
-  const worded = (part) =>
-    part.is === "Text" && controls.includes(WORDS) && ["equation", "sentence"].includes(part.style);
-  const rest = [...packet.blocks, ...packet.below].flatMap((block, index) => {
-    const first = index < packet.blocks.length;
-    if (block.is !== "Bar") return first && worded(block) ? [block] : [];
-    // A question stays with the buttons that answer it.
-    const asks = (/** @type {Block} */ part) =>
-      part.is === "Text" && part.style !== "equation" && block.widgets.some(chosen);
+  const chosen = (part) =>
+    "control" in part && controls.includes(part.control.name) && follows(parts, part.control);
+  const bars = [...packet.blocks, ...packet.below].flatMap((block) => {
+    if (block.is !== "Bar" || !block.widgets.some(chosen)) return [];
     const widgets = block.widgets
-      .filter((part) => chosen(part) || asks(part) || (first && worded(part)))
+      // A question stays with the buttons that answer it.
+      .filter((part) => chosen(part) || (part.is === "Text" && part.style !== "equation"))
       .map((part) =>
-        part.is === "Slider" && !names.includes(part.along) ? { ...part, along: "" } : part,
+        part.is === "Slider" && !charts.some(({ name }) => name === part.along)
+          ? { ...part, along: "" }
+          : part,
       );
-    return widgets.length ? [/** @type {Block} */ ({ ...block, widgets })] : [];
+    return [{ ...block, widgets }];
   });
-  const fields = packet.fields.filter((field) => controls.includes(field.name));
-  // Such as the formula's box, which comes with the choice of problem.
-  const typed = packet.fields.filter(({ name }) =>
-    fields.some((each) => each.is === "Choice" && each.empties === name),
+  // The formula's box comes with the choice of problem.
+  const fields = packet.fields.filter(
+    ({ name, is }) =>
+      controls.includes(is === "Typed" ? "problem" : name) && dependsOn(parts, name),
   );
+  const panels = words.filter(({ style }) => style === "panel");
   return {
     ...packet,
-    blocks: [{ is: "Row", charts, size: "main" }, ...rest],
+    blocks: [
+      { is: "Row", charts: [...charts, ...panels], size: "main" },
+      ...bars,
+      ...words.filter((text) => !panels.includes(text)),
+    ],
     below: [],
-    fields: [...new Set([...fields, ...typed])].map((field) => ({ ...field, rare: false })),
+    fields: fields.map((field) => ({ ...field, rare: false })),
   };
 }
 
@@ -65,20 +66,27 @@ export function isEmbedded() {
 export function figureOnly(page) {
   const { embed_chart: chart = "", embed_controls: controls = "", ...given } = address();
   document.documentElement.classList.add("bv-embedded");
+  /** Where the charts stood at first. Compare names them after learners, which can change. @type {number[]} */
+  let places;
   return {
     given,
-    publish() {
+    publish(link) {
       const scene = document.querySelector(".bv-scene");
-      if (!scene || scene.querySelector(".bv-origin")) return;
-      const line = make("div", "bv-top bv-origin", scene);
-      line.style.order = "1";
-      make("a", "", line, {
-        textContent: "Open in bvlab",
-        href: `${page}?${search(given)}`,
+      if (!scene) return;
+      const line = scene.querySelector(".bv-origin") ?? make("div", "bv-top bv-origin", scene);
+      const anchor =
+        line.querySelector("a") ?? make("a", "", line, { textContent: "Open in bvlab" });
+      Object.assign(anchor, {
+        href: `${page}?${search(filled({ ...link, view: given.view }))}`,
         target: "_blank",
       });
     },
-    cut: (packet) => cut(packet, chart.split("~"), controls.split("~")),
+    cut(packet) {
+      const all = chartsOf(packet);
+      places ??= all.flatMap(({ name }, place) => (chart.split("~").includes(name) ? [place] : []));
+      const named = all.filter((_, place) => places.includes(place));
+      return cut(packet, named.length ? named : all.slice(0, 1), controls.split("~"));
+    },
   };
 }
 
@@ -100,18 +108,22 @@ export function offerSnippet(parent, { page, asked }, link) {
       line.append(label);
       return input;
     });
-    return () => inputs.filter((input) => input.checked).map((input) => input.value);
+    return inputs;
   };
+  /** @param {HTMLInputElement[]} inputs */
+  const ticked = (inputs) =>
+    inputs.filter((input) => input.checked && !input.disabled).map((input) => input.value);
   /** @param {string} html */
   const plain = (html) =>
     new DOMParser().parseFromString(html.split("<small")[0], "text/html").body.textContent;
-  const figures = parts(asked).filter((part) => part.is === "Chart");
+  const figures = chartsOf(asked);
+  const widgets = partsOf(asked).filter((part) => part.is === "Slider" || part.is === "Button");
   const charts = checkboxes(
     "Figures",
     figures.map(({ name, title }) => ({ name, label: plain(title) || name })),
   );
-  const own = [...new Set(widgets(asked).map(({ control }) => control.name))].map((name) => {
-    const [first, ...more] = widgets(asked).filter(({ control }) => control.name === name);
+  const own = [...new Set(widgets.map(({ control }) => control.name))].map((name) => {
+    const [first, ...more] = widgets.filter(({ control }) => control.name === name);
     return {
       name,
       label: first.is === "Button" && more.length ? `Buttons: ${first.label}, …` : first.label,
@@ -122,18 +134,26 @@ export function offerSnippet(parent, { page, asked }, link) {
   const controls = checkboxes("Controls", [
     ...own,
     ...fields,
-    { name: WORDS, label: "The sum and the sentence" },
+    { name: WORDS, label: "Its numbers and its sentence" },
   ]);
   const code = make("textarea", "", box, { readOnly: true, rows: 4, ariaLabel: "HTML to paste" });
   code.onfocus = () => code.select();
   box.onchange = () => {
+    const shown = figures.filter(({ name }) => ticked(charts).includes(name));
+    const parts = withWords(shown, controls.at(-1)?.checked ?? false);
+    for (const input of controls) {
+      const control = asked.controls[input.value];
+      const matters = control ? follows(parts, control) : dependsOn(parts, input.value);
+      input.disabled = input.value === WORDS ? !shown.some(({ words }) => words.length) : !matters;
+    }
+    const chosen = ticked(controls);
     const url = backend.figure(page.key);
-    url.search = `${link.search}&${search({ embed_chart: charts().join("~"), embed_controls: controls().join("~") })}`;
+    url.search = `${link.search}&${search({ embed_chart: ticked(charts).join("~"), embed_controls: chosen.join("~") })}`;
     const frame = Object.assign(document.createElement("iframe"), {
       src: url.href,
       title: asked.title,
       width: "100%",
-      height: String(460 + 30 * controls().length + 80 * Number(controls().includes(WORDS))),
+      height: String(460 + 30 * chosen.length + (chosen.includes(WORDS) ? 80 : 0)),
       loading: "lazy",
     });
     frame.setAttribute("style", "border: 0; color-scheme: light");

@@ -1,6 +1,7 @@
 // The controls of the settings that refit, drawn from a view's declaration.
 
-import { button, clamp, make } from "../scenes/dom.js";
+import { button, clamp, make, setHtml } from "../scenes/dom.js";
+import { captionOf, dependsOn, shownIn } from "../scenes/figure.js";
 import { indexOf } from "./link.js";
 import { sharesOf, Track } from "../scenes/track.js";
 
@@ -15,26 +16,21 @@ const FIELDS = {
   Choice(parent, stage, name) {
     const element = make("label", "bv-field bv-choice", parent);
     const label = make("span", "bv-name", element);
-    /** @type {Query} */
-    let emptied = {};
     const select = make("select", "", element, {
       name,
-      onchange: () => stage.choose(name, select.value, emptied),
+      onchange: () => stage.choose(name, select.value),
     });
     const expect = () =>
       stage.expect(
         name,
         Array.from(select.options, (option) => option.value),
-        false,
-        emptied,
       );
     select.onfocus = select.onpointerenter = expect;
     let drawn = "";
     return {
       element,
       /** @param {ChoiceField} field */
-      show({ label: text, options, empties }, value) {
-        emptied = empties ? { [empties]: "" } : {};
+      show({ label: text, options }, value) {
         if (drawn !== (drawn = text + options)) {
           select.ariaLabel = label.textContent = text;
           select.replaceChildren(...options.map(([key, words]) => new Option(words, key)));
@@ -53,6 +49,7 @@ const FIELDS = {
       autocomplete: "off",
       autocapitalize: "off",
     });
+    const typeset = make("output", "bv-typeset", element, { ariaLabel: "As it was read" });
     let [shown, timer] = ["", 0];
     const send = () => {
       clearTimeout(timer);
@@ -60,6 +57,7 @@ const FIELDS = {
     };
     input.onchange = send;
     input.oninput = () => {
+      shown = input.value;
       clearTimeout(timer);
       timer = setTimeout(send, TYPING_PAUSE);
     };
@@ -69,6 +67,7 @@ const FIELDS = {
         label.textContent = field.label;
         const { refused } = stage.form;
         input.ariaInvalid = String(refused.name === name);
+        setHtml(typeset, refused.name === name ? "" : (field.typeset ?? ""));
         if (document.activeElement === input) return;
         const text = refused.name === name ? refused.text : value;
         if (shown !== text || !input.value) shown = input.value = text;
@@ -222,8 +221,12 @@ export class Form {
     this.more.ariaExpanded = String(open);
   }
 
-  /** @param {Pick<Packet, "fields" | "caption">} packet @param {Query} values */
-  show({ fields, caption }, values) {
+  /** @param {Packet} packet @param {Query} values */
+  show(packet, values) {
+    const parts = shownIn(packet);
+    const caption = captionOf(packet, parts);
+    // A lecture's step shows only some figures. What its file asks for is offered all the same.
+    const fields = packet.fields.filter(({ name, rare }) => !rare || dependsOn(parts, name));
     /** @type {Map<string, FieldView>} */
     const views = new Map();
     /** @type {Map<Element, Element>} */
@@ -235,9 +238,9 @@ export class Form {
         Range: this.groups.sliders,
       }[/** @type {string} */ (field.is)];
       /** @type {[string, Element][]} */
-      const parts = [[field.is, field.rare ? this.groups.rare : (usual ?? this.groups.buttons)]];
-      if (field.is === "Seed") parts.unshift(["Number", this.groups.rare]);
-      for (const [kind, group] of parts) {
+      const places = [[field.is, field.rare ? this.groups.rare : (usual ?? this.groups.buttons)]];
+      if (field.is === "Seed") places.unshift(["Number", this.groups.rare]);
+      for (const [kind, group] of places) {
         const key = `${kind} ${field.name} ${field.rare}`;
         const view = this.views.get(key) ?? FIELDS[kind](group, this.stage, field.name);
         // Only a new one is moved, since moving an element takes its focus.

@@ -8,6 +8,8 @@ import { nearest } from "../scenes/dom.js";
  * @type {Map<string, string>}
  */
 const asked = new Map();
+/** For each setting, those that a change of it empties, on any page. @type {Map<string, Set<string>>} */
+const empties = new Map();
 /** Browsers limit how often the address may change. */
 const PAUSE = 200;
 
@@ -51,6 +53,9 @@ export class Link {
     this.opened = null;
     this.pause = 0;
     this.pending = false;
+    for (const { name, family, emptied_by } of page?.views.flatMap((view) => view.settings) ?? [])
+      for (const key of emptied_by.map((other) => `${other} in ${family}`))
+        empties.set(key, (empties.get(key) ?? new Set()).add(name));
     if (given) this.open(given);
     else this.read();
   }
@@ -89,6 +94,12 @@ export class Link {
   ask(name, value) {
     if (value === undefined) asked.delete(this.key(name));
     else asked.set(this.key(name), value);
+  }
+
+  /** A change, with the settings that it empties. @param {Query} change @returns {Query} */
+  widened(change) {
+    const names = Object.keys(change).flatMap((name) => [...(empties.get(this.key(name)) ?? [])]);
+    return { ...Object.fromEntries(names.map((name) => [name, ""])), ...change };
   }
 
   /** @returns {ViewManifest | undefined} */

@@ -3,6 +3,7 @@
 import { backend } from "./backend.js";
 import { button, make, nearest } from "../scenes/dom.js";
 import { Drag } from "./drag.js";
+import { captionOf, shownIn } from "../scenes/figure.js";
 import { Form } from "./form.js";
 import { filled, Link } from "./link.js";
 import { LiveScene } from "../scenes/scene.js";
@@ -97,9 +98,11 @@ export class Stage {
 
   /** @param {Query} changes @returns {SceneRequest} */
   sceneRequest(changes = {}, draft = false, view = this.link.view()) {
+    const wanted = this.link.widened(changes);
+    const settings = Object.entries(this.link.settings(view));
     return {
       path: `${this.page?.key}/${view?.key}`,
-      query: { ...this.link.settings(view), ...changes },
+      query: Object.fromEntries(settings.map(([name, value]) => [name, wanted[name] ?? value])),
       draft,
     };
   }
@@ -107,7 +110,8 @@ export class Stage {
   /** Changes a setting in the link and the controls. @param {string} name @param {string} value */
   ask(name, value) {
     this.link.ask(name, value);
-    this.values = { ...this.values, [name]: value };
+    if (this.link.settings()[name] !== undefined) this.values = { ...this.values, [name]: value };
+    this.scene.root.update(this.scene.lapse());
   }
 
   /** Asks for the picture of the present settings. @param {SceneRequest[]} spares */
@@ -119,11 +123,11 @@ export class Stage {
     this.tell();
   }
 
-  /** @param {string} name @param {string} value @param {Query} more */
-  choose(name, value, more = {}) {
+  /** @param {string} name @param {string} value */
+  choose(name, value) {
     this.drag.forget();
     this.form.complain();
-    for (const each of Object.entries({ [name]: value, ...more })) this.ask(...each);
+    for (const each of Object.entries(this.link.widened({ [name]: value }))) this.ask(...each);
     this.request();
   }
 
@@ -137,12 +141,10 @@ export class Stage {
     this.request();
   }
 
-  /** Fetches pictures that a hand on a control makes likely. @param {string} name @param {string[]} values @param {Query} more */
-  expect(name, values, draft = false, more = {}) {
+  /** Fetches pictures that a hand on a control makes likely. @param {string} name @param {string[]} values */
+  expect(name, values, draft = false) {
     if (!this.drag.held)
-      this.source.expect(
-        values.map((value) => this.sceneRequest({ [name]: value, ...more }, draft)),
-      );
+      this.source.expect(values.map((value) => this.sceneRequest({ [name]: value }, draft)));
   }
 
   /** Goes to another of the page's views. @param {string} key */
@@ -215,10 +217,11 @@ export class Stage {
   }
 
   publish() {
-    if (this.owner) return this.owner.publish();
     // Another view's controls mean nothing in this one's link.
     const controls = this.shownView === this.link.view() ? this.scene.link() : {};
-    this.link.write(filled({ ...(this.asked ? this.values : this.link.settings()), ...controls }));
+    const link = filled({ ...(this.asked ? this.values : this.link.settings()), ...controls });
+    if (this.owner) this.owner.publish(link);
+    else this.link.write(link);
   }
 
   /** Says how the picture stands to the settings. */
@@ -227,7 +230,7 @@ export class Stage {
     const { packet } = this.scene;
     const state =
       failure?.kind ?? (!this.arrived ? "computing" : packet?.draft ? "preview" : "ready");
-    const stale = packet ? ` The picture is still for ${packet.caption}.` : "";
+    const stale = packet ? ` The picture is still for ${captionOf(packet, shownIn(packet))}.` : "";
     const ghost =
       this.drag.origin && [...(this.scene.ghosts?.values() ?? [])].some((marks) => marks.size);
     const notes = [

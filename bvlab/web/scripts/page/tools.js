@@ -1,22 +1,12 @@
 // The buttons on every page: projector mode, and sharing or saving what is on screen.
 
 import { backend } from "./backend.js";
-import { asset, button, copySelected, download, home, make } from "../scenes/dom.js";
+import { button, copySelected, make } from "../scenes/dom.js";
 import { offerSnippet } from "./embed.js";
+import { saveChart, saveScene } from "./saving.js";
 
-/** @import { ChartView } from "../charts/chart.js" */
 /** @import { Deck } from "../lecture/deck.js" */
 /** @import { Stage } from "./stage.js" */
-
-const SAVED_SCENE = "SAVED_SCENE";
-/** A saved figure is at least this many pixels wide, so that its words have room. */
-const MIN_WIDTH = 760;
-
-/** Lines of at most about `length` characters, as Plotly takes them. @param {string} text @param {number} length */
-function wrapped(text, length) {
-  const lines = text.match(new RegExp(`\\S.{0,${Math.floor(length)}}(?=\\s|$)|\\S+`, "g")) ?? [];
-  return lines.map((line) => line.replaceAll("<", "&lt;"));
-}
 
 export class Tools {
   /** @param {Element} parent @param {Stage | Deck} stage @param {AbortSignal} signal */
@@ -91,73 +81,17 @@ export class Tools {
     const failed = () =>
       (message.textContent =
         "The file could not be saved, because the server cannot be reached. Try again.");
-    if (scene.packet?.saves) button(actions, "Save as HTML", () => this.saveScene().catch(failed));
+    if (scene.packet?.saves) button(actions, "Save as HTML", () => saveScene(scene).catch(failed));
     button(actions, "Close", () => this.dialog.close(), "bv-primary");
     for (const chart of scene.charts().filter(({ element }) => !element.matches(".bv-hidden"))) {
       const line = make("div", "bv-bar", side);
       make("span", "", line, { textContent: chart.title() });
       for (const format of ["SVG", "PNG"]) {
-        button(line, format, () => this.saveChart(chart, format)).ariaLabel =
+        button(line, format, () => saveChart(chart, format)).ariaLabel =
           `Save as ${format}: ${chart.title()}`;
       }
     }
     if ("asked" in this.stage) offerSnippet(side, this.stage, url);
     this.dialog.showModal();
-  }
-
-  /** With its title and settings, so that it stands alone. @param {ChartView} view @param {string} format */
-  saveChart(view, format) {
-    const { packet, positions } = this.stage.scene;
-    const [across, up] = view.measure();
-    const width = Math.max(across, MIN_WIDTH);
-    const { data, layout } = view.figure([width, Math.max(up, 0.55 * MIN_WIDTH)]);
-    const { size } = layout.font;
-    const steps = Object.values(packet?.controls ?? {}).map(
-      ({ name, labels }) => labels[positions[name]] ?? "",
-    );
-    const caption = [packet?.caption, ...steps.filter((label) => label.includes("="))]
-      .filter(Boolean)
-      .join("; ");
-    const length = width / (0.5 * size);
-    const lines = [
-      ...wrapped(view.title(), length).map((line) => `<b>${line}</b>`),
-      ...wrapped(caption, length),
-    ];
-    const room = 1.3 * size * (lines.length + 0.5);
-    const height = layout.height + room;
-    const title = {
-      text: lines.join("<br>"),
-      x: 0.02,
-      y: 1 - (1.3 * size) / height,
-      yanchor: "top",
-      font: { size },
-    };
-    const figure = {
-      data,
-      layout: { ...layout, title, height, margin: { ...layout.margin, t: layout.margin.t + room } },
-    };
-    const options = {
-      width,
-      height,
-      scale: format === "PNG" ? 3 : 1,
-      format: format.toLowerCase(),
-    };
-    return Plotly.downloadImage(figure, { ...options, filename: `bvlab-${view.chart.name}` });
-  }
-
-  async saveScene() {
-    const page = await (await fetch(asset("saved.txt"))).text();
-    // A proxy may have answered with a page of its own.
-    if (!page.includes(SAVED_SCENE)) throw new Error("Not the page to save.");
-    const { scene } = this.stage;
-    const packet = btoa(
-      Array.from(scene.packet?.bytes ?? [], (byte) => String.fromCharCode(byte)).join(""),
-    );
-    const saved = JSON.stringify({ packet, controls: scene.link(), home: home().href });
-    download(
-      "bvlab.html",
-      page.replace(SAVED_SCENE, () => saved),
-      "text/html",
-    );
   }
 }

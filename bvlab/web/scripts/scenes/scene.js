@@ -2,6 +2,7 @@
 
 import { Group, SliderView } from "./blocks.js";
 import { ChartView } from "../charts/chart.js";
+import { partsOf } from "./figure.js";
 import { readLook } from "../charts/look.js";
 import { Pointer } from "../charts/pointer.js";
 
@@ -155,13 +156,10 @@ export class LiveScene {
   }
 
   /** The held axes that another picture's are over `factor` times as long as. @param {Packet} packet */
-  outgrown({ blocks, below }, factor = 1) {
+  outgrown(packet, factor = 1) {
     /** @param {Axis} axis */
     const length = ({ range }) => Math.abs(range[1] - range[0]);
-    const parts = [...blocks, ...below].flatMap((block) =>
-      block.is === "Row" ? block.charts : [],
-    );
-    return parts.flatMap((chart) => {
+    return partsOf(packet).flatMap((chart) => {
       const held = chart.is === "Chart" && this.heldAxes?.get(chart.name);
       if (!held) return [];
       return /** @type {const} */ (["xaxis", "yaxis"])
@@ -196,8 +194,18 @@ export class LiveScene {
       return this.settle(control);
     });
     moved.forEach((control) => this.host.remember(control, this.positions[control.name]));
-    this.root.update(changed);
+    this.root.update([...changed, ...this.lapse(name)]);
     this.paint();
+  }
+
+  /** A guess was about the picture as it stood. Gives the names of those that are withdrawn. */
+  lapse(moved = "") {
+    const guesses = Object.values(this.packet?.controls ?? {}).filter(
+      ({ name, lapses }) => lapses && name !== moved && this.positions[name] > 0,
+    );
+    for (const control of guesses)
+      this.host.remember(control, (this.positions[control.name] = control.values.length - 1));
+    return guesses.map(({ name }) => name);
   }
 
   /** Brings a control within its limit, sets the positions that derive from it, and names them all. @param {Control} control */
