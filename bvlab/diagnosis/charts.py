@@ -16,9 +16,19 @@ from bvlab.diagnosis.units import quoted, shortened
 from bvlab.diagnosis.verdict import about_rows
 from bvlab.figures.bars import bar_chart
 from bvlab.figures.sizes import count_axis
-from bvlab.scene.axes import ChartAxis, Scale, room_for
+from bvlab.scene.axes import ChartAxis, Scale
 from bvlab.scene.frames import Share
-from bvlab.scene.marks import Area, Dots, EndLabels, Label, Line, Mark, there_and_back
+from bvlab.scene.marks import (
+    Area,
+    Dots,
+    EndLabels,
+    Label,
+    Line,
+    Mark,
+    across,
+    there_and_back,
+    upright,
+)
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import (
     BIAS,
@@ -175,7 +185,7 @@ class _LearningChart:
         band = there_and_back(future, future), self.heights(there_and_back(high, low))
         marks: list[Mark] = [
             Area("interval", *band, HELD_OUT, opacity=0.15),
-            Line("today", future[[0, 0]], Share([0, 0.93]), INK, width=1.5, opacity=0.45),
+            upright("today", future[0], INK, top=0.93, width=1.5, opacity=0.45),
             Label("your rows", future[:1], Share([0.97]), ["your rows"], INK),
         ]
         labels, others = [], cycle(_RIVALS)
@@ -192,13 +202,12 @@ class _LearningChart:
         for name, label, colour, error in levels:
             height = self.units.shown(error)
             if 0.02 < self.scale.share(height) < 0.92:
-                marks.append(Line(name, Share([0, 1]), [height] * 2, colour, width=2, dash="dot"))
+                marks.append(across(name, height, colour, width=2, dash="dot"))
                 labels.append((label, colour, height))
         ends = EndLabels.of([(escape(name), *rest) for name, *rest in labels])  # type: ignore[misc]
         marks += [*self.own_marks(), *self.crossing(), ends]
         title = "The learning curve" + (", and its forecast (dashed)" if self.n_ahead > 1 else "")
-        right = room_for(name for name, _, _ in labels)
-        return Chart("curve", title, marks, x, self._y_axis(), right=right, grow=1.35)
+        return Chart("curve", title, marks, x, self._y_axis(), grow=1.35)
 
     def _y_axis(self) -> ChartAxis:
         axis = self.scale.axis(escape(self.units.title))

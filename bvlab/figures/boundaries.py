@@ -10,7 +10,7 @@ from bvlab._core.randomness import learner_seeds
 from bvlab.figures.outlines import SIDE, leads_of, outlines
 from bvlab.learners import Batch
 from bvlab.learners.predicting import whole_path
-from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.axes import Scale
 from bvlab.scene.marks import Dots, EndLabels, Line, Mark
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import CLASSES, TRUTH, VARIANCE
@@ -60,5 +60,4 @@ def boundaries_chart(result: Simulation, step: int) -> Chart:
         marks,
         x_scale.axis("feature 1"),
         y_scale.axis("feature 2"),
-        right=room_for(["Bayes"]),
     )

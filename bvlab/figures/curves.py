@@ -1,6 +1,6 @@
 """Error against complexity: the U-curve."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from html import escape
 from typing import Literal
@@ -12,7 +12,7 @@ from bvlab._core.arrays import Bools, Floats
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.sums import printed_terms
 from bvlab.learners.base import short
-from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Pick, Share, every_frame
 from bvlab.scene.marks import Area, Dots, EndLabels, Label, Line, Mark, note, there_and_back
 from bvlab.scene.model import Chart
@@ -79,14 +79,19 @@ class UCurve:
         return Scale.up_to(1.14 * top, 1.2 * lowest)
 
     def chart(
-        self, name: str, title: str, y_title: str, curves: Sequence[Curve], scale: Scale
+        self,
+        name: str,
+        title: str,
+        y_title: str,
+        curves: Sequence[Curve],
+        scale: Scale,
+        *,
+        follows_slider: bool = True,
     ) -> Chart:
         curves = [*curves, self.total]
-        own = [c for c in curves if c.places is None and not c.measured and c.dash == "solid"]
-        here = Pick(self.axis.places[:, None], COMPLEXITY)
         marks = [
             *(replace(band, only_with=self.checks) for band in self._bands(scale)),
-            self.axis.cursor(),
+            *([self.axis.cursor()] if follows_slider else []),
             *(
                 replace(mark, only_with=self.checks if curve.check else "")
                 for curve in curves
@@ -95,28 +100,19 @@ class UCurve:
             # Curves stop short of the top, which leaves a line free for a label.
             Area("headroom", Share([0, 0, 1, 1]), Share([_TOP, 1, 1, _TOP]), PAPER, opacity=1),
             *self._warnings(scale),
-            *(
-                Dots(
-                    f"{escape(c.name)} now",
-                    here,
-                    Pick(_far(scale, c.heights)[:, None], COMPLEXITY),
-                    c.colour,
-                    size=13,
-                )
-                for c in own
-            ),
+            *(self._dots_now(curves, scale) if follows_slider else []),
             *self._best_marks(scale),
             self._labels(curves),
         ]
-        return Chart(
-            name,
-            title,
-            marks,
-            self.axis.axis(),
-            scale.axis(y_title),
-            right=room_for(curve.name for curve in curves),
-            click=self.axis.click(),
-        )
+        click = self.axis.click() if follows_slider else None
+        return Chart(name, title, marks, self.axis.axis(), scale.axis(y_title), click=click)
+
+    def _dots_now(self, curves: Sequence[Curve], scale: Scale) -> Iterator[Mark]:
+        here = Pick(self.axis.places[:, None], COMPLEXITY)
+        for curve in curves:
+            if curve.places is None and not curve.measured and curve.dash == "solid":
+                height = Pick(_far(scale, curve.heights)[:, None], COMPLEXITY)
+                yield Dots(f"{escape(curve.name)} now", here, height, curve.colour, size=13)
 
     def _places(self, curve: Curve) -> Floats:
         return self.axis.places if curve.places is None else curve.places
@@ -222,12 +218,6 @@ class UCurve:
                 while_held="hidden",
             ),
         ]
-
-
-def without_slider(chart: Chart) -> Chart:
-    """A U-curve's chart, less all that follows the complexity slider."""
-    still = [mark for mark in chart.marks if not mark.name.endswith(("current", " now"))]
-    return replace(chart, marks=still, click=None)
 
 
 def _far(scale: Scale, heights: Floats) -> Floats:

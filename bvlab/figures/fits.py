@@ -9,13 +9,24 @@ from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.stacked import Stack, layers_of
 from bvlab.scene.axes import Scale, room_for
 from bvlab.scene.frames import Coarse, Pick, Share, Values, after_blank
-from bvlab.scene.marks import Area, Dots, EndLabels, Label, Line, Mark, note, there_and_back
+from bvlab.scene.marks import (
+    Area,
+    Dots,
+    EndLabels,
+    Label,
+    Line,
+    Mark,
+    note,
+    there_and_back,
+    upright,
+)
 from bvlab.scene.model import Chart, Locate
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, PAPER, TRUTH, VARIANCE
-from bvlab.scene.prose import rough
+from bvlab.scene.prose import coloured, rough
 from bvlab.simulation.results import Simulation
 
 FITS_SHOWN = 20
+CLOUD_KEY = f"{coloured('fits', VARIANCE)}, {coloured('mean', MEAN)}, {coloured('truth', TRUTH)}"
 _LABEL_ROOM = room_for(["● dataset"])
 
 
@@ -51,6 +62,14 @@ class FunctionPlot:
             "truth", TRUTH
         )
 
+    def cloud(self, fits: Values, mean: Values) -> list[Mark]:
+        """Single fits, their mean and the truth. `CLOUD_KEY` names their colours."""
+        return [
+            Line("fits", self.x, fits, VARIANCE, width=1.3, opacity=0.4).reads("one fit", VARIANCE),
+            Line("mean fit", self.x, mean, MEAN, width=5).reads("mean fit", BIAS),
+            self.truth_line(),
+        ]
+
     def points(self, x: Values, y: Values) -> Dots:
         size = 6 if self.result.X_train.shape[1] <= 200 else 3.5
         return Dots("dataset", x, y, INK, size=size, opacity=0.5).reads("noisy target", NOISE)
@@ -80,14 +99,7 @@ class FunctionPlot:
             for name, at in names.items()
         ]
         return [
-            Line(
-                "queries",
-                x[:, None].repeat(2, axis=1),
-                Share([0, 0.93]),
-                INK,
-                width=1.5,
-                dash="dot",
-            ),
+            upright("queries", x, INK, top=0.93, width=1.5, dash="dot"),
             Label("query names", x, Share([0.97] * len(x)), labels, INK),
         ]
 
@@ -97,7 +109,7 @@ class FunctionPlot:
         title: str,
         marks: Sequence[Mark],
         *,
-        right: int = 8,
+        right: int | None = None,
         click: Locate | None = None,
     ) -> Chart:
         axes = self.x_scale.axis("input x"), self.y_scale.axis("target")
@@ -120,14 +132,12 @@ def fits_chart(
         ("● dataset", NOISE, y[x.argmax()].clip(*inside)),
     ]
     miss = plot.heights(there_and_back(mean, plot.truth), COMPLEXITY)
-    fits = Line("fits", plot.x, plot.heights(shown, COMPLEXITY), VARIANCE, width=1.3, opacity=0.36)
-    mean_fit = Line("mean fit", plot.x, Pick(scale.clip(mean), COMPLEXITY), MEAN, width=5)
+    fits, *bold = plot.cloud(plot.heights(shown, COMPLEXITY), Pick(scale.clip(mean), COMPLEXITY))
     marks = [
         Area("bias", there_and_back(plot.x, plot.x), miss, BIAS).reads("size of the bias", BIAS),
-        fits.reads("one fit", VARIANCE),
+        fits,
         plot.points(x, y),
-        mean_fit.reads("mean fit", BIAS),
-        plot.truth_line(),
+        *bold,
         *_remarks(plot, shown, mean),
     ]
     if own_fit is not None:

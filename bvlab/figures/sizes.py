@@ -6,7 +6,7 @@ import numpy as np
 
 from bvlab._core.arrays import Floats, Ints
 from bvlab.figures.complexity import COMPLEXITY
-from bvlab.scene.axes import ChartAxis, Scale, room_for
+from bvlab.scene.axes import ChartAxis, Scale
 from bvlab.scene.frames import Pick
 from bvlab.scene.marks import Dots, EndLabels, Line, Mark
 from bvlab.scene.model import Chart
@@ -42,4 +42,4 @@ def against_size(
             Dots(f"{label} points", places, heights, colour, size=9),
         ]
     marks.append(EndLabels.of(ends, by=[COMPLEXITY]))
-    return Chart(name, title, marks, x, scale.axis(), right=room_for(end[0] for end in ends))
+    return Chart(name, title, marks, x, scale.axis())

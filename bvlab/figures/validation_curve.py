@@ -9,7 +9,7 @@ from bvlab.figures.complexity import ComplexityAxis
 from bvlab.figures.curves import calm_top
 from bvlab.resampling.cross_validation import Validation
 from bvlab.scene import prose
-from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.axes import Scale
 from bvlab.scene.marks import Dots, EndLabels, Line, Mark, note
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import HELD_OUT, INK, TRAINING
@@ -63,4 +63,4 @@ class ValidationCurve:
             note("warning", peak, x=0.99, side="middle left", while_held="hidden"),
         ]
         axes = self.axis.axis(ends=False), scale.axis(y_title)
-        return Chart(name, title, marks, *axes, right=room_for(["validation"]))
+        return Chart(name, title, marks, *axes)

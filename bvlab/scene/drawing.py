@@ -36,7 +36,7 @@ def layout(chart: Chart) -> dict[str, Any]:
         "yaxis": y,
         "font": FONT,
         "showlegend": False,
-        "margin": {"l": left, "r": chart.right, "t": 12, "b": bottom},
+        "margin": {"l": left, "r": chart.right_margin(), "t": 12, "b": bottom},
         "paper_bgcolor": PAPER.light,
         "plot_bgcolor": PAPER.light,
     }

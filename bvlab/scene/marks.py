@@ -165,6 +165,16 @@ def note(name: str, text: str | Pick, x: float = 0.5, y: float = 0.97, **style: 
     return Label(name, Share([x]), Share([y]), texts, **style)
 
 
+def across(name: str, heights: ArrayLike, colour: Colour, **style: Any) -> Line:
+    """A line over the frame's whole width, at each height."""
+    return Line(name, Share([0, 1]), np.stack([heights] * 2, axis=-1), colour, **style)
+
+
+def upright(name: str, places: ArrayLike, colour: Colour, top: float, **style: Any) -> Line:
+    """A line from the foot of the frame up to a share of its height, at each place."""
+    return Line(name, np.stack([places] * 2, axis=-1), Share([0, top]), colour, **style)
+
+
 def boxes(
     name: str,
     left: ArrayLike,

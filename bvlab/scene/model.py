@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from html import unescape
 from typing import Any, Literal, Self, TypeAlias
 
 from bvlab._core.arrays import Floats
-from bvlab.scene.axes import ChartAxis
-from bvlab.scene.frames import Pick, Values, demands
-from bvlab.scene.marks import Label, Mark
+from bvlab.scene.axes import ChartAxis, room_for
+from bvlab.scene.frames import Pick, Values, demands, resolve
+from bvlab.scene.marks import EndLabels, Label, Mark
 
 
 @dataclass(frozen=True)
@@ -136,8 +137,8 @@ class Chart(Part):
     x: ChartAxis
     y: ChartAxis
     _: KW_ONLY
-    #: The room for labels at the curves' ends.
-    right: int = 12
+    #: The margin on the right. By default it has room for the labels at the curves' ends.
+    right: int | None = None
     #: A unit is as long on one axis as on the other.
     square: bool = False
     click: Click | Locate | None = None
@@ -152,6 +153,11 @@ class Chart(Part):
     words: Sequence["Text"] = ()
     #: What its caption says in place of the settings' own phrases, or besides them; by name.
     phrases: Mapping[str, str] = field(default_factory=dict)
+
+    def right_margin(self) -> int:
+        ends = [mark for mark in self.marks if isinstance(mark, EndLabels)]
+        names = [unescape(text) for mark in ends for text in resolve(mark.text, {})]
+        return (room_for(names) if names else 12) if self.right is None else self.right
 
     def saying(self, *words: "Text") -> Self:
         return replace(self, words=words)

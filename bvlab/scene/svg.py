@@ -20,7 +20,7 @@ _DASHES = {"solid": "none", "dash": "10 7", "dot": "2 5"}
 def svg(chart: Chart) -> str:
     """Draws lines, areas, dots and labels, on axes that are not logarithmic."""
     # The reader's font may be wider than the app's.
-    width, height = round(_WIDTH - _LEFT - 1.2 * chart.right), _HEIGHT - _TOP - _BOTTOM
+    width, height = round(_WIDTH - _LEFT - 1.2 * chart.right_margin()), _HEIGHT - _TOP - _BOTTOM
     shapes: list[str] = []
     words: list[str] = []
     for mark in chart.marks:

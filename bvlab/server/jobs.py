@@ -4,12 +4,14 @@ All but the quickest runs in a process of its own, at low priority. A thread wou
 interpreter's lock with every teaching picture, and would not give its memory back.
 """
 
+import logging
 import math
 import pickle
 import subprocess
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -19,6 +21,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from threadpoolctl import threadpool_limits
 
 from bvlab._core.arrays import Progress
+from bvlab.views.requests import UNEXPECTED
 
 R = TypeVar("R")
 R_co = TypeVar("R_co", covariant=True)
@@ -47,6 +50,24 @@ class AbandonedError(BaseException):
 
 class LostWorkError(ValueError):
     """A worker died. That says nothing about the job, which may well succeed next time."""
+
+
+class FaultError(ValueError):
+    """A fault in bvlab itself. The visitor reads a plain message, and the log gets `where`."""
+
+    where = ""
+
+
+def run_job(job: Job[R], report: Progress) -> R:
+    try:
+        return job.run(report)
+    except ValueError as error:
+        raise ValueError(str(error)) from None
+    except Exception as error:
+        fault = FaultError(f"The work could not be finished. {UNEXPECTED}")
+        # Without its message, which could quote a visitor's cells.
+        fault.where = "".join([*traceback.format_tb(error.__traceback__), type(error).__name__])
+        raise fault from None
 
 
 @dataclass(eq=False)
@@ -107,13 +128,16 @@ class Jobs:
         with self._lock:
             ticket = self._tickets.pop(job)
             ticket.queue.remove(ticket)
+        error = None if ticket.result.cancelled() else ticket.result.exception()
+        if isinstance(error, FaultError):
+            logging.getLogger(__name__).error("Work on a table failed:\n%s", error.where)
 
 
 def _here(job: Job[R], report: Progress) -> R:
     report(0)
     # OpenMP's limit holds for one thread only.
     with threadpool_limits(1, "openmp"):
-        return job.run(report)
+        return run_job(job, report)
 
 
 def _in_process(job: Job[R], report: Progress) -> R:

@@ -8,6 +8,8 @@ import time
 
 from threadpoolctl import threadpool_limits
 
+from bvlab.server.jobs import run_job
+
 _SECONDS_BETWEEN_REPORTS = 0.2
 
 
@@ -34,9 +36,9 @@ def main() -> None:
     threading.Thread(target=report, daemon=True).start()
     try:
         with threadpool_limits(1):
-            send(job.run(shares.append))
+            send(run_job(job, shares.append))
     except ValueError as error:
-        send(ValueError(str(error)))
+        send(error)
 
 
 if __name__ == "__main__":

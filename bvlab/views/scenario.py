@@ -7,8 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from bvlab._core.arrays import Progress
-from bvlab.learners import LEARNERS, Learner
+import numpy as np
+
+from bvlab._core.arrays import Floats, Progress
+from bvlab._core.randomness import learner_seeds
+from bvlab.learners import LEARNERS, Batch, Learner
 from bvlab.learners.base import thinned
 from bvlab.problems import PROBLEMS, Problem, Regression, formula
 from bvlab.scene.model import Export
@@ -90,6 +93,13 @@ class Scenario:
         """The learner, with values that suit training sets of n rows, or of `n_rows`."""
         n_features = self.problem().distribution.n_features
         return thinned(self._whole_learner(), n_rows or self.n, n_features, self.max_values)
+
+    def batch(self, datasets: range, at: Floats) -> Batch:
+        """Some of the datasets, to be fitted and asked at the (points, features) inputs."""
+        problem = self.problem()
+        X, _, y = problem.sample(self.seed, datasets, self.n)
+        everywhere = np.broadcast_to(at, (len(X), *at.shape))
+        return Batch(X, y, everywhere, learner_seeds(self.seed, datasets), problem.labels)
 
     def run(self, progress: Progress | None = None, **instead: Any) -> Simulation:
         """Simulates, with any of `simulate`'s arguments given `instead` of the scenario's own."""

@@ -74,3 +74,24 @@ def test_a_workers_failure_is_a_message(action, message, monkeypatch):
     monkeypatch.setattr(jobs, "LEASE_SECONDS", 60)
     with pytest.raises(ValueError, match=message):
         Jobs().ask(Apart(action)).result.result(60)
+
+
+@dataclass(frozen=True)
+class Faulty:
+    seconds: float
+    cells = 1
+
+    def run(self, progress):
+        raise KeyError("a visitor's " + "private cell")
+
+
+@pytest.mark.parametrize("seconds", [0, 5], ids=["in the server", "in a worker"])
+def test_a_fault_is_logged_without_the_visitors_cells_and_told_in_plain_words(seconds, caplog):
+    ticket = Jobs().ask(Faulty(seconds))
+    deadline = time.monotonic() + 60
+    while not caplog.text and time.monotonic() < deadline:
+        ticket.renewed()
+        time.sleep(0.05)
+    assert "fault in bvlab" in str(ticket.result.exception())
+    assert "KeyError" in caplog.text
+    assert "a visitor's private cell" not in caplog.text + str(ticket.result.exception())

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
+from bvlab.learners import LEARNERS
 from bvlab.scene import wire
 from bvlab.scene.model import Chart, Text
 from bvlab.views import bikes, shared
@@ -147,7 +148,8 @@ def test_reading_an_undeclared_setting_is_an_error():
 @pytest.mark.parametrize("setting", shared.SCENARIO, ids=lambda each: each.name)
 def test_every_setting_reaches_the_result_the_pin_and_the_python(setting, capsys):
     view = VIEWS["tradeoff/tradeoff"]
-    base = view.read(SMALL | ({"f": "x"} if setting is shared.FORMULA else {}))
+    links = [{"learner": key} | extra for extra in ({}, {"f": "x"}) for key in LEARNERS]
+    base = next(found for link in links if setting in (found := view.read(SMALL | link)))
     field = next(each for each in base.fields() if each["name"] == setting.name)
     value = next(each for each in alternatives(field) if each != base.link()[setting.name])
     settings = view.read(base.link() | {setting.name: value})

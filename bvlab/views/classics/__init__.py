@@ -5,16 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from bvlab.figures.curves import Curve, term_curves, u_curve, without_slider
-from bvlab.figures.fits import FunctionPlot
+from bvlab.figures.curves import Curve, term_curves, u_curve
+from bvlab.figures.fits import CLOUD_KEY, FunctionPlot
 from bvlab.figures.sums import TERMS, decimals_of, printed_terms
 from bvlab.scene import prose
-from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.axes import Scale
 from bvlab.scene.frames import every_frame
 from bvlab.scene.marks import Dots, EndLabels, Line, Mark
 from bvlab.scene.model import Chart, Row, Scene, Text
 from bvlab.scene.palette import BIAS, MEAN, NOISE, TRAINING, TRUTH, VARIANCE
-from bvlab.scene.prose import coloured
 from bvlab.simulation.results import Simulation
 from bvlab.views import shared
 from bvlab.views.base import Page, View
@@ -38,7 +37,6 @@ possible fits, and the dashed line is the truth.
   degrees of freedom, which rise as the penalty falls.
 """
 _ISL = "James, Witten, Hastie and Tibshirani, <cite>An Introduction to Statistical Learning</cite>"
-_KEY = ", ".join(coloured(*each) for each in (("fits", VARIANCE), ("mean", MEAN), ("truth", TRUTH)))
 
 
 def _scene(credit: str, charts: list[Chart], *below: Chart) -> Scene:
@@ -56,23 +54,20 @@ def _fits(name: str, title: str, result: Simulation, step: int, count: int) -> C
         plot.y_scale.clip(plot.along_x(each))
         for each in (result.predictions[step, :count], result.mean_prediction[step])
     )
-    marks = [
-        Line("fits", plot.x, fits, VARIANCE, width=1.3, opacity=0.4).reads("one fit", VARIANCE),
-        Line("mean fit", plot.x, mean, MEAN, width=5).reads("mean fit", BIAS),
-        plot.truth_line(),
-    ]
     terms = [
         prose.term(term, every_frame(texts)[step], colour)
         for (term, colour), texts in zip(TERMS[:2], printed.terms, strict=False)
     ]
     doubt = " (unsettled)" if result.unsettled[step] else ""
     numbers = ", ".join("".join(term) for term in terms)
-    return plot.chart(name, f"{title}: {_KEY}<small>{numbers}{doubt}</small>", marks)
+    return plot.chart(
+        name, f"{title}: {CLOUD_KEY}<small>{numbers}{doubt}</small>", plot.cloud(fits, mean)
+    )
 
 
 def _terms(name: str, title: str, result: Simulation) -> Chart:
     u, curves = u_curve(result), term_curves(result)
-    return without_slider(u.chart(name, title, "squared error", curves, u.scale(curves)))
+    return u.chart(name, title, "squared error", curves, u.scale(curves), follows_slider=False)
 
 
 def two_points(settings: Settings, run: Run) -> Scene:
@@ -117,13 +112,8 @@ def flexibilities(settings: Settings, run: Run) -> Scene:
         Curve("training", result.train_error, TRAINING, dash="dot"),
         Curve("noise", result.terms.noise, NOISE),
     ]
-    errors = u.chart(
-        "error",
-        "Their error on new data, over all datasets",
-        "squared error",
-        curves,
-        u.scale(curves),
-    )
+    title, scale = "Their error on new data, over all datasets", u.scale(curves)
+    errors = u.chart("error", title, "squared error", curves, scale, follows_slider=False)
     fits: list[Mark] = [plot.points(result.X_train[0, :, 0], result.y_train[0]), plot.truth_line()]
     places: list[Mark] = []
     labels = [("truth", TRUTH, plot.truth[-1])]
@@ -135,10 +125,10 @@ def flexibilities(settings: Settings, run: Run) -> Scene:
         places.append(
             Dots(f"{name} error", u.axis.places[[step]], height, colour, size=17, symbol="square")
         )
-    title, right = "Three smoothing splines on one dataset", room_for(steps)
-    chart = plot.chart("fits", title, [*fits, EndLabels.of(labels)], right=right)
-    errors = without_slider(
-        replace(errors, marks=[*(mark for mark in errors.marks if mark.name != "best"), *places])
+    title = "Three smoothing splines on one dataset"
+    chart = plot.chart("fits", title, [*fits, EndLabels.of(labels)])
+    errors = replace(
+        errors, marks=[*(mark for mark in errors.marks if mark.name != "best"), *places]
     )
     return _scene(f"{_ISL}, figure 2.9", [chart, errors])
 

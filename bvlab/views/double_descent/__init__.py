@@ -11,7 +11,7 @@ from bvlab.figures.sums import sum_of_terms
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Pick, Share
-from bvlab.scene.marks import Label, Line
+from bvlab.scene.marks import Label, upright
 from bvlab.scene.model import Bar, Row, Scene, Text
 from bvlab.scene.palette import INK, TRAINING
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
@@ -71,7 +71,7 @@ def scene(settings: Settings, run: Run) -> Scene:
     place = u.axis.place([n_rows])
     marks = [
         *(mark for mark in chart.marks if mark.name not in ("best", "best label", "tied", "ties")),
-        Line("threshold", place.repeat(2), Share([0, 0.91]), INK, width=1.5, dash="dash"),
+        upright("threshold", place[0], INK, top=0.91, width=1.5, dash="dash"),
         Label("threshold label", place, Share([0.96]), ["features = rows"], INK),
     ]
     sentences = [_sentence(result, *each, n_rows) for each in enumerate(found)]

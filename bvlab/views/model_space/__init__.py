@@ -8,12 +8,21 @@ from numpy.typing import ArrayLike
 
 from bvlab._core.arrays import Bools
 from bvlab.figures.complexity import COMPLEXITY
-from bvlab.figures.fits import FITS_SHOWN, FunctionPlot
+from bvlab.figures.fits import CLOUD_KEY, FITS_SHOWN, FunctionPlot
 from bvlab.figures.sums import decimals_of
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Pick, Share
-from bvlab.scene.marks import Area, Dots, Label, Line, Mark, circle, note
+from bvlab.scene.marks import (
+    Area,
+    Dots,
+    Label,
+    Line,
+    Mark,
+    across,
+    circle,
+    note,
+)
 from bvlab.scene.model import Bar, Chart, Row, Scene, Text
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
 from bvlab.scene.prose import coloured
@@ -101,14 +110,9 @@ def _as_curves(plot: FunctionPlot, space: ModelSpace) -> Chart:
         space.best_member,
     )
     fits, mean, best = (plot.heights(plot.along_x(each), COMPLEXITY) for each in curves)
-    marks = [
-        Line("fits", plot.x, fits, VARIANCE, width=1.3, opacity=0.36).reads("one fit", VARIANCE),
-        Line("mean fit", plot.x, mean, MEAN, width=6).reads("mean fit", MEAN),
-        Line("best member", plot.x, best, INK, width=2).reads("best member", BIAS),
-        plot.truth_line(),
-    ]
-    key = ("truth", TRUTH), ("best member", INK), ("mean", MEAN), ("fits", VARIANCE)
-    title = f"As curves<small>{', '.join(coloured(*each) for each in key)}</small>"
+    member = Line("best member", plot.x, best, INK, width=2).reads("best member", BIAS)
+    marks = [*plot.cloud(fits, mean), member]
+    title = f"As curves<small>{CLOUD_KEY}, {coloured('best member', INK)}</small>"
     return replace(plot.chart("curves", title, marks), grow=0.9)
 
 
@@ -137,20 +141,13 @@ def _from_the_side(space: ModelSpace, reach: float) -> Chart:
     level, shift = -(space.model_bias2**0.5), space.estimation_bias2**0.5
     x = (space.side * space.from_best).clip(-20 * reach, 20 * reach)
     y, zero = np.broadcast_to(level[:, None], x.shape), np.zeros_like(x)
-    across, down = (Pick(np.stack([zero, ends], axis=-1), COMPLEXITY) for ends in (x, y))
-    others = Line(
-        "other degrees",
-        Share([0, 1]),
-        level[:, None].repeat(2, axis=1),
-        NOISE,
-        width=1,
-        opacity=0.25,
-    )
+    ray_x, ray_y = (Pick(np.stack([zero, ends], axis=-1), COMPLEXITY) for ends in (x, y))
+    others = across("other degrees", level, NOISE, width=1, opacity=0.25)
     slab = level[:, None] + 0.05 * reach * np.array([-1, 1, 1, -1])
     marks: list[Mark] = [
         others,
         Area("class", Share([0, 0, 1, 1]), Pick(slab, COMPLEXITY), NOISE, opacity=0.25),
-        Line("rays", across, down, VARIANCE, width=1, opacity=0.25),
+        Line("rays", ray_x, ray_y, VARIANCE, width=1, opacity=0.25),
         Dots("fits", Pick(x, COMPLEXITY), Pick(y, COMPLEXITY), VARIANCE, size=9, opacity=0.6),
         Line("bias", _live(0, 0, shift), _live(0, level, level), BIAS, width=5).with_ghost(),
         Dots("mean fit", _live(shift), _live(level), MEAN, size=17, symbol="diamond"),

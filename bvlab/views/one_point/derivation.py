@@ -6,9 +6,9 @@ import numpy as np
 
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.scene import prose
-from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Coarse, FirstN, Pick, Share
-from bvlab.scene.marks import Area, Dots, EndLabels, Label, Line, there_and_back
+from bvlab.scene.marks import Area, Dots, EndLabels, Label, Line, across, there_and_back, upright
 from bvlab.scene.model import Bar, Button, Chart, Click, Control, Row, Slider, Text
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
 from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
@@ -29,8 +29,8 @@ def guess_blocks(point: Point) -> list[Bar | Row | Text]:
     column = Pick(guesses[:, None].repeat(2, axis=1), GUESS)
     excess = Pick(np.column_stack([losses - offsets**2, losses]), GUESS)
     marks = [
-        Line("floor", Share([0, 1]), [point.noise] * 2, NOISE, width=2, dash="dot"),
-        Line("truth", [point.truth] * 2, Share([0, 0.9]), TRUTH, dash="dash"),
+        across("floor", point.noise, NOISE, width=2, dash="dot"),
+        upright("truth", point.truth, TRUTH, top=0.9, dash="dash"),
         Line("parabola", guesses, losses, INK, width=4).reads("expected loss", INK).with_ghost(),
         Line("noise", column, [0, point.noise], NOISE, width=9),
         Line("excess", column, excess, BIAS, width=9),
@@ -44,7 +44,6 @@ def guess_blocks(point: Point) -> list[Bar | Row | Text]:
         marks,
         x.axis("your guess"),
         y.axis("expected loss"),
-        right=room_for(["Bayes error"]),
         click=Click(GUESS, guesses),
     )
     parts = Sum([offsets**2, point.noise], prose.decimals_for(point.noise), GUESS).equation(

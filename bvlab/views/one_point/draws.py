@@ -12,7 +12,7 @@ from bvlab.figures.fits import FunctionPlot
 from bvlab.figures.stacked import Stack
 from bvlab.figures.sums import TERMS
 from bvlab.scene import prose
-from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Coarse, FirstN, Pick, Share, after_blank
 from bvlab.scene.marks import Area, Dots, Label, Line, note
 from bvlab.scene.model import Bar, Button, Chart, Control, Locate, Row, Text
@@ -199,7 +199,7 @@ def _running_loss(point: Point) -> Chart:
     ]
     axes = Scale(0, point.count).axis("draws", max_ticks=4), scale.axis()
     title = "Mean loss (line) settles on the sum"
-    return Chart("loss", title, marks, *axes, right=room_for(["variance"]))
+    return Chart("loss", title, marks, *axes)
 
 
 def sum_parts(point: Point) -> list[Any]:

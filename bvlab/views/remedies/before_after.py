@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from bvlab._core.arrays import NEGLIGIBLE, Floats
-from bvlab.figures.fits import FunctionPlot
+from bvlab.figures.fits import CLOUD_KEY, FunctionPlot
 from bvlab.figures.stacked import Stack, layers_of
 from bvlab.scene import prose
-from bvlab.scene.axes import Scale, room_for
+from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Coarse, Pick, padded
 from bvlab.scene.marks import Dots, Label, Line, Mark, note
 from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Slider, Text
-from bvlab.scene.palette import BIAS, INK, MEAN, TRUTH, VARIANCE
+from bvlab.scene.palette import INK
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.views import shared
 from bvlab.views.remedies import finding
@@ -108,13 +108,10 @@ def _fits_panel(name: str, plot: FunctionPlot, models: Models) -> Chart:
     fits, mean = (plot.heights(table, *models.by) for table in (models.fits, models.mean))
     marks = [
         Dots("dataset", *models.points, INK, size=4.5, opacity=0.4),
-        Line("fits", plot.x, fits, VARIANCE, width=1.3, opacity=0.45).reads("one fit", VARIANCE),
-        Line("mean fit", plot.x, mean, MEAN, width=5).reads("mean fit", BIAS),
-        plot.truth_line(),
+        *plot.cloud(fits, mean),
         note("setting", Pick(models.labels[..., None].tolist(), *models.by), y=0.96),
     ]
-    key = (("fits", VARIANCE), ("mean", MEAN), ("truth", TRUTH))
-    title = f"{name.capitalize()}: " + ", ".join(prose.coloured(*each) for each in key)
+    title = f"{name.capitalize()}: {CLOUD_KEY}"
     return Chart(name, title, marks, plot.x_scale.axis("input x"), plot.y_scale.axis(), right=6)
 
 
@@ -141,7 +138,7 @@ def term_columns(columns: Sequence[tuple[str, Floats, tuple[str, ...]]], top: fl
     ticks = {float(place): column[0] for place, column in enumerate(columns)}
     axes = Scale(-0.5, len(columns) - 0.55).axis(" ", ticks=ticks), scale.axis()
     marks.append(stack.labels(by))
-    return Chart("terms", "The error", marks, *axes, right=room_for(["variance"]), grow=0.85)
+    return Chart("terms", "The error", marks, *axes, grow=0.85)
 
 
 def question_scope(view: str, settings: Settings) -> str:

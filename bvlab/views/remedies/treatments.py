@@ -9,9 +9,9 @@ from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import FunctionPlot
 from bvlab.learners.base import short
 from bvlab.scene import prose
-from bvlab.scene.axes import Scale, room_for
-from bvlab.scene.frames import Pick, Share
-from bvlab.scene.marks import Dots, EndLabels, Line
+from bvlab.scene.axes import Scale
+from bvlab.scene.frames import Pick
+from bvlab.scene.marks import Dots, EndLabels, Line, across
 from bvlab.scene.model import Chart, Scene
 from bvlab.scene.palette import INK, NOISE, VARIANCE
 from bvlab.simulation.results import Simulation
@@ -71,7 +71,7 @@ def _floor_chart(result: Simulation, axis: ComplexityAxis) -> Chart:
     ]
     marks = [
         axis.cursor(),
-        Line("floor", Share([0, 1]), [floor] * 2, NOISE, dash="dot"),
+        across("floor", floor, NOISE, dash="dot"),
         Line("predicted", axis.places, predicted, INK).with_ghost(),
         Dots("measured", axis.places, variance, VARIANCE, size=13),
         EndLabels.of(labels),
@@ -82,8 +82,8 @@ def _floor_chart(result: Simulation, axis: ComplexityAxis) -> Chart:
         "<small>Predicted from ensembles of one and two trees alone: ρσ² + (1 − ρ)σ² / trees, "
         "where σ² is one tree’s variance</small>"
     )
-    axes, right = (axis.axis(), scale.axis("variance")), room_for(label[0] for label in labels)
-    return Chart("floor", title, marks, *axes, right=right, click=axis.click())
+    axes = axis.axis(), scale.axis("variance")
+    return Chart("floor", title, marks, *axes, click=axis.click())
 
 
 def _view(kind: str, label: str, start: str, cost: float) -> View:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 
 from bvlab.figures.complexity import ComplexityAxis
-from bvlab.figures.curves import error_chart, term_curves, u_curve, without_slider
+from bvlab.figures.curves import error_chart, term_curves, u_curve
 from bvlab.figures.fits import fits_chart, terms_along_x_chart
 from bvlab.figures.sums import decimals_of, sum_of_terms
 from bvlab.scene import prose
@@ -141,9 +141,11 @@ def _side_by_side(results: Sequence[Simulation], log: bool) -> list[Chart]:
     for u, result in zip(curves, results, strict=True):
         lowest = prose.number(u.height[u.best], decimals_of(results[0]))
         title = f"{escape(result.learner.label)}: lowest error {lowest}"
-        chart = u.chart(result.learner.key, title, "", term_curves(result), scale)
+        chart = u.chart(
+            result.learner.key, title, "", term_curves(result), scale, follows_slider=not charts
+        )
         own = {LEARNER.name: result.learner.label, RIVAL.name: "", SECOND_RIVAL.name: ""}
-        charts.append(replace(without_slider(chart) if charts else chart, phrases=own))
+        charts.append(replace(chart, phrases=own))
     return charts
 
 

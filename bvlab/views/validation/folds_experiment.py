@@ -7,7 +7,7 @@ import numpy as np
 
 from bvlab._core.arrays import NEGLIGIBLE, Floats, Ints, Progress
 from bvlab._core.parallel import part
-from bvlab._core.randomness import BLOCK, learner_seeds
+from bvlab._core.randomness import BLOCK
 from bvlab.learners import Batch, Learner
 from bvlab.learners.base import Training
 from bvlab.learners.predicting import predict_small
@@ -105,12 +105,11 @@ class FoldsRun:
     def _other_scores(
         self, learner: Learner, values: tuple[Any, ...], splits: list[Split], progress: Progress
     ) -> list[Scores]:
-        settings, problem, scores = self.scenario, self.scenario.problem(), []
+        settings, scores = self.scenario, []
         step = max(int(_ROWS_AT_ONCE / (settings.n * learner.cost)), BLOCK // 5)
         for start in range(1, settings.datasets, step):
             datasets = range(start, min(start + step, settings.datasets))
-            X, _, y = problem.sample(settings.seed, datasets, settings.n)
-            batch = Batch(X, y, X[:, :0], learner_seeds(settings.seed, datasets))
+            batch = settings.batch(datasets, np.empty((0, 1)))
             one_out = self.cv == settings.n and self.repeats == 1
             scores.append(fold_scores(learner, values, batch, None if one_out else splits))
             progress(datasets.stop / settings.datasets)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bvlab._core.arrays import Floats, Ints, Progress
-from bvlab._core.randomness import BLOCK, Stream, generator, learner_seeds
-from bvlab.learners import Batch, Learner
+from bvlab._core.randomness import BLOCK, Stream, generator
+from bvlab.learners import Learner
 from bvlab.resampling.splits import shuffled_splits
 from bvlab.stats.decomposition import Estimate
 from bvlab.views.scenario import Scenario
@@ -68,9 +68,7 @@ class ReplayRun:
         risks: list[list[Floats]] = [[], []]
         for start in range(0, settings.datasets, BLOCK):
             datasets = range(start, min(start + BLOCK, settings.datasets))
-            X, _, y = problem.sample(settings.seed, datasets, settings.n)
-            at_queries = np.broadcast_to(queries, (len(X), *queries.shape))
-            batch = Batch(X, y, at_queries, learner_seeds(settings.seed, datasets))
+            batch = settings.batch(datasets, queries)
             for index, learner in enumerate((first, second)):
                 values = learner.values_for(fewest, 1)
                 misses = learner.predict_path(batch, values) - truth.mean
