@@ -33,6 +33,21 @@ _SYMBOLS = str.maketrans(
     | dict.fromkeys("]}", ")")
     | dict.fromkeys("$\\", " ")
 )
+#: LaTeX and NumPy, by regular expression. Without braces, a LaTeX command takes one digit.
+_SPELLINGS = {
+    r"\\(left|right|[,;!])|\b(np|numpy|math)\.": " ",
+    r"\\(?:mathrm|operatorname|text)\s*\{(\w+)\}": r" \1 ",
+    r"\\(cdot|times)": "*",
+    r"\\[dt]frac": r"\\frac",
+    r"\\frac\s*(\d)": r"\\frac{\1}",
+    r"(\\frac\s*\{[^{}]*\}|\\sqrt)\s*(\d)": r"\1{\2}",
+    r"\\sqrt\s*\[": "root[",
+    r"log_\{?(2|10)\}?": r"log\1 ",
+    r"\\leq?\b": "<=",
+    r"\\geq?\b": ">=",
+    r"\\l(floor|ceil)": r"\1(",
+    r"\\r(floor|ceil)": ")",
+}
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _LOWERED = str.maketrans(_RAISED, "0123456789-")
 
@@ -59,9 +74,10 @@ def to_python(text: str) -> str:
 def _tokens(text: str) -> list[str]:
     text = re.sub(f"[{_RAISED}]+", lambda power: f"^({power[0].translate(_LOWERED)})", text)
     text = unicodedata.normalize("NFKC", text).lower()
-    text = re.sub(r"\\(left|right)|\b(np|numpy|math)\.", "", text)
-    text = re.sub(r"\\(cdot|times)", "*", re.sub(r"\\[dt]frac", r"\\frac", text))
-    text = re.sub(r"\\sqrt\s*\[", "root[", text)
+    if "cases" in text:
+        raise ValueError("Type cases as in: x^2 if x > 0 else 0.")
+    for pattern, plain in _SPELLINGS.items():
+        text = re.sub(pattern, plain, text)
     text = re.sub(r"^\s*(y|f|[a-z]\s*\(\s*x\s*\))\s*=(?!=)", "", text.translate(_SYMBOLS))
     text = re.sub(r"(\d+),(\d+)", _decimal_comma, text)
     # A word may be several names run together, as in "sinx". But "sine" is no sin e.

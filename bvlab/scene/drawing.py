@@ -28,7 +28,9 @@ def layout(chart: Chart) -> dict[str, Any]:
     x, y = _axis(chart.x), _axis(chart.y)
     if chart.square:
         x, y = x | {"constrain": "domain"}, y | {"constrain": "domain", "scaleanchor": "x"}
-    numbers = room_for(chart.y.ticks.values()) - 10 if chart.y.ticks else 46
+    # Small numbers are long, as in 0.0005.
+    usual = 62 if 0 < chart.y.scale.high < 0.02 else 46
+    numbers = room_for(chart.y.ticks.values()) - 10 if chart.y.ticks else usual
     left = numbers + (16 if chart.y.title else 0) if chart.y.visible else 8
     bottom = (50 if chart.x.title else 28) if chart.x.visible else 8
     return {

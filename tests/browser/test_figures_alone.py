@@ -16,7 +16,7 @@ SMALL = {"n": "25", "datasets": "15", "answer": "4"}
 
 
 def squeezed(text):
-    return re.sub(r"[\s·]", "", text)
+    return re.sub(r"[\s|,]", "", text)
 
 
 def saved_text(page, place):
@@ -46,12 +46,12 @@ def test_the_four_boards_and_a_rival_are_not_captioned_with_another_model(visit)
     page = visit("/darts?datasets=15&noise=0.9")
     press(page, "Share")
     text = saved_text(page, 2)
-    assert "Polynomial,degree=7,n=300" in text
+    assert "Polynomialdegree=7n=300" in text
     assert "σ=0.5" in text
     assert not re.search("k-NN|σ=0.9|k=", text)
     page = visit("/?compare=1&datasets=15")
     press(page, "Share")
-    assert "Smoothwave,Tree,σ=0.5" in (text := saved_text(page, 1))
+    assert "SmoothwaveTreeσ=0.5" in (text := saved_text(page, 1))
     assert "k=" not in text
 
 

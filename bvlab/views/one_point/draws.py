@@ -116,7 +116,13 @@ def _this_draw(point: Point, click: Locate) -> Chart:
     predictions = after_blank(point.predictions, axis=1)[..., None]
     targets = after_blank(point.targets)[:, None]
     misses = np.concatenate(np.broadcast_arrays(predictions, targets), axis=-1)
-    scores = prose.live((predictions - targets) ** 2, 2, COMPLEXITY, "score shown", before="loss ")
+    scores = prose.live(
+        (predictions - targets) ** 2,
+        max(point.decimals - 1, 2),
+        COMPLEXITY,
+        "score shown",
+        before="loss ",
+    )
     names = [[f"draw {n}" if n else ""] for n in range(point.count + 1)]
     predicted = plot.heights(predictions, COMPLEXITY, "prediction shown")
     marks = [

@@ -7,6 +7,7 @@ from html import escape
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bvlab._core.arrays import NEGLIGIBLE, Floats
 from bvlab.figures.fits import CLOUD_KEY, FunctionPlot
@@ -115,11 +116,16 @@ def _fits_panel(name: str, plot: FunctionPlot, models: Models) -> Chart:
     return Chart(name, title, marks, plot.x_scale.axis("input x"), plot.y_scale.axis(), right=6)
 
 
+def _least(errors: ArrayLike) -> float:
+    """The smallest error that is not 0, which decides how many decimals are printed."""
+    return float(min((each for each in np.ravel(errors) if each), default=0))
+
+
 def term_columns(columns: Sequence[tuple[str, Floats, tuple[str, ...]]], top: float) -> Chart:
     """A column is a name, (..., 3) terms, and the controls that they follow."""
     scale = Scale.up_to(1.15 * top)
     marks: list[Mark] = []
-    decimals = prose.decimals_for(max(terms.sum(axis=-1).min() for _, terms, _ in columns))
+    decimals = prose.decimals_for(max(_least(terms.sum(axis=-1)) for _, terms, _ in columns))
 
     def live(by: tuple[str, ...], table: Floats) -> Pick:
         return Pick(scale.clip(table, beyond=200), *by)
@@ -174,12 +180,14 @@ def from_to(before: float, after: float, typical: float) -> str:
 
 
 def _changes(was: Floats, now: Floats) -> str:
-    percent, typical = finding.change(was.sum(), now.sum()), min(was.sum(), now.sum())
+    percent, typical = finding.change(was.sum(), now.sum()), _least([was.sum(), now.sum()])
     overall = f"{'falls' if percent < 0 else 'rises'} by {abs(percent):,}%"
     if percent == 0:
         overall = "stays as it is"
     elif percent <= -100:
         overall = "falls by over 99%"
+    elif not was.sum():
+        overall = "rises from next to nothing"
     elif percent > 900:
         overall = "grows more than tenfold"
     return (

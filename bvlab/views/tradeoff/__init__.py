@@ -139,7 +139,10 @@ def _side_by_side(results: Sequence[Simulation], log: bool) -> list[Chart]:
     scale = Scale(min(s.low for s in scales), max(s.high for s in scales), log)
     charts: list[Chart] = []
     for u, result in zip(curves, results, strict=True):
-        lowest = prose.number(u.height[u.best], decimals_of(results[0]))
+        lowest = prose.number(
+            u.height[u.best],
+            decimals_of(min(results, key=lambda each: each.terms.error.value.min())),
+        )
         title = f"{escape(result.learner.label)}: lowest error {lowest}"
         chart = u.chart(
             result.learner.key, title, "", term_curves(result), scale, follows_slider=not charts

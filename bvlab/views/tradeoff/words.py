@@ -6,6 +6,7 @@ from html import escape
 import numpy as np
 
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
+from bvlab.figures.sums import decimals_of
 from bvlab.scene import prose
 from bvlab.scene.frames import Pick
 from bvlab.scene.model import Text
@@ -85,10 +86,16 @@ def winner(rivals: Sequence[Simulation]) -> str:
     errors = [rival.terms.error.value[rival.choice.best] for rival in (first, second)]
     margin = 2 * np.hypot(*(rival.terms.error.se[rival.choice.best] for rival in (first, second)))
     names = [escape(rival.learner.label) for rival in (first, second)]
+    lowest = (prose.number(each.terms.error.value.min(), decimals_of(first)) for each in rivals)
+    listed = zip((escape(each.learner.label) for each in rivals), lowest, strict=True)
+    everyone = f"<br><small>Lowest errors: {', '.join(map(' '.join, listed))}.</small>"
     if errors[1] - errors[0] <= margin + first.invisible:
-        return f"<b>Too close to call:</b> {names[0]} and {names[1]} do equally well here."
+        return (
+            f"<b>Too close to call:</b> {names[0]} and {names[1]} differ by less than chance "
+            f"would explain.{everyone}"
+        )
     saving = prose.percent(1 - errors[0] / errors[1])
     return (
         f"<b>{names[0]} wins:</b> on the same datasets, "
-        f"its lowest error is {saving} below the next best ({names[1]})."
+        f"its lowest error is {saving} below the next best ({names[1]}).{everyone}"
     )

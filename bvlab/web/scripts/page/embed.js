@@ -27,7 +27,11 @@ function cut(packet, charts, controls) {
   const words = parts.filter((part) => part.is === "Text");
   /** @param {Block} part */
   const chosen = (part) =>
-    "control" in part && controls.includes(part.control.name) && follows(parts, part.control);
+    "control" in part &&
+    // A page may repeat a button further down.
+    part === partsOf(packet).find((each) => "label" in each && each.label === part.label) &&
+    controls.includes(part.control.name) &&
+    follows(parts, part.control);
   const bars = [...packet.blocks, ...packet.below].flatMap((block) => {
     if (block.is !== "Bar" || !block.widgets.some(chosen)) return [];
     const widgets = block.widgets
@@ -153,7 +157,7 @@ export function offerSnippet(parent, { page, asked }, link) {
       src: url.href,
       title: asked.title,
       width: "100%",
-      height: String(460 + 30 * chosen.length + (chosen.includes(WORDS) ? 80 : 0)),
+      height: String(460 + 40 * chosen.length + (chosen.includes(WORDS) ? 80 : 0)),
       loading: "lazy",
     });
     frame.setAttribute("style", "border: 0; color-scheme: light");

@@ -10,6 +10,8 @@ import { captionOf, follows, partsOf } from "../scenes/figure.js";
 const SAVED_SCENE = "SAVED_SCENE";
 /** A saved figure is at least this many pixels wide, so that its words have room. */
 const MIN_WIDTH = 760;
+/** A file lacks the page's font, and the one that stands in is wider. */
+const WIDER_FONT = 1.2;
 
 /** @param {string} text */
 function escaped(text) {
@@ -22,8 +24,8 @@ function escaped(text) {
  */
 function plotlyLines(html, length, style) {
   const broken = html
-    .replace(/(<\/t[dh]>)(?=<t[dh])/g, " · $1")
-    .replace(/(?<=<th>[^<]*)<br>|(?<=<th>[^<]*)<small>/g, (tag) => (tag === "<br>" ? " " : " · "))
+    .replace(/(<\/t[dh]>)(?=<t[dh])/g, " | $1")
+    .replace(/(?<=<th>[^<]*)<br>|(?<=<th>[^<]*)<small>/g, (tag) => (tag === "<br>" ? " " : ", "))
     .replace(/<br>|<\/tr>/g, "\n$&");
   const { body } = new DOMParser().parseFromString(broken, "text/html");
   const walker = document.createTreeWalker(body, NodeFilter.SHOW_TEXT);
@@ -85,7 +87,7 @@ export function saveChart(view, format) {
   const height = layout.height + room;
   const place = { x: 0.02, y: 1 - (1.3 * size) / height, yanchor: "top" };
   const title = { text: lines.join("<br>"), font: { size }, ...place };
-  const margin = { ...layout.margin, t: layout.margin.t + room };
+  const margin = { ...layout.margin, t: layout.margin.t + room, r: WIDER_FONT * layout.margin.r };
   const options = { width, height, scale: format === "PNG" ? 3 : 1, format: format.toLowerCase() };
   return Plotly.downloadImage(
     { data, layout: { ...layout, title, height, margin } },
