@@ -37,7 +37,7 @@ SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
 MAIN_BOTTOM = """() => {
     const row = [...document.querySelectorAll(".bv-main")].at(-1);
     const words = [row.nextElementSibling, row.nextElementSibling?.nextElementSibling];
-    return (words.findLast((each) => each && !each.matches(".bv-lower")) ?? row)
+    return (words.findLast((each) => each && !each.matches(".bv-lower, .bv-export")) ?? row)
         .getBoundingClientRect().bottom;
 }"""
 OVERFLOW = """() => [...document.querySelectorAll(
