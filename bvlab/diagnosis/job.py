@@ -21,7 +21,7 @@ from bvlab.tables.selecting import Selection, kind_of
 _SECONDS = 12
 #: A model is left out if even its smallest sample would take this long.
 _TOO_SLOW = 15
-#: At least.
+#: The least that the remedies are reckoned to take.
 _SECONDS_FOR_REMEDIES = 2
 
 
@@ -30,7 +30,7 @@ class TableJob:
     #: A text that changes whenever the table does.
     version: str
     table: pd.DataFrame = field(compare=False, repr=False)
-    #: Its task is never None.
+    #: The columns' roles. Their task has been decided, and so is never None.
     selection: Selection
     #: Keys of `MODELS`, and the one to diagnose if not the best.
     models: tuple[str, ...]

@@ -130,7 +130,7 @@ def _left_of_number(column: "pd.Series[Any]", y: Floats) -> float:
 
 
 def _is_a_share(column: "pd.Series[Any]", y: Floats) -> bool:
-    """It is the same multiple of the target in most rows, to within 2%, as a tax is."""
+    """Whether the column is the same multiple of the target in most rows, to within 2%, as a tax is."""
     if (x := _numbers(column)) is None or (y == 0).mean() > 0.5:
         return False
     ratios = (x[y != 0] / y[y != 0])[np.isfinite(x[y != 0])]
@@ -138,7 +138,7 @@ def _is_a_share(column: "pd.Series[Any]", y: Floats) -> bool:
 
 
 def _follows(column: "pd.Series[Any]", y: Floats) -> bool:
-    """It orders the rows as the target does, as a rank, a rounded copy or a band of it would."""
+    """Whether the column orders the rows as the target does, as its rank or a band of it would."""
     targets, x, codes = pd.Series(y), _numbers(column), pd.factorize(column)[0]
     few_values = codes.max() < len(y) / 5
     if x is None and not few_values:

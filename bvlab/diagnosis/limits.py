@@ -18,7 +18,7 @@ class ErrorParts(NamedTuple):
     """The parts of the error with all the rows, in the loss that splits."""
 
     variance: float
-    #: At least; and at most.
+    #: Bias² is at least this much, and the noise at most that much.
     bias2: float
     noise: float
 

@@ -37,7 +37,7 @@ class Shape(NamedTuple):
 @dataclass(frozen=True)
 class Model:
     label: str
-    #: From whether the targets are classes.
+    #: Makes the learner, given whether the targets are classes.
     learner: Callable[[bool], Learner]
     #: Roughly the time of one fit. It is a formula, so that a slow moment changes no result.
     seconds: Callable[[Shape], float]

@@ -39,7 +39,7 @@ class Remedy:
     kind: str
     #: Unfitted, and for the user's X as it is.
     estimator: Any
-    #: Of the held-out rows of each fold that it was tried on.
+    #: The losses of the held-out rows of each fold that it was tried on.
     losses: list[Floats]
 
 

@@ -23,7 +23,7 @@ from bvlab.stats.decomposition import Estimate
 from bvlab.stats.losses import LOSSES
 
 _LOG_RANGE = 1e4
-#: In lengths of the axis. Held axes can be those of a picture with a hundred times the error.
+#: How many lengths of the axis a curve may run off it. Held axes can be a hundred times as tall.
 _FAR = 200
 _TOP = 0.91
 
@@ -41,7 +41,7 @@ class Curve:
     #: Draw open dots in place of a line.
     measured: bool = False
     places: Floats | None = None
-    #: It is one of the checks, which the U-curve may keep a click away.
+    #: Whether it is one of the checks, which the U-curve may keep a click away.
     check: bool = False
     #: Its heights as a sum prints them, and the steps at which they are mostly chance.
     printed: Pick | None = None

@@ -119,11 +119,11 @@ class Learner(ABC):
     classifies: ClassVar[bool] = False
     #: Past the last row, its fits can run far outside the range of the targets.
     extrapolates: ClassVar[bool] = True
-    #: It prepares a table's columns itself.
+    #: Whether the learner prepares a table's columns itself.
     takes_tables: bool = False
-    #: It fits the datasets of a batch together, and so gains from large batches.
+    #: Whether it fits the datasets of a batch together, and so gains from large batches.
     vectorised: ClassVar[bool] = True
-    #: It has a shortcut for `leave_one_out`.
+    #: Whether it has a shortcut for `leave_one_out`.
     leaves_out_quickly: ClassVar[bool] = False
     #: The time of its default path, where a tree's is 1. The app keeps its sliders within a budget.
     cost: ClassVar[float] = 1
@@ -152,7 +152,7 @@ class Learner(ABC):
         return self.values
 
     def ordered_values(self, n_rows: int, n_features: int) -> tuple[Any, ...]:
-        """The same from simple to flexible, for a learner whose axis knows its direction."""
+        """The values from simple to flexible, for a learner whose axis knows its direction."""
         return tuple(sorted(self.values_for(n_rows, n_features), reverse=bool(self.axis.falling)))
 
     @abstractmethod

@@ -74,7 +74,7 @@ class Boosting(Learner):
         return n_outputs == 1 and X.size > smallest
 
     def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
-        """The same rounds, on binned features."""
+        """Boosts with scikit-learn's histograms, on binned features."""
         from sklearn.ensemble import HistGradientBoostingRegressor
 
         model = HistGradientBoostingRegressor(

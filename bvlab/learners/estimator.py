@@ -78,7 +78,7 @@ class Sklearn(Learner):
         return f"Sklearn({self.estimator!r}{sweep}{'' if self.takes_tables else ', prepare=True'})"
 
     def unseeded(self) -> "Sklearn":
-        """The same, with the random states that its user had fixed left to each fit's seed."""
+        """A copy, with the random states that its user had fixed left to each fit's seed."""
         other = copy(self)
         other.estimator = deepcopy(self.estimator)
         names = [name for name in self.estimator.get_params() if _is_random_state(name)]

@@ -26,7 +26,7 @@ class Scored:
     """One level of one fold. The arrays have an entry for each held-out row."""
 
     n_rows: float
-    #: In the metric, and in the loss that splits.
+    #: The losses in the metric, and in the loss that splits.
     loss: Floats
     split_loss: Floats
     #: NaN unless the level has two fits.

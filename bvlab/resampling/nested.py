@@ -22,7 +22,7 @@ FOLDS = 5
 MIN_GROUPS = 3
 #: With fewer groups, another shuffle would mostly give the same folds again.
 FEW_GROUPS = 10
-#: Each is half the size of the one before.
+#: The number of training sizes. Each is half the size of the one before.
 _LEVELS = 4
 _MIN_ROWS_FITTED = 8
 _SPARE_ROWS = 2000

@@ -15,7 +15,7 @@ from bvlab.resampling.columns import UNSEEN, Columns
 
 
 class Encoder:
-    """It works in place on the columns that it is given, since a table can fill the memory."""
+    """Prepares the columns that it is given in place, since a table can fill the memory."""
 
     def __init__(self, scale: bool = True) -> None:
         self.scale = scale

@@ -29,7 +29,7 @@ class MeasuredCurve(NamedTuple):
     error: Floats
     error_se: Floats
     train_error: Floats
-    #: The same in the loss that splits, with its variance, which is NaN where it was not measured.
+    #: The errors in the loss that splits, with its variance, which is NaN where not measured.
     split_error: Floats
     split_train_error: Floats
     variance: Floats

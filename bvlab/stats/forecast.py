@@ -15,7 +15,7 @@ from bvlab.stats.curve_shapes import Evidence, MeasuredCurve
 
 #: How far a real fall strays from the curve's: a share of it, which grows at each smaller size.
 MISFIT, MISFIT_GROWTH, MISFIT_FLOOR = 0.1, 1.6, 0.01
-#: The same straying, for each doubling past the last measured size: relative, and absolute.
+#: How far a curve strays for each doubling past the last measured size: relative, and absolute.
 DRIFT, DRIFT_FLOOR = 0.2, 0.007
 #: Where the falls differ between stretches of time, the future's strays by this share of that.
 TIME_DRIFT = 0.3
@@ -119,7 +119,7 @@ def _likelihood(curve: MeasuredCurve, falls: Floats) -> Floats:
 
 
 def lowest(forecasts: list[Forecast], spreads: list[float]) -> Forecast:
-    """Of the best model at each size. `spreads` say how unsure each one's log error is, paired."""
+    """The best model's forecast at each size. `spreads` say how unsure each log error is."""
     rng = np.random.default_rng(2)
     levels = [
         np.log(max(each.error, 1e-300)) + spread * rng.standard_normal((_DRAWS, 1))

@@ -129,7 +129,7 @@ class _Top:
         return int((full & even).argmax()), False
 
     def is_a_header(self, row: int) -> bool:
-        """It has words where the other rows have numbers, and nothing that they have."""
+        """Whether the row has words where the others have numbers, and nothing that they have."""
         like_data = self.numeric[row] | self.grid.matching(DATE)[row] | self.recurring(row)
         return bool(self.words[row, self.of_numbers].any() and not like_data.any())
 

@@ -129,7 +129,7 @@ SCENARIO: tuple[Setting[Any], ...] = (
     EVEN,
     FORMULA,
 )
-#: The same as a page offers them, with the formula beside the problem.
+#: `SCENARIO` as a page offers it, with the formula beside the problem.
 ON_A_PAGE = (*TRUTH_SETTINGS, *SCENARIO)
 
 
