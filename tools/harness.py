@@ -10,13 +10,14 @@ import threading
 import time
 import urllib.request
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, Playwright, sync_playwright
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 ROOT = Path(__file__).parent.parent
 SERVE = (sys.executable, "-m", "bvlab")
@@ -166,9 +167,10 @@ def choose(page: Page, label: str, option: str) -> None:
         else:
             item = page.get_by_role("option", name=option, exact=True)
             # Scrolling to the list, or another list's closing, can close it again.
-            for _ in range(3):
-                choices.click()
-                page.wait_for_timeout(250)
-                if item.is_visible():
-                    break
-            item.click()
+            for _ in range(8):
+                if not item.is_visible():
+                    choices.click()
+                with suppress(PlaywrightTimeoutError):
+                    item.click(timeout=2000)
+                    return
+            raise AssertionError(f"The list {label!r} does not offer {option!r}.")

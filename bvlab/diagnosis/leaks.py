@@ -130,7 +130,7 @@ def _left_of_number(column: "pd.Series[Any]", y: Floats) -> float:
 
 
 def _is_a_share(column: "pd.Series[Any]", y: Floats) -> bool:
-    """Whether the column is the same multiple of the target in most rows, to within 2%, as a tax is."""
+    """Whether the column is one multiple of the target in most rows, within 2%, as a tax is."""
     if (x := _numbers(column)) is None or (y == 0).mean() > 0.5:
         return False
     ratios = (x[y != 0] / y[y != 0])[np.isfinite(x[y != 0])]

@@ -138,8 +138,9 @@ def test_a_bad_complexity_falls_back_to_the_best(visit):
     page = visit()
     for complexity in ("abc", "", "NaN", "Infinity", "__proto__"):
         slider(page).press("End")
-        page.evaluate("(to) => history.pushState({}, '', to)", f"?complexity={complexity}")
-        page.evaluate("dispatchEvent(new PopStateEvent('popstate'))")
+        # In one go, as Back does it, or the page could write its own address in between.
+        go = "(to) => (history.pushState({}, '', to), dispatchEvent(new PopStateEvent('popstate')))"
+        page.evaluate(go, f"?complexity={complexity}")
         assert link(page)["complexity"] == str(Scenario().run().best)
 
 

@@ -374,12 +374,14 @@ def test_years_are_a_feature_and_counters_by_any_name_are_not():
     ]
 
 
-def test_rows_that_differ_in_an_unused_column_are_no_copies():
-    table = pd.concat([patients()] * 2).assign(row=np.arange(120))
+def test_rows_that_differ_in_an_unused_column_are_no_copies_unless_it_is_an_id():
+    table = pd.concat([patients()] * 2).assign(pulse=60.5 + np.arange(120) / 4)
     chosen = Selection("Score", ("weight", "arm"))
     assert "copies" not in str(estimate(Tree([1]), **chosen.arguments(table)).remarks)
     with pytest.warns(UserWarning, match="60 row"):
-        estimate(Tree([1]), **chosen.arguments(table.drop(columns="row")))
+        estimate(Tree([1]), **chosen.arguments(table.drop(columns="pulse")))
+    with pytest.warns(UserWarning, match="60 row"):
+        estimate(Tree([1]), **chosen.arguments(table.assign(pulse=np.arange(120))))
 
 
 def test_the_command_overrides_each_guess(tmp_path, capsys):
