@@ -33,7 +33,9 @@ def profit(model, X, y):
         (
             LogisticRegression(),
             THREE,
-            metrics.make_scorer(metrics.recall_score, labels=["c"], average="macro"),
+            metrics.make_scorer(
+                metrics.recall_score, labels=["c"], average="macro", pos_label=None
+            ),
         ),
         (SVC(), TWO, "roc_auc"),
     ],
