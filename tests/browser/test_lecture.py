@@ -150,6 +150,10 @@ def test_page_up_undoes_a_press_and_finds_a_step_as_it_was_left(visit):
 def test_presses_that_get_no_answer_are_dropped(visit):
     page = visit("/lecture?step=15&projector=1")
     page.route("**/scene/**", lambda route: route.abort())
+    # No picture may come from an earlier test's cache, or slip out before the route holds.
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    while page.evaluate("fetch('./scene/').then(() => true, () => false)"):
+        page.wait_for_timeout(50)
     for _ in range(5):
         page.keyboard.press("PageDown")
         page.wait_for_timeout(100)

@@ -80,7 +80,7 @@ def test_visitors_stick_to_a_replica_and_survive_its_death(tmp_path):
             content = "x,y\n" + "".join(f"{i * 0.7:.1f},{i % 9 + 0.5}\n" for i in range(20 + copy))
             file = {"name": "t.csv", "mimeType": "text/csv", "buffer": content.encode()}
             page.locator("input[type=file]").set_input_files(file)
-            expect(page.get_by_text(f"The table: {20 + copy} rows")).to_be_visible(timeout=20_000)
+            expect(page.get_by_text(f"with your {20 + copy} rows")).to_be_visible(timeout=20_000)
 
         with page.expect_download() as report:
             page.get_by_role("button", name="Download the report").click()
