@@ -39,6 +39,12 @@ def one_neighbour():
     return diagnose(KNeighborsRegressor(1), *linear(400, 2))
 
 
+def seeded(model):
+    """A step comes back unseeded, and a test must give the same result every time."""
+    names = [name for name in model.get_params() if name.endswith("random_state")]
+    return clone(model).set_params(**dict.fromkeys(names, 0))
+
+
 def test_the_steps_are_ranked_and_their_gains_are_scikit_learns_on_the_same_folds(one_neighbour):
     X, y = linear(400, 2)
     steps, splits = one_neighbour.next_steps, outer_splits(Dataset(X, y), 0)[:5]
@@ -49,6 +55,7 @@ def test_the_steps_are_ranked_and_their_gains_are_scikit_learns_on_the_same_fold
     assert steps.estimator.isna().tolist() == (steps.kind == "more_rows").tolist()
 
     def error(model):
+        model = seeded(model)
         return -cross_val_score(model, X, y, cv=splits, scoring="neg_mean_squared_error").mean()
 
     for step in steps.dropna().itertuples():
@@ -141,7 +148,7 @@ def test_every_estimator_takes_the_users_table_as_it_is(model, classes):
         y, y_new = (np.where(each > 0.5, "high", "low") for each in (y, y_new))
     table = X.assign(y=y, person=np.arange(200) // 2)
     for estimator in diagnose(model, table, "y", groups="person").next_steps.estimator.dropna():
-        fitted = pickle.loads(pickle.dumps(clone(estimator).fit(table, y)))
+        fitted = pickle.loads(pickle.dumps(seeded(estimator).fit(table, y)))
         predicted = fitted.predict(X_new[X_new.columns[::-1]])
         skill = np.mean(predicted == y_new) if classes else np.corrcoef(predicted, y_new)[0, 1]
         assert skill > (0.6 if classes else 0.4)
@@ -186,7 +193,9 @@ def test_the_remedies_work_for_other_kinds_of_estimator_and_table(kind):
     assert set(found.next_steps.kind) == {*tried, "more_rows"}
     assert "could not be tried" not in " ".join(found.remarks)
     estimators = found.next_steps.estimator.dropna()
-    hits = [np.mean(each.fit(table, labels).predict(table) == labels) for each in estimators]
+    hits = [
+        np.mean(seeded(each).fit(table, labels).predict(table) == labels) for each in estimators
+    ]
     # A much simpler setting may predict one class only.
     assert min(hits) > 0.5
     assert np.median(hits) > 0.65

@@ -84,7 +84,7 @@ def test_visitors_stick_to_a_replica_and_survive_its_death(tmp_path):
 
         with page.expect_download() as report:
             page.get_by_role("button", name="Download the report").click()
-        assert b"Would more rows help?" in report.value.path().read_bytes()
+        assert b"What limits the model of y?" in report.value.path().read_bytes()
         scene = f"{url}/{BASE_PATH}/{FOLDER}scene/darts/darts?seed=7"
         answers = [page.request.get(scene).headers for _ in range(2)]
         assert [each["bvlab-cache"] for each in answers] == ["MISS", "HIT"]
