@@ -8,12 +8,13 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from bvlab._core.messages import UNEXPECTED
 from bvlab.lecture.model import NO_FIGURE, Lecture
 from bvlab.lecture.staging import beat_at
 from bvlab.problems.formula import FormulaError
 from bvlab.views import PAGES, bikes
 from bvlab.views.experiment import Experiment, Run
-from bvlab.views.requests import UNEXPECTED, VIEWS, SceneRequest
+from bvlab.views.requests import VIEWS, SceneRequest
 from bvlab.views.settings import RefusedError
 
 R = TypeVar("R")

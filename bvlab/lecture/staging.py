@@ -92,12 +92,7 @@ def beat_view(step: Step, index: int, scope: str = "") -> View:
         str(index),
         "Reveal" if beat.kind == "answer" else "Next",
         settings,
-        partial(
-            _scene,
-            step,
-            index,
-            scope,
-        ),
+        partial(_scene, step, index, scope),
         seconds_each=source.seconds_each,
         start=source.read(beat.words()).link(),
     )

@@ -21,7 +21,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from threadpoolctl import threadpool_limits
 
 from bvlab._core.arrays import Progress
-from bvlab.views.requests import UNEXPECTED
+from bvlab._core.messages import UNEXPECTED
 
 R = TypeVar("R")
 R_co = TypeVar("R_co", covariant=True)

@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from bvlab._core.arrays import Progress
+from bvlab._core.messages import UNEXPECTED
 from bvlab.problems.formula import FormulaError
 from bvlab.scene.qr import qr_code
 from bvlab.server import lectures
@@ -21,7 +22,7 @@ from bvlab.server.queues import BusyError, PacketQueue, Urgency
 from bvlab.views import PAGES
 from bvlab.views.base import View
 from bvlab.views.menu import HOME
-from bvlab.views.requests import UNEXPECTED, VIEWS, SceneRequest
+from bvlab.views.requests import VIEWS, SceneRequest
 from bvlab.views.settings import RefusedError
 from bvlab.web import assets, documents
 

@@ -26,7 +26,6 @@ class Accumulator:
         )
         self.test_error = np.zeros(len(plan.values))
         self.train_error = np.zeros(len(plan.values))
-        keep = min(keep, n_datasets)
         self.predictions = np.empty((len(plan.values), keep, *first.at_queries.shape[2:]))
         self.X, self.y, self.y_query = (
             np.empty((keep, *array.shape[1:])) for array in (first.X, first.y, first.y_query)

@@ -9,8 +9,6 @@ from bvlab.views.experiment import Run
 from bvlab.views.settings import Settings
 
 VIEWS = {f"{page.key}/{view.key}": view for page in PAGES.values() for view in page.views}
-#: What a visitor reads in place of an error that is bvlab's own fault.
-UNEXPECTED = "That is a fault in bvlab, and has been logged. Try other settings."
 
 
 class SceneRequest(NamedTuple):

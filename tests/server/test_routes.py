@@ -5,9 +5,10 @@ import json
 
 from starlette.requests import Request
 
+from bvlab._core.messages import UNEXPECTED
 from bvlab.export import engine
 from bvlab.server import routes
-from bvlab.views.requests import UNEXPECTED, SceneRequest
+from bvlab.views.requests import SceneRequest
 
 
 def test_an_unexpected_error_is_logged_and_the_visitor_reads_plain_words(monkeypatch, caplog):
