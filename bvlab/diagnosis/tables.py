@@ -8,7 +8,7 @@ import pandas as pd
 
 from bvlab._core.arrays import Ints
 from bvlab.diagnosis.findings import Findings, with_setting
-from bvlab.diagnosis.units import Units, percent, quoted, shortened
+from bvlab.diagnosis.units import Units, quoted, shortened, signed_percent
 from bvlab.diagnosis.verdict import joined, row_names
 from bvlab.scene import prose
 from bvlab.scene.sums import apportioned
@@ -155,7 +155,7 @@ def segments(found: Findings, column: Any) -> Table:
         "segment": [shortened(name) for name in table.index],
         "rows": _counts(table.rows),
         units.title: _texts(units, table.error),
-        "share of the error": [percent(share) for share in table.share],
+        "share of the error": [signed_percent(share) for share in table.share],
     }
     name = table.index.name
     by = "segment" if name is None else quoted(name) if isinstance(name, str) else f"column {name}"

@@ -22,11 +22,11 @@ def quoted(name: Any) -> str:
     return repr(shortened(name)) if isinstance(name, str) else shortened(name)
 
 
-def percent(share: float) -> str:
+def signed_percent(share: float) -> str:
     return f"{share:z,.0%}".replace("-", "−")
 
 
-def decimals_for(typical: float) -> int:
+def three_digit_decimals(typical: float) -> int:
     """Three digits, which is more than a forecast knows."""
     return max(2 - math.floor(math.log10(typical)), 0) if typical > NEGLIGIBLE else 3
 
@@ -71,8 +71,10 @@ class Units:
         if self.share:
             return 3
         if self.rises:
-            return max(decimals_for(abs(self.perfect)) + 1, decimals_for(self.typical) - 1)
-        return decimals_for(float(self.shown(self.typical)))
+            return max(
+                three_digit_decimals(abs(self.perfect)) + 1, three_digit_decimals(self.typical) - 1
+            )
+        return three_digit_decimals(float(self.shown(self.typical)))
 
     def number(self, value: float) -> str:
         if self.share:
@@ -95,7 +97,7 @@ class Units:
 
     def gain(self, gain: float, error: float) -> str:
         if not self.rises:
-            return percent(self.improvement(gain, error))
+            return signed_percent(self.improvement(gain, error))
         # From the scores as they are printed, so that a reader's subtraction comes out.
         before, after = self.shown([error, error * (1 - gain)]).round(self._decimals)
         return self.number(after - before).replace("%", " points")

@@ -10,7 +10,7 @@ from bvlab.diagnosis.comparison import TIED
 from bvlab.diagnosis.findings import Findings
 from bvlab.diagnosis.limits import WORTHWHILE
 from bvlab.diagnosis.outlook import AT_FACTOR, FACTOR, REACH
-from bvlab.diagnosis.units import percent, quoted
+from bvlab.diagnosis.units import quoted, signed_percent
 from bvlab.scene import prose
 
 #: The share of the error from which the seed's part of the variance is worth a word.
@@ -81,7 +81,7 @@ def _hidden_groups(found: Findings) -> Sentence | None:
     rise = groups.ratio**0.5 if found.units.root else groups.ratio
     return Sentence(
         f"The rows come in groups, by {quoted(groups.column)}:",
-        f"a test model erred {percent(rise - 1)} more on values of it that it had not seen. "
+        f"a test model erred {signed_percent(rise - 1)} more on values of it that it had not seen. "
         "If you will predict for new ones, make it the group column.",
         True,
     )

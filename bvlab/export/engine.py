@@ -13,7 +13,7 @@ from bvlab.lecture.model import NO_FIGURE, Lecture
 from bvlab.lecture.staging import beat_at
 from bvlab.problems.formula import FormulaError
 from bvlab.views import PAGES, bikes
-from bvlab.views.experiment import Experiment, Run
+from bvlab.views.base import Experiment, Run
 from bvlab.views.requests import VIEWS, SceneRequest
 from bvlab.views.settings import RefusedError
 

@@ -60,6 +60,10 @@ class Batch:
     #: The last points of `X_new` are the training rows, which a learner may save work on.
     ends_with_rows: bool = False
 
+    def part(self, datasets: slice | list[int]) -> "Batch":
+        arrays = {name: getattr(self, name)[datasets] for name in ("X", "y", "X_new", "seeds")}
+        return replace(self, **arrays)
+
     def split(self, train: Ints, held: Ints) -> "Batch":
         return replace(
             self,

@@ -7,7 +7,7 @@ from typing import Any
 from bvlab.lecture.model import Beat, Step, Word, unknown
 from bvlab.lecture.staging import is_named, shown_parts
 from bvlab.scene.model import Chart, Scene, Text
-from bvlab.views.experiment import Run
+from bvlab.views.base import Run
 from bvlab.views.settings import RefusedError, Settings
 
 _SWITCHED = ("1", "0", "true", "false", "yes", "no", "on", "off")

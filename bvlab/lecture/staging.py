@@ -12,8 +12,7 @@ from bvlab.scene.marks import EndLabels, Mark
 from bvlab.scene.model import Bar, Block, Button, Chart, Control, Locate, Row, Scene, Slider, Text
 from bvlab.scene.palette import SHADES
 from bvlab.views import PAGES
-from bvlab.views.base import View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Run, View
 from bvlab.views.remedies.before_after import ANSWER
 from bvlab.views.settings import Settings
 from bvlab.views.shared import LEARNER, TRUTH_SETTINGS, summary

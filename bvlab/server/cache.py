@@ -9,7 +9,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from bvlab._core.arrays import Progress
-from bvlab.views.experiment import Experiment, Run
+from bvlab.views.base import Experiment, Run
 
 CACHE_BYTES = 100_000_000
 

@@ -1,17 +1,39 @@
-"""A view turns a link into a picture, and a page is a choice of views."""
+"""A view turns a link into a picture by running experiments, and a page is a choice of views."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
+from bvlab._core.arrays import Progress
 from bvlab.scene import wire
 from bvlab.scene.model import Scene
-from bvlab.views.experiment import Run, run_afresh
 from bvlab.views.settings import Setting, Settings
 from bvlab.views.shared import DATASETS, usual_seconds
 
 #: While a slider is held, a picture that would take longer than the first gets the second.
 _LIVE_SECONDS, _DRAFT_SECONDS = 0.035, 0.022
+
+R = TypeVar("R")
+R_co = TypeVar("R_co", covariant=True)
+
+
+class Experiment(Hashable, Protocol[R_co]):
+    """A frozen value that decides a result."""
+
+    def run(self, progress: Progress | None = None) -> R_co: ...
+
+
+class Run:
+    """Gives experiments' results, which must not be changed. The server's kind shares them."""
+
+    def __call__(self, experiment: Experiment[R], /) -> R:
+        return experiment.run()
+
+    def together(self, *experiments: Experiment[Any]) -> None:
+        """Says that all of these are about to be asked for, so that they may run side by side."""
+
+
+run_afresh = Run()
 
 
 @dataclass(frozen=True, eq=False)

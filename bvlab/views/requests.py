@@ -4,8 +4,7 @@ from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
 from bvlab.views import PAGES
-from bvlab.views.base import View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Run, View
 from bvlab.views.settings import Settings
 
 VIEWS = {f"{page.key}/{view.key}": view for page in PAGES.values() for view in page.views}

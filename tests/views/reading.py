@@ -12,7 +12,7 @@ from bvlab.lecture.staging import beat_view
 from bvlab.scene.drawing import trace
 from bvlab.scene.frames import resolve
 from bvlab.views import PAGES
-from bvlab.views.experiment import Run
+from bvlab.views.base import Run
 from tools.harness import ROOT
 
 

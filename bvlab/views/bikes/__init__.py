@@ -18,9 +18,8 @@ from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Slider, T
 from bvlab.scene.palette import BIAS, HELD_OUT, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
 from bvlab.scene.prose import coloured
 from bvlab.simulation.results import Simulation
-from bvlab.views.base import View
+from bvlab.views.base import Run, View
 from bvlab.views.bikes.experiment import CLOSES, DAYS_KEPT, OPENS, QUERIES_A_COUNT, BikesRun
-from bvlab.views.experiment import Run
 from bvlab.views.settings import Range, Settings
 
 DAY, DAYS = "day", "days"

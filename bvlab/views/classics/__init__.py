@@ -16,9 +16,8 @@ from bvlab.scene.model import Chart, Row, Scene, Text
 from bvlab.scene.palette import BIAS, MEAN, NOISE, TRAINING, TRUTH, VARIANCE
 from bvlab.simulation.results import Simulation
 from bvlab.views import shared
-from bvlab.views.base import Page, View
+from bvlab.views.base import Page, Run, View
 from bvlab.views.classics.experiment import LOG_PENALTIES, SHAPES, Classic
-from bvlab.views.experiment import Run
 from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Settings
 

@@ -13,11 +13,10 @@ from bvlab.scene.palette import BIAS, NOISE, TRAINING, VARIANCE
 from bvlab.scene.sums import Sum
 from bvlab.simulation.results import ClassSimulation
 from bvlab.views import shared
-from bvlab.views.base import Page, View
+from bvlab.views.base import Page, Run, View
 from bvlab.views.classification.experiment import MapsRun
 from bvlab.views.classification.maps import Maps
 from bvlab.views.classification.words import verdict
-from bvlab.views.experiment import Run
 from bvlab.views.scenario import Scenario, export
 from bvlab.views.settings import Range, Settings, Switch, evenly
 from bvlab.views.shared import DATASETS, SEED, N, datasets_within, usual_seconds

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from bvlab._core.arrays import Floats, Ints, Progress
-from bvlab._core.randomness import learner_seeds
 from bvlab.figures.outlines import SIDE
-from bvlab.learners import Batch
 from bvlab.stats.zero_one import winners
 from bvlab.views.scenario import Scenario
 
@@ -43,14 +41,10 @@ class MapsRun:
         settings, problem, learner = self.scenario, self.scenario.problem(), self.scenario.learner()
         values, grid = learner.ordered_values(settings.n, 2), problem.distribution.grid(SIDE**2)
         datasets, truth = range(settings.datasets), problem.truth(grid).mean
-        X, _, y = problem.sample(settings.seed, datasets, settings.n)
-        seeds = learner_seeds(settings.seed, datasets)
+        batch = settings.batch(datasets, grid)
         counts, kept = np.zeros((len(values), *truth.shape)), []
         for start in datasets[::_DATASETS_AT_ONCE]:
-            some = slice(start, start + _DATASETS_AT_ONCE)
-            at = np.broadcast_to(grid, (len(X[some]), *grid.shape))
-            batch = Batch(X[some], y[some], at, seeds[some], problem.labels)
-            fits = learner.predict_path(batch, values)
+            fits = learner.predict_path(batch.part(slice(start, start + _DATASETS_AT_ONCE)), values)
             counts += winners(fits).sum(axis=1)
             if start < KEPT:
                 kept.append(fits)
@@ -63,6 +57,6 @@ class MapsRun:
             truth,
             shares=counts / len(datasets),
             fits=np.concatenate(kept, axis=1)[:, :KEPT],
-            X_train=X[:KEPT].copy(),
-            classes=y[:KEPT].argmax(axis=1),
+            X_train=batch.X[:KEPT].copy(),
+            classes=batch.y[:KEPT].argmax(axis=1),
         )

@@ -15,12 +15,11 @@ from bvlab.scene.model import Bar, Button, Chart, Control, Locate, Row, Scene, S
 from bvlab.scene.palette import INK, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.scene.sums import Sum
-from bvlab.views.base import Page, View
+from bvlab.views.base import Page, Run, View
 from bvlab.views.darts import finding
 from bvlab.views.darts.board import CHOSEN, MAX_DARTS, THROWN, Throws, board, four_boards
 from bvlab.views.darts.experiment import FourBoards
 from bvlab.views.darts.finding import Throw
-from bvlab.views.experiment import Run
 from bvlab.views.scenario import OnGrid, Scenario
 from bvlab.views.settings import Range, Settings, evenly
 from bvlab.views.shared import ON_A_PAGE, SEED

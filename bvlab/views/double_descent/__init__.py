@@ -17,10 +17,9 @@ from bvlab.scene.palette import INK, TRAINING
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.simulation.results import Simulation
 from bvlab.views import shared
-from bvlab.views.base import Page, View
+from bvlab.views.base import Page, Run, View
 from bvlab.views.double_descent.experiment import DoubleDescent
 from bvlab.views.double_descent.finding import Side, sides
-from bvlab.views.experiment import Run
 from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Range, Settings
 from bvlab.views.shared import DATASETS, NOISE, SEED, TRUTH_SETTINGS

@@ -28,8 +28,7 @@ from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE
 from bvlab.scene.prose import coloured
 from bvlab.scene.sums import Sum
 from bvlab.views import shared
-from bvlab.views.base import Page, View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Page, Run, View
 from bvlab.views.model_space.experiment import KEPT, ModelSpace, ModelSpaceRun
 from bvlab.views.model_space.finding import Limit, limits
 from bvlab.views.scenario import Scenario

@@ -1,8 +1,7 @@
 """One point: the loop of fit, predict and score at one input, and why the terms add up."""
 
 from bvlab.scene.model import Locate, Scene, Text
-from bvlab.views.base import Page, View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Page, Run, View
 from bvlab.views.one_point.derivation import derivation_blocks, guess_blocks
 from bvlab.views.one_point.draws import Point, loop_blocks
 from bvlab.views.scenario import OnGrid, Scenario

@@ -18,8 +18,7 @@ from bvlab.scene.marks import Contours, Dots, Line
 from bvlab.scene.model import Chart, Control, Scene, Slider
 from bvlab.scene.palette import INK, TRUTH
 from bvlab.views import shared
-from bvlab.views.base import View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Run, View
 from bvlab.views.remedies.before_after import (
     OUTCOMES,
     START,

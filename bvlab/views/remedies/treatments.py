@@ -16,8 +16,7 @@ from bvlab.scene.model import Chart, Scene
 from bvlab.scene.palette import INK, NOISE, VARIANCE
 from bvlab.simulation.results import Simulation
 from bvlab.views import shared
-from bvlab.views.base import View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Run, View
 from bvlab.views.remedies.before_after import (
     OUTCOMES,
     START,

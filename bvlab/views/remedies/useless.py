@@ -14,8 +14,7 @@ from bvlab.scene.palette import VARIANCE
 from bvlab.scene.prose import counted
 from bvlab.simulation.results import Simulation
 from bvlab.views import shared
-from bvlab.views.base import View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Run, View
 from bvlab.views.remedies.before_after import (
     ANSWER,
     TITLE,

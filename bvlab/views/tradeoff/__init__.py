@@ -13,8 +13,7 @@ from bvlab.scene.axes import Scale
 from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Text
 from bvlab.simulation.results import Simulation
 from bvlab.views import classics, shared
-from bvlab.views.base import Page, View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Page, Run, View
 from bvlab.views.scenario import Scenario, export
 from bvlab.views.settings import Settings, Switch
 from bvlab.views.shared import LEARNER, fitting_seconds

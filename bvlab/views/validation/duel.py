@@ -4,6 +4,7 @@ from dataclasses import replace
 from html import escape
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bvlab.figures.complexity import ComplexityAxis
 from bvlab.scene import prose
@@ -12,18 +13,22 @@ from bvlab.scene.marks import Line
 from bvlab.scene.model import Bar, Row, Scene, Text
 from bvlab.scene.palette import INK, TRUTH, VARIANCE
 from bvlab.scene.prose import coloured
-from bvlab.views.base import View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Run, View
 from bvlab.views.settings import Settings
 from bvlab.views.shared import LEARNER, TRUTH_SETTINGS
 from bvlab.views.validation import schemes
 from bvlab.views.validation.diagram import FOLD
-from bvlab.views.validation.finding import lower
 from bvlab.views.validation.folds import REVEAL, TITLE, FoldPlot, diagram_of, reveal_button
 from bvlab.views.validation.folds_experiment import GRID
 from bvlab.views.validation.schemes import RIVAL
 
 _COLOURS = (VARIANCE, INK)
+
+
+def lower(pair: ArrayLike, decimals: int) -> int | None:
+    """The index of the lower of two losses, or None if they are the same to those decimals."""
+    first, second = (round(each, decimals) for each in np.asarray(pair, float).tolist())
+    return None if first == second else int(second < first)
 
 
 def _tied(count: int) -> str:

@@ -16,8 +16,7 @@ from bvlab.scene.marks import Dots, EndLabels, Line, Mark
 from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Text
 from bvlab.scene.palette import HELD_OUT, INK, TRAINING, TRUTH, VARIANCE
 from bvlab.scene.prose import coloured
-from bvlab.views.base import View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Run, View
 from bvlab.views.settings import Settings
 from bvlab.views.shared import LEARNER, SEED, TRUTH_SETTINGS, summary
 from bvlab.views.validation import schemes

@@ -7,8 +7,7 @@ from bvlab.scene.marks import Line, boxes
 from bvlab.scene.model import Row, Scene, Text
 from bvlab.scene.palette import INK, NOISE, TRUTH, VARIANCE
 from bvlab.views import shared
-from bvlab.views.base import View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Run, View
 from bvlab.views.settings import Settings
 from bvlab.views.shared import SEED
 from bvlab.views.validation import leak_experiment as leak

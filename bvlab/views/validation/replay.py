@@ -12,8 +12,7 @@ from bvlab.scene.axes import Scale
 from bvlab.scene.marks import Dots
 from bvlab.scene.model import Chart, Row, Scene, Text
 from bvlab.scene.palette import HELD_OUT, TRUTH
-from bvlab.views.base import View
-from bvlab.views.experiment import Run
+from bvlab.views.base import Run, View
 from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Settings
 from bvlab.views.shared import (
