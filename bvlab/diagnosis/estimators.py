@@ -11,7 +11,7 @@ from sklearn.utils.metaestimators import available_if
 
 from bvlab._core.arrays import Floats, Ints
 from bvlab.learners import Learner, Sklearn
-from bvlab.learners.base import Training
+from bvlab.learners.batches import Training
 from bvlab.learners.predicting import stages
 from bvlab.resampling.dataset import of_rows
 

@@ -102,6 +102,8 @@ _SECONDS: dict[str, Callable[[Shape], float]] = {
     "tree": lambda fit: 0.004 + _trees_seconds(fit, 1, fit.width / 2),
     "polynomial": lambda fit: 0.012 + 1e-5 * fit.rows + _linear_seconds(fit),
     "ridge": lambda fit: _linear_seconds(fit) + 3e-10 * min(fit.rows, fit.width) ** 3,
+    "lasso": lambda fit: 0.01 + 2 * _linear_seconds(fit) + 2e-4 * fit.width + 2e-6 * fit.width**2,
+    "network": lambda fit: 0.03 + fit.rows * (2e-5 + 5e-7 * fit.width + 5e-6 * fit.classes),
     "forest": _forest_seconds,
     "bagged_trees": lambda fit: _trees_seconds(fit, 20, fit.width),
     "boosting": lambda fit: 0.025 + 1.2e-3 * fit.width + 3e-7 * fit.cells,

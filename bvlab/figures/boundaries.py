@@ -5,11 +5,8 @@ from itertools import cycle
 
 import numpy as np
 
-from bvlab._core.arrays import Floats, label_array
-from bvlab._core.randomness import learner_seeds
+from bvlab._core.arrays import Floats
 from bvlab.figures.outlines import SIDE, leads_of, outlines
-from bvlab.learners import Batch
-from bvlab.learners.predicting import whole_path
 from bvlab.scene.axes import Scale
 from bvlab.scene.marks import Dots, EndLabels, Line, Mark
 from bvlab.scene.model import Chart
@@ -22,12 +19,10 @@ _SYMBOLS = ("circle", "triangle-up", "square", "diamond", "cross")
 
 def boundaries_chart(result: Simulation, step: int) -> Chart:
     """A two-feature simulation's first datasets are fitted again at one value, on a grid."""
-    X, labels = result.X_train[:_FITS], result.problem.labels or ()
+    X = result.X_train[:_FITS]
     low, high = X.min(axis=(0, 1)), X.max(axis=(0, 1))
     grid = np.stack(np.meshgrid(*np.linspace(low, high, SIDE).T), axis=-1).reshape(-1, 2)
-    one_hot = (result.y_train[:_FITS, None] == label_array(labels)[:, None]).astype(float)
-    at, seeds = np.tile(grid, (len(X), 1, 1)), learner_seeds(result.seed, range(len(X)))
-    path = whole_path(result.learner, Batch(X, one_hot, at, seeds, labels), (result.values[step],))
+    path = result.refit(_FITS, grid, (result.values[step],))
     # An estimator's own labels need not be its likeliest ones.
     fits = (path.predictions if path.votes is None else path.votes)[0]
 

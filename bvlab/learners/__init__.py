@@ -5,12 +5,15 @@ from pkgutil import iter_modules
 
 from bvlab.learners.bagging import BaggedTrees as BaggedTrees
 from bvlab.learners.base import Axis as Axis
-from bvlab.learners.base import Batch as Batch
 from bvlab.learners.base import Learner as Learner
+from bvlab.learners.batches import Batch as Batch
 from bvlab.learners.boosting import Boosting as Boosting
 from bvlab.learners.estimator import Sklearn as Sklearn
+from bvlab.learners.fitted import FittedModel as FittedModel
 from bvlab.learners.forest import Forest as Forest
 from bvlab.learners.knn import KNN as KNN
+from bvlab.learners.lasso import Lasso as Lasso
+from bvlab.learners.network import Network as Network
 from bvlab.learners.polynomial import Polynomial as Polynomial
 from bvlab.learners.random_features import RandomFeatures as RandomFeatures
 from bvlab.learners.ridge import Ridge as Ridge
@@ -20,7 +23,7 @@ from bvlab.learners.tree import Tree as Tree
 
 def _found() -> dict[str, type[Learner]]:
     """Every learner in this folder that has a key of its own, so that a new one is one file."""
-    first = KNN, Tree, Polynomial, Ridge, BaggedTrees, Forest, Boosting, RandomFeatures
+    first = KNN, Tree, Polynomial, Ridge, Lasso, BaggedTrees, Forest, Boosting, Network
     kinds: list[type[Learner]] = list(first)
     for found in iter_modules(__path__):
         members = vars(import_module(f"{__name__}.{found.name}")).values()

@@ -1,15 +1,19 @@
 """Bagged trees: a running mean over trees gives every ensemble size."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats, Ints
 from bvlab._core.randomness import scramble
-from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, ladder, staged
+from bvlab.learners.base import Axis, Learner, ladder, staged
+from bvlab.learners.batches import Batch, Stage, Training
+from bvlab.learners.fitted import FittedModel
 from bvlab.learners.growing import Trees
 from bvlab.learners.large_trees import Grower
+from bvlab.learners.tree_models import FittedBag
 
 MAX_TREES = 2000
 _CELLS_AT_ONCE = 100_000
@@ -59,7 +63,6 @@ class BaggedTrees(Learner):
     def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         path, counts = batch.empty_path(len(values)), np.array(values)
         n_rows, n_features = batch.X.shape[1:]
-        tried = self.features_tried(n_features, batch.labels is not None)
         step = max(_CELLS_AT_ONCE // ((n_rows + batch.X_new.shape[1]) * n_features), 1)
         for dataset, (X, y, X_new) in enumerate(zip(batch.X, batch.y, batch.X_new, strict=True)):
             seed = int(batch.seeds[dataset])
@@ -71,41 +74,57 @@ class BaggedTrees(Learner):
                 if on_a_line:
                     trees = y[:, _nearest_sampled(X[:, 0], rows, X_new[:, 0])]
                 else:
-                    at = np.broadcast_to(X_new, (len(rows), *X_new.shape))
-                    seeds = scramble(seed, numbers).view(np.int64)
-                    forest = Batch(X[rows], y[:, rows].swapaxes(0, 1), at, seeds)
-                    deepest = n_rows if self.depth is None else self.depth
-                    trees = Trees(forest, deepest, tried).predict([deepest])[0].swapaxes(0, 1)
+                    forest = self._grown(Training(X, y, X_new, seed, batch.labels), rows, numbers)
+                    trees = forest.predict([self._deepest(n_rows)])[0].swapaxes(0, 1)
                 # Row v of the weights counts the trees that ensemble v includes.
                 weights = (numbers < counts[:, None]) / counts[:, None]
                 share = (weights @ trees).swapaxes(0, 1)
                 path[:, dataset] = share + path[:, dataset] if first else share
         return path
 
+    def _deepest(self, n_rows: int) -> int:
+        return n_rows if self.depth is None else self.depth
+
+    def _grown(self, one: Training, samples: Ints, numbers: Ints) -> Trees:
+        """The trees with these numbers, each on its sample of the rows."""
+        at = np.broadcast_to(one.X_new, (len(samples), *one.X_new.shape))
+        seeds = scramble(one.seed, numbers).view(np.int64)
+        forest = Batch(one.X[samples], one.y[:, samples].swapaxes(0, 1), at, seeds)
+        tried = self.features_tried(one.X.shape[1], one.labels is not None)
+        return Trees(forest, self._deepest(len(one.X)), tried)
+
+    def fit_path(self, one: Training, values: tuple[int, ...]) -> list[FittedModel]:
+        samples = bootstrap_samples(one.seed, max(values), len(one.X))
+        # Judged as if inputs repeated: the lookup on a line gives predictions, but no trees.
+        if self._outgrows_batches(one.X, len(one.y)):
+            grower = Grower(one)
+            trees = [grower.branches(each) for each in self._large_trees(grower, one, max(values))]
+        else:
+            trees = self._grown(one, samples, np.arange(len(samples))).branches()
+        depth = self._deepest(len(one.X))
+        return [FittedBag(self, n, one, trees[:n], depth, samples[:n]) for n in values]
+
     def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
-        n_features = X.shape[1]
-        if (
-            n_features == 1
-            and self.depth is None
-            and n_outputs <= 3
-            and (batched or len(np.unique(X)) == len(X))
-        ):
-            return False
+        on_a_line = X.shape[1] == 1 and self.depth is None and n_outputs <= 3
+        by_lookup = on_a_line and (batched or len(np.unique(X)) == len(X))
+        return not by_lookup and self._outgrows_batches(X, n_outputs)
+
+    def _outgrows_batches(self, X: Floats, n_outputs: int) -> bool:
         # Batched growing works out every feature's splits, also those that a forest does not try.
-        waste = n_features / self.features_tried(n_features, n_outputs > 1) * max(n_outputs / 3, 1)
+        waste = X.shape[1] / self.features_tried(X.shape[1], n_outputs > 1) * max(n_outputs / 3, 1)
         return X.size * waste**0.5 > 2000
 
-    def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
-        grower, (n_rows, n_features) = Grower(one), one.X.shape
-        rng, tried = (
-            np.random.default_rng(one.seed),
-            self.features_tried(n_features, one.labels is not None),
-        )
-        total = np.zeros((len(one.X_new), len(one.y))).T
-        for count in range(1, max(values) + 1):
+    def _large_trees(self, grower: Grower, one: Training, n_trees: int) -> Iterator[Any]:
+        rng, (n_rows, n_features) = np.random.default_rng(one.seed), one.X.shape
+        tried = self.features_tried(n_features, one.labels is not None)
+        depth = None if self.depth is None else max(self.depth, 1)
+        for count in range(1, n_trees + 1):
             drawn = np.bincount(bootstrap_samples(rng, 1, n_rows)[0], minlength=n_rows)
-            depth = None if self.depth is None else max(self.depth, 1)
-            tree = grower.grow(depth, one.seed + count, tried, drawn.astype(float))
+            yield grower.grow(depth, one.seed + count, tried, drawn.astype(float))
+
+    def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+        grower, total = Grower(one), np.zeros((len(one.X_new), len(one.y))).T
+        for count, tree in enumerate(self._large_trees(grower, one, max(values)), start=1):
             total += grower.means(tree, tree.apply(grower.X_new) * (self.depth != 0))
             if count in values:
                 yield from staged(values, count, total / count)

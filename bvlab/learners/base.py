@@ -2,16 +2,18 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from numbers import Real
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats, Ints
+from bvlab.learners.batches import Batch, Stage, Training
+from bvlab.learners.fitted import FittedModel, training_set
 
 MAX_VALUES = 2000
 
@@ -43,72 +45,6 @@ class Axis:
         return order[::-1] if falling else order
 
 
-@dataclass(frozen=True)
-class Batch:
-    """Training sets of one size, and the inputs at which their fits are wanted."""
-
-    #: (datasets, rows, features)
-    X: Floats
-    #: (datasets, outputs, rows)
-    y: Floats
-    #: (datasets, points, features)
-    X_new: Floats
-    #: (datasets,), for a learner that draws random numbers
-    seeds: Ints
-    #: In classification, the class of each output. `y` is then one-hot.
-    labels: tuple[Any, ...] | None = None
-    #: The last points of `X_new` are the training rows, which a learner may save work on.
-    ends_with_rows: bool = False
-
-    def part(self, datasets: slice | list[int]) -> "Batch":
-        arrays = {name: getattr(self, name)[datasets] for name in ("X", "y", "X_new", "seeds")}
-        return replace(self, **arrays)
-
-    def split(self, train: Ints, held: Ints) -> "Batch":
-        return replace(
-            self,
-            X=self.X[:, train],
-            y=self.y[..., train],
-            X_new=self.X[:, held],
-            ends_with_rows=False,
-        )
-
-    def empty_path(self, n_values: int) -> Floats:
-        return np.empty((n_values, *self.y.shape[:2], self.X_new.shape[1]))
-
-
-@dataclass(frozen=True)
-class Training:
-    """One training set, as one dataset of a `Batch` or, for an estimator, as its user gave it."""
-
-    X: Any
-    y: Floats
-    X_new: Any
-    seed: int = 0
-    labels: tuple[Any, ...] | None = None
-    #: Arguments for an estimator's `fit`.
-    params: Mapping[str, Any] = field(default_factory=dict)
-    #: Whether a classifier that has no probabilities should give its decision function.
-    wants_margins: bool = False
-
-    def batch(self) -> Batch:
-        return Batch(
-            self.X[None], self.y[None], self.X_new[None], np.array([self.seed]), self.labels
-        )
-
-
-class Stage(NamedTuple):
-    """Part of a path. With many classes and rows, the whole of one would not fit in memory."""
-
-    #: Indices of values, and the predictions at them: (values, ..., outputs, points).
-    steps: Ints | slice
-    predictions: Floats
-    #: The one-hot labels that it gives, if they need not be the likeliest ones.
-    votes: Floats | None = None
-    #: A classifier's decision function for each class, if that was asked for.
-    margins: Floats | None = None
-
-
 class Learner(ABC):
     """An author writes `default_values` and `predict_path`. All the rest is optional."""
 
@@ -122,7 +58,7 @@ class Learner(ABC):
     #: Fitted to one-hot targets, it gives class probabilities.
     classifies: ClassVar[bool] = False
     #: Past the last row, its fits can run far outside the range of the targets.
-    extrapolates: ClassVar[bool] = True
+    extrapolates: bool = True
     #: Whether the learner prepares a table's columns itself.
     takes_tables: bool = False
     #: Whether it fits the datasets of a batch together, and so gains from large batches.
@@ -166,6 +102,55 @@ class Learner(ABC):
     @abstractmethod
     def predict_path(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
         """(values, datasets, outputs, points) predictions. `values` come in any order."""
+
+    def fit(
+        self, X: Any, y: Any, complexity: Any = None, *, seed: int = 0, task: str | None = None
+    ) -> FittedModel:
+        """Fit one model, which can be looked into and drawn with `bvlab.plot`.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features) or (n_rows,)
+            Numbers, which are used as they are.
+        y : array-like of shape (n_rows,)
+        complexity : optional
+            Its k, depth, degree, penalty or count. It may be left out if the learner has one value.
+        seed : int, default=0
+            Decides what is random, as it does for the first dataset of `simulate`.
+        task : {"regression", "classification"}, optional
+            By default a learner that can classify takes as classes text, booleans, and the
+            whole-number codes 0 to at most 9.
+
+        Returns
+        -------
+        FittedModel
+            It has `predict`, and `coefficients`, `nodes` or `members` where they apply.
+
+        Examples
+        --------
+        >>> from bvlab import learners
+        >>> model = learners.Polynomial().fit([0, 1, 2], [1, 2, 5], 2)
+        >>> model.coefficients.round(6).tolist(), model.predict([3]).round(6).tolist()
+        ([1.0, 0.0, 1.0], [10.0])
+        """
+        one = training_set(X, y, seed, task or self.only_task())
+        self.check_task(classification=one.labels is not None)
+        values = (self._one_value(complexity),)
+        self.check_fits(values, *one.X.shape)
+        chosen = self.with_values(values)
+        chosen.suggested = False
+        return chosen.fit_path(one, values)[0]
+
+    def _one_value(self, complexity: Any) -> Any:
+        if complexity is not None:
+            return self.check_value(complexity)
+        if self.values is None or len(self.values) > 1:
+            raise ValueError(f"complexity must be given: the {self.axis.title} of the one model.")
+        return self.values[0]
+
+    def fit_path(self, one: Training, values: tuple[Any, ...]) -> list[FittedModel]:
+        """A model for each value. A learner overrides this to show what it has learned."""
+        return [FittedModel(self, value, one) for value in values]
 
     def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         """Whether `predict_large` is quicker here. In a batch, only X's shape may decide."""

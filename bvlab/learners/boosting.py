@@ -1,14 +1,18 @@
 """Gradient boosting for squared loss: each round is one step of the path."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any, Literal
 
 import numpy as np
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats
 from bvlab._core.randomness import scramble
-from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, ladder, staged
+from bvlab.learners.base import Axis, Learner, ladder, staged
+from bvlab.learners.batches import Batch, Stage, Training
+from bvlab.learners.fitted import FittedModel
 from bvlab.learners.growing import Trees
+from bvlab.learners.tree_models import Branches, FittedBoosting
 
 MAX_ROUNDS = 10_000
 #: The most that scikit-learn's histograms take, and how many of them go to each tail.
@@ -56,57 +60,89 @@ class Boosting(Learner):
     def default_values(self, n_rows: int, n_features: int) -> Iterable[int]:
         return ladder(100, most=20)
 
-    def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
-        path, rounds, n_rows = batch.empty_path(len(values)), np.array(values), batch.X.shape[1]
-        everywhere = np.concatenate([batch.X, batch.X_new], axis=1)
-        level = batch.y.mean(axis=2, keepdims=True)
-        targets, fit = batch.y - level, np.zeros((*batch.y.shape[:2], everywhere.shape[1]))
-        all_seeds = scramble(batch.seeds, np.arange(1, max(values) + 1)[:, None]).view(np.int64)
-        for done, seeds in enumerate(all_seeds, start=1):
+    def _rounds(self, batch: Batch, count: int) -> Iterator[tuple[Trees, Floats]]:
+        """Each round's trees, and how far the predictions have then come from the mean target."""
+        everywhere, n_rows = np.concatenate([batch.X, batch.X_new], axis=1), batch.X.shape[1]
+        targets = batch.y - batch.y.mean(axis=2, keepdims=True)
+        fit = np.zeros((*batch.y.shape[:2], everywhere.shape[1]))
+        for seeds in scramble(batch.seeds, np.arange(1, count + 1)[:, None]).view(np.int64):
             residuals = Batch(batch.X, targets - fit[..., :n_rows], everywhere, seeds)
-            fit += self.rate * Trees(residuals, self.depth).predict([self.depth])[0]
+            trees = Trees(residuals, self.depth)
+            fit += self.rate * trees.predict([self.depth])[0]
+            yield trees, fit[..., n_rows:]
+
+    def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
+        path, rounds = batch.empty_path(len(values)), np.array(values)
+        for done, (_, fit) in enumerate(self._rounds(batch, max(values)), start=1):
             if done in values:
-                path[rounds == done] = fit[..., n_rows:] + level
+                path[rounds == done] = fit + batch.y.mean(axis=2, keepdims=True)
         return path
+
+    def fit_path(self, one: Training, values: tuple[int, ...]) -> list[FittedModel]:
+        if self.is_large(one.X, len(one.y), batched=False):
+            model, edges = self._on_histograms(one, max(values))
+            # It has no public way to its trees. A test holds these to its predictions.
+            trees = [_branches(each.nodes, edges, self.rate) for (each,) in model._predictors]
+        else:
+            trees = [each.branches()[0] for each, _ in self._rounds(one.batch(), max(values))]
+        return [FittedBoosting(self, n, one, trees[:n], self.depth, self.rate) for n in values]
 
     def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         smallest = 8000 if X.shape[1] == 1 else 2500 * batched
         return n_outputs == 1 and X.size > smallest
 
-    def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
-        """Boosts with scikit-learn's histograms, on binned features."""
+    def _on_histograms(self, one: Training, rounds: int) -> tuple[Any, list[Floats]]:
+        """scikit-learn's booster, fitted to binned features; and the edges of their bins."""
         from sklearn.ensemble import HistGradientBoostingRegressor
 
         model = HistGradientBoostingRegressor(
             learning_rate=self.rate,
-            max_iter=max(values),
+            max_iter=rounds,
             max_depth=self.depth,
             max_leaf_nodes=None,
             min_samples_leaf=1,
             early_stopping=False,
             random_state=one.seed % 2**32,
         )
-        X, X_new = _binned(one.X, one.X_new) if len(one.X) > _BINS else (one.X, one.X_new)
-        for done, fit in enumerate(model.fit(X, one.y[0]).staged_predict(X_new), start=1):
+        edges = [_edges(column) for column in one.X.T]
+        return model.fit(_binned(one.X, edges, "F"), one.y[0]), edges
+
+    def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
+        model, edges = self._on_histograms(one, max(values))
+        for done, fit in enumerate(model.staged_predict(_binned(one.X_new, edges, "C")), start=1):
             if done in values:
                 yield from staged(values, done, fit[None].copy())
 
 
-def _binned(X: Floats, X_new: Floats) -> tuple[Floats, Floats]:
-    """Each value's bin. The bins narrow to single rows at the ends of each feature.
+def _edges(column: Floats) -> Floats:
+    """The edges of a feature's bins, which narrow to single rows at its ends.
 
     Bins of equal counts would lump the extreme rows together, where a curve is often steepest.
     """
-    binned = np.empty(X.shape, order="F"), np.empty(X_new.shape)
+    ordered = np.sort(column)
+    gaps = np.flatnonzero(np.diff(ordered))
+    if len(gaps) >= _BINS:
+        tail = np.array(ladder(len(gaps) // 8, _BINS_IN_A_TAIL)) - 1
+        even = np.linspace(0, len(column) - 2, _BINS - 1 - 2 * len(tail))
+        middle = gaps.searchsorted(even).clip(max=len(gaps) - 1)
+        gaps = gaps[np.unique(np.r_[tail, middle, len(gaps) - 1 - tail])]
+    return (ordered[gaps] + ordered[gaps + 1]) / 2
+
+
+def _binned(X: Floats, edges: list[Floats], order: Literal["C", "F"]) -> Floats:
+    binned = np.empty(X.shape, order=order)
     for feature, column in enumerate(X.T):
-        ordered = np.sort(column)
-        gaps = np.flatnonzero(np.diff(ordered))
-        if len(gaps) >= _BINS:
-            tail = np.array(ladder(len(gaps) // 8, _BINS_IN_A_TAIL)) - 1
-            even = np.linspace(0, len(X) - 2, _BINS - 1 - 2 * len(tail))
-            middle = gaps.searchsorted(even).clip(max=len(gaps) - 1)
-            gaps = gaps[np.unique(np.r_[tail, middle, len(gaps) - 1 - tail])]
-        edges = (ordered[gaps] + ordered[gaps + 1]) / 2
-        for out, values in zip(binned, (column, X_new[:, feature]), strict=True):
-            out[:, feature] = edges.searchsorted(values)
+        binned[:, feature] = edges[feature].searchsorted(column)
     return binned
+
+
+def _branches(nodes: Any, edges: list[Floats], rate: float) -> Branches:
+    """One of scikit-learn's trees on binned features, in the features' own units."""
+    leaf, feature = nodes["is_leaf"].astype(bool), nodes["feature_idx"].astype(np.int64)
+    cuts = zip(feature, nodes["num_threshold"].astype(int), leaf, strict=True)
+    thresholds = np.array([0 if is_leaf else edges[f][at] for f, at, is_leaf in cuts], float)
+    left, right = (np.where(leaf, np.arange(len(nodes)), nodes[side]) for side in ("left", "right"))
+    # Its leaves have already been multiplied by the rate.
+    return Branches(
+        feature, thresholds, left, right, nodes["value"][None] / np.where(leaf, rate, 1)
+    )

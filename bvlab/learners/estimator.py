@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterable, Iterator
 from copy import copy, deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
@@ -12,8 +12,33 @@ from numpy.typing import NDArray
 
 from bvlab._core import checks
 from bvlab._core.arrays import Bools, Floats, label_array
-from bvlab.learners.base import Axis, Batch, Learner, Stage, Training
+from bvlab.learners.base import Axis, Learner
+from bvlab.learners.batches import Batch, Stage, Training
+from bvlab.learners.fitted import FittedModel, training_set
 from bvlab.learners.predicting import whole_path
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FittedEstimator(FittedModel):
+    estimator: Any
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        return np.asarray(self.estimator.predict(X))
+
+    def predict_proba(self, X: Any) -> Floats:
+        return np.asarray(self.estimator.predict_proba(X))
+
+    def outputs(self, X: Floats) -> Floats:
+        if self.data.names:
+            import pandas as pd
+
+            return self._outputs(pd.DataFrame(X, columns=self.data.names))
+        return self._outputs(X)
+
+    def _outputs(self, X: Any) -> Floats:
+        if self.labels is None:
+            return self.predict(X).reshape(1, -1)
+        return (label_array(self.labels)[:, None] == self.predict(X)).astype(float)
 
 
 class Sklearn(Learner):
@@ -143,6 +168,14 @@ class Sklearn(Learner):
                 f"The predictions of the estimator {setting}", predictions
             )
             yield Stage(np.array([step]), predictions[None], *(each[None] for each in more))
+
+    def fit(
+        self, X: Any, y: Any, complexity: Any = None, *, seed: int = 0, task: str | None = None
+    ) -> FittedModel:
+        """As any learner's `fit`. The model also has the fitted `estimator`."""
+        one = training_set(X, y, seed, task or self.only_task())
+        value = None if self.param is None else self._one_value(complexity)
+        return FittedEstimator(self, value, one, self.configured(value, one.seed).fit(X, y))
 
     def configured(self, value: Any, seed: int | None = None) -> Any:
         """A clone with that value of `param`. A seed fills its unset random states."""

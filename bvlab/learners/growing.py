@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from bvlab._core.arrays import Bools, Floats, Ints
 from bvlab._core.randomness import scramble
-from bvlab.learners.base import Batch
+from bvlab.learners.batches import Batch
+from bvlab.learners.tree_models import Branches
 
 # Gains this close are a tie, so that rounding never decides a split.
 _TIED = 1 - 1e-9
@@ -53,6 +54,15 @@ class Trees:
             left = np.arange(first, first + 2 * len(parents), 2)
             self._child[parents], self._child[parents + 1] = left, left + 2 * len(parents)
             self._threshold[parents], self._feature[parents] = level.threshold, level.feature
+
+    def branches(self) -> list[Branches]:
+        """Each dataset's tree. They share their arrays, and differ in their roots."""
+        left, right, means = self._child[::2] // 2, self._child[1::2] // 2, self._mean[:, ::2]
+        splits = self._feature[::2], self._threshold[::2], left, right
+        return [
+            Branches(*splits, means + offset if offset.any() else means, root)
+            for root, offset in enumerate(self._offset)
+        ]
 
     def predict(self, depths: Sequence[int]) -> Floats:
         """(depths, datasets, outputs, points), as if the trees were cut off at each depth."""

@@ -8,7 +8,8 @@ from typing import Literal
 import numpy as np
 
 from bvlab._core.arrays import Floats, Ints
-from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, ladder, staged
+from bvlab.learners.base import Axis, Learner, ladder, staged
+from bvlab.learners.batches import Batch, Stage, Training
 
 _DISTANCES_AT_ONCE = 200_000
 #: In a browser NumPy has no vectorised quicksort, and its stable sort is several times faster.

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bvlab._core.arrays import Floats
-from bvlab.learners.base import Training
+from bvlab.learners.batches import Training
+from bvlab.learners.tree_models import Branches
 
 
 class Grower:
@@ -20,6 +21,7 @@ class Grower:
         self.X_new = np.subtract(
             one.X_new, one.X[0], out=np.empty(one.X_new.shape, np.float32), casting="same_kind"
         )
+        self.origin = one.X[0]
         self.classes = None if one.labels is None else np.flatnonzero(one.y.any(axis=1))
         self.level = one.y.mean(axis=1) if one.labels is None else np.zeros(len(one.y))
         self.y = one.y.T - self.level if one.labels is None else one.y.argmax(axis=0)
@@ -35,6 +37,14 @@ class Grower:
         model = kind(max_depth=depth, max_features=tried, random_state=seed % 2**32)
         with config_context(skip_parameter_validation=True):
             return model.fit(self.X, self.y, weights, check_input=False).tree_
+
+    def branches(self, tree: Any) -> Branches:
+        nodes, feature = np.arange(tree.node_count), tree.feature.clip(0)
+        left, right = (
+            np.where(each < 0, nodes, each) for each in (tree.children_left, tree.children_right)
+        )
+        thresholds = tree.threshold + self.origin[feature]
+        return Branches(feature, thresholds, left, right, self.means(tree, nodes))
 
     def means(self, tree: Any, nodes: NDArray[np.intp]) -> Floats:
         """(outputs, points): the mean target in each point's node."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.learners.base import Training
+from bvlab.learners.batches import Training
 
 _CELLS_AT_ONCE = 2_000_000
 #: A column with less than this share of its squared length left is a mix of the others.

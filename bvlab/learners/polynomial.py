@@ -1,14 +1,16 @@
 """Least-squares polynomials, in a basis made orthogonal on each dataset's own rows."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations_with_replacement, pairwise
 
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.learners.base import Axis, Batch, Learner, Stage, Training
+from bvlab.learners.base import Axis, Learner
+from bvlab.learners.bases import Powers, monomials, n_coefficients, term_steps
+from bvlab.learners.batches import Batch, Stage, Training
+from bvlab.learners.fitted import FittedModel
+from bvlab.learners.linear_model import LinearModel
 from bvlab.learners.normal_equations import nested_fits
 
 MAX_COEFFICIENTS = 2000
@@ -51,7 +53,7 @@ class Polynomial(Learner):
         return [
             degree
             for degree in range(highest + 1)
-            if _n_coefficients(degree, n_features) <= (budget if degree > 1 else n_rows)
+            if n_coefficients(degree, n_features) <= (budget if degree > 1 else n_rows)
         ]
 
     def check_fits(self, values: tuple[int, ...], n_rows: int, n_features: int) -> None:
@@ -59,7 +61,7 @@ class Polynomial(Learner):
         if n_features <= _MOST_IN_A_BASIS:
             budget = min(budget, _LARGEST_BASIS // n_rows)
         highest = 0
-        while _n_coefficients(highest + 1, n_features) <= budget:
+        while n_coefficients(highest + 1, n_features) <= budget:
             highest += 1
         if max(values) > highest:
             raise ValueError(
@@ -74,10 +76,10 @@ class Polynomial(Learner):
             _check_distinct(batch.X[..., 0], max(values))
         path = batch.empty_path(len(values))
         n_new = batch.X_new.shape[1] - n_rows * batch.ends_with_rows
-        size = _n_coefficients(max(values), n_features) * (n_rows + n_new)
+        size = n_coefficients(max(values), n_features) * (n_rows + n_new)
         step = max(_BASIS_AT_ONCE // size, 1)
         # Row v picks the coefficients that degree v uses.
-        counts = np.array([_n_coefficients(degree, n_features) for degree in values])
+        counts = np.array([n_coefficients(degree, n_features) for degree in values])
         used = np.arange(counts.max()) < counts[:, None]
         for first in range(0, n_datasets, step):
             part = slice(first, first + step)
@@ -96,31 +98,43 @@ class Polynomial(Learner):
 
     def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
         centre, spread = one.X.mean(axis=0), np.ptp(one.X, axis=0)
-        counts = [_n_coefficients(degree, len(centre)) for degree in values]
-        parents, features = np.array([*_terms(max(values), len(centre))], int).reshape(-1, 2).T
-        ends = [_n_coefficients(degree, len(centre)) for degree in range(max(values) + 1)]
+        counts = [n_coefficients(degree, len(centre)) for degree in values]
+        units, basis = np.where(spread > 0, spread, np.inf), Powers(max(values), len(centre))
 
         def powers(X: Floats) -> Floats:
-            x, terms = (
-                ((X - centre) / np.where(spread > 0, spread, np.inf)).T,
-                np.ones((ends[-1], len(X))),
-            )
-            for start, stop in pairwise(ends):
-                these = slice(start - 1, stop - 1)
-                np.multiply(terms[parents[these]], x[features[these]], out=terms[start:stop])
-            return terms.T
+            return basis.with_constant((X - centre) / units)
 
         yield Stage(slice(None), nested_fits(powers, one, counts, [0] * len(counts)))
+
+    def fit_path(self, one: Training, values: tuple[int, ...]) -> list[FittedModel]:
+        X, n_features = one.X[None], one.X.shape[1]
+        if n_features == 1 and not self.suggested:
+            _check_distinct(X[..., 0], max(values))
+        (basis,) = orthonormal_basis(X, X[:, :0], max(values))
+        with np.errstate(over="ignore", invalid="ignore"):
+            terms = (basis @ one.y[0])[:, None] * _in_powers(one.X, basis, max(values))
+            sums = terms.cumsum(axis=0)
+        counts = (n_coefficients(degree, n_features) for degree in values)
+        return [
+            FittedPolynomial(self, degree, one, Powers(degree, n_features), sums[count - 1, :count])
+            for degree, count in zip(values, counts, strict=True)
+        ]
 
     def leave_one_out(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         """Leaving a row out divides its residual by one minus its leverage."""
         basis = orthonormal_basis(batch.X, batch.X[:, :0], max(values))
-        last = [_n_coefficients(degree, batch.X.shape[2]) - 1 for degree in values]
+        last = [n_coefficients(degree, batch.X.shape[2]) - 1 for degree in values]
         room = 1 - (basis**2).cumsum(axis=1)[:, last].swapaxes(0, 1)[:, :, None]
         if room.min() < 1e-11:
             return super().leave_one_out(batch, values)
         residuals = batch.y - self.predict_path(replace(batch, X_new=batch.X), values)
         return batch.y - residuals / room
+
+
+class FittedPolynomial(LinearModel):
+    """Adding up high powers would cancel most digits, so it predicts as its learner does."""
+
+    outputs = FittedModel.outputs
 
 
 def orthonormal_basis(X: Floats, X_new: Floats, degree: int) -> Floats:
@@ -136,9 +150,9 @@ def orthonormal_basis(X: Floats, X_new: Floats, degree: int) -> Floats:
         high > low, (high - low) / 2, 1
     )
     x = np.ascontiguousarray(scaled.transpose(2, 0, 1))
-    basis = np.empty((n_datasets, _n_coefficients(degree, n_features), x.shape[2]))
+    basis = np.empty((n_datasets, n_coefficients(degree, n_features), x.shape[2]))
     basis[:, 0] = n_rows**-0.5
-    for index, (parent, feature) in enumerate(_terms(degree, n_features), start=1):
+    for index, (parent, feature) in enumerate(term_steps(degree, n_features), start=1):
         term = x[feature] * basis[:, parent]
         on_rows, earlier = term[:, :n_rows], basis[:, :index]
         before = np.vecdot(on_rows, on_rows)
@@ -153,17 +167,24 @@ def orthonormal_basis(X: Floats, X_new: Floats, degree: int) -> Floats:
     return basis
 
 
-def _terms(degree: int, n_features: int) -> Iterator[tuple[int, int]]:
-    """Each monomial after the constant, as an earlier monomial's index and one more feature."""
-    indices: dict[tuple[int, ...], int] = {(): 0}
-    for power in range(1, degree + 1):
-        for features in combinations_with_replacement(range(n_features), power):
-            indices[features] = len(indices)
-            yield indices[features[:-1]], features[-1]
+def _in_powers(X: Floats, basis: Floats, degree: int) -> Floats:
+    """(terms, monomials): the coefficients of each polynomial of an orthonormal basis.
 
-
-def _n_coefficients(degree: int, n_features: int) -> int:
-    return math.comb(degree + n_features, n_features)
+    They follow the recurrence that made the basis, which stays exact where solving for them
+    would lose all their digits.
+    """
+    powers = monomials(degree, X.shape[1])
+    place = {each: index for index, each in enumerate(powers)}
+    lower = [each for each in powers if len(each) < degree]
+    times = [[place[tuple(sorted((*each, f)))] for each in lower] for f in range(X.shape[1])]
+    table = np.zeros((len(basis), len(basis)))
+    table[0, 0] = basis[0, 0]
+    for index, (parent, feature) in enumerate(term_steps(degree, X.shape[1]), start=1):
+        shares = basis[: index + 1] @ (X[:, feature] * basis[parent])
+        if shares[-1]:
+            table[index, times[feature]] = table[parent, : len(lower)]
+            table[index] = (table[index] - shares[:-1] @ table[:index]) / shares[-1]
+    return table
 
 
 def _check_distinct(x: Floats, degree: int) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.learners.base import Batch, Learner, Stage, Training
+from bvlab.learners.base import Learner
+from bvlab.learners.batches import Batch, Stage, Training
 
 
 def stages(learner: Learner, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:

@@ -1,18 +1,51 @@
 """Least squares on random waves, which can have more coefficients than there are rows."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats
-from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, ladder
+from bvlab.learners.base import Axis, Learner, ladder
+from bvlab.learners.bases import numbered
+from bvlab.learners.batches import Batch, Stage, Training
+from bvlab.learners.fitted import FittedModel
+from bvlab.learners.linear_model import LinearModel
 from bvlab.learners.normal_equations import nested_fits
 
 MAX_FEATURES = 5000
 _DEFAULT_MAX_FEATURES = 300
 # Each wave carries a fine zigzag: about this many to a standard deviation, and this high.
 _RIPPLES, _RIPPLE_HEIGHT = 500, 0.35
+
+
+@dataclass(frozen=True, eq=False)
+class Waves:
+    """Random features. More of them keep the earlier ones."""
+
+    centre: Floats
+    spread: Floats
+    #: (waves, 2, features + 2) standard normal numbers.
+    draws: Floats
+
+    @classmethod
+    def of(cls, X: Floats, count: int, seed: int) -> "Waves":
+        spread = X.std(axis=0)
+        draws = np.random.default_rng(seed).standard_normal((count, 2, X.shape[1] + 2))
+        return cls(X.mean(axis=0), np.where(spread > 0, spread, 1), draws)
+
+    def __call__(self, X: Floats) -> Floats:
+        scaled, n_features = (X - self.centre) / self.spread, X.shape[1]
+        phases = np.arctan2(self.draws[..., 0], self.draws[..., 1])
+        slow, fast = (scaled @ self.draws[:, i, 2:].T / n_features**0.5 for i in (0, 1))
+        wave = 2**0.5 * np.cos((1 + 1 / n_features) * slow + phases[:, 0])
+        # With smooth waves alone, no exact fit to two close and noisy points is gentle.
+        turns = _RIPPLES * fast + phases[:, 1] / (2 * np.pi)
+        return wave + _RIPPLE_HEIGHT * (4 * np.abs(turns - np.rint(turns)) - 1)
+
+    def names(self, features: Sequence[str]) -> list[str]:
+        return numbered("wave", len(self.draws))
 
 
 class RandomFeatures(Learner):
@@ -64,47 +97,40 @@ class RandomFeatures(Learner):
             }
         )
 
-    def features(self, X: Floats, count: int, seed: int) -> Callable[[Floats], Floats]:
-        """Gives (points, count) at any inputs. A larger count keeps the earlier features."""
-        centre, spread, n_features = X.mean(axis=0), X.std(axis=0), X.shape[1]
-        draws = np.random.default_rng(seed).standard_normal((count, 2, n_features + 2))
-        phases = np.arctan2(draws[..., 0], draws[..., 1])
-
-        def at(points: Floats) -> Floats:
-            scaled = (points - centre) / np.where(spread > 0, spread, 1)
-            slow, fast = (scaled @ draws[:, i, 2:].T / n_features**0.5 for i in (0, 1))
-            wave = 2**0.5 * np.cos((1 + 1 / n_features) * slow + phases[:, 0])
-            # With smooth waves alone, no exact fit to two close and noisy points is gentle.
-            turns = _RIPPLES * fast + phases[:, 1] / (2 * np.pi)
-            return wave + _RIPPLE_HEIGHT * (4 * np.abs(turns - np.rint(turns)) - 1)
-
-        return at
-
     def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         # With rows to spare, the ripples keep the features far from dependent.
         spare = len(X) >= 1.5 * max(self.values or [_DEFAULT_MAX_FEATURES])
         return spare and (X.shape[1] > 1 or len(X) > 1000)
 
     def predict_large(self, one: Training, values: tuple[int, ...]) -> Iterator[Stage]:
-        design, penalties = (
-            self.features(one.X, max(values), one.seed),
-            self.penalty * np.array(values),
-        )
-        yield Stage(slice(None), nested_fits(design, one, values, penalties))
+        waves, penalties = Waves.of(one.X, max(values), one.seed), self.penalty * np.array(values)
+        yield Stage(slice(None), nested_fits(waves, one, values, penalties))
 
     def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         path = batch.empty_path(len(values))
         for dataset, (X, y, X_new) in enumerate(zip(batch.X, batch.y, batch.X_new, strict=True)):
             seed, level = int(batch.seeds[dataset]), y.mean(axis=1, keepdims=True)
-            both = self.features(X, max(values), seed)(np.concatenate([X, X_new]))
-            weights = np.zeros((len(values), len(y), max(values)))
-            for index, count in enumerate(values):
-                # In proportion to the count, so that one penalty is equally strong at every count.
-                solved = least_norm(both[: len(X), :count], (y - level).T, self.penalty * count)
-                weights[index, :, :count] = solved.T
+            both = Waves.of(X, max(values), seed)(np.concatenate([X, X_new]))
+            weights = self._weights(both[: len(X)], y - level, values)
             predictions = weights.reshape(-1, max(values)) @ both[len(X) :].T
             path[:, dataset] = predictions.reshape(len(values), len(y), -1) + level
         return path
+
+    def _weights(self, design: Floats, y: Floats, values: tuple[int, ...]) -> Floats:
+        """(values, outputs, waves), for centred targets."""
+        weights = np.zeros((len(values), len(y), max(values)))
+        for index, count in enumerate(values):
+            # In proportion to the count, so that one penalty is equally strong at every count.
+            weights[index, :, :count] = least_norm(design[:, :count], y.T, self.penalty * count).T
+        return weights
+
+    def fit_path(self, one: Training, values: tuple[int, ...]) -> list[FittedModel]:
+        waves, level = Waves.of(one.X, max(values), one.seed), one.y.mean()
+        path = self._weights(waves(one.X), one.y - level, values)[:, 0]
+        return [
+            LinearModel(self, n, one, replace(waves, draws=waves.draws[:n]), np.r_[level, row[:n]])
+            for n, row in zip(values, path, strict=True)
+        ]
 
 
 def least_norm(design: Floats, targets: Floats, penalty: float = 0) -> Floats:

@@ -12,7 +12,8 @@ import numpy as np
 
 from bvlab._core import checks
 from bvlab._core.arrays import Floats
-from bvlab.learners.base import Axis, Batch, Learner
+from bvlab.learners.base import Axis, Learner
+from bvlab.learners.batches import Batch
 
 
 class SmoothingSpline(Learner):

@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from bvlab._core.arrays import Floats
-from bvlab.learners.base import Axis, Batch, Learner, Stage, Training, staged
+from bvlab.learners.base import Axis, Learner, staged
+from bvlab.learners.batches import Batch, Stage, Training
+from bvlab.learners.fitted import FittedModel
 from bvlab.learners.growing import Trees
 from bvlab.learners.large_trees import Grower
+from bvlab.learners.tree_models import FittedTree
 
 
 class Tree(Learner):
@@ -39,6 +42,14 @@ class Tree(Learner):
 
     def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         return Trees(batch, max(values)).predict(values)
+
+    def fit_path(self, one: Training, values: tuple[int, ...]) -> list[FittedModel]:
+        if self.is_large(one.X, len(one.y), batched=False):
+            grower = Grower(one)
+            tree = grower.branches(grower.grow(max(*values, 1), one.seed))
+        else:
+            (tree,) = Trees(one.batch(), max(values)).branches()
+        return [FittedTree(self, depth, one, tree, depth) for depth in values]
 
     def is_large(self, X: Floats, n_outputs: int, batched: bool) -> bool:
         # Batched growing holds a number for every cell and output, and gains nothing from ties.

@@ -11,7 +11,7 @@ from bvlab._core import parallel
 from bvlab._core.arrays import NEGLIGIBLE, Floats, Ints, Progress
 from bvlab._core.randomness import learner_seeds
 from bvlab.learners import Learner
-from bvlab.learners.base import Stage
+from bvlab.learners.batches import Stage
 from bvlab.stats.losses import LOSSES
 from bvlab.stats.paths import PathResult
 

@@ -15,7 +15,7 @@ from sklearn.utils import _safe_indexing, indexable
 from bvlab._core import checks
 from bvlab._core.arrays import Floats, Ints
 from bvlab.learners import Learner, Sklearn
-from bvlab.learners.base import Stage, Training
+from bvlab.learners.batches import Stage, Training
 from bvlab.learners.estimator import n_rows_of
 from bvlab.learners.predicting import stages
 from bvlab.resampling.columns import Columns, as_frame, check_cells

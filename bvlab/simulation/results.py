@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bvlab._core.arrays import NEGLIGIBLE, Bools, Floats
-from bvlab.learners import Learner
+from bvlab._core.arrays import NEGLIGIBLE, Bools, Floats, label_array
+from bvlab._core.randomness import learner_seeds
+from bvlab.learners import Batch, Learner
+from bvlab.learners.batches import Stage
+from bvlab.learners.predicting import whole_path
 from bvlab.problems import Problem
 from bvlab.simulation.tail import MAX_MISSED
 from bvlab.stats.decomposition import Estimate
@@ -143,6 +146,34 @@ class Simulation(PathResult):
         # Twice the standard error that Gaussian predictions would have.
         erratic = variance.se[:, queries] > 2 * (2 / self.n_datasets) ** 0.5 * here
         return self.unsettled & (missed | erratic).any(axis=1)
+
+    def refit(self, count: int, at: Floats, values: tuple[Any, ...], seeds_from: int = 0) -> Stage:
+        """The first datasets, fitted again; with the learner's seeds of later ones, if asked."""
+        X, y, labels = self.X_train[:count], self.y_train[:count, None], self.problem.labels
+        targets = y if labels is None else (y == label_array(labels)[:, None]).astype(float)
+        seeds = learner_seeds(self.seed, range(seeds_from, seeds_from + len(X)))
+        batch = Batch(X, targets, np.broadcast_to(at, (len(X), *at.shape)), seeds, labels)
+        return whole_path(self.learner, batch, values)
+
+    def seed_variance(self) -> Estimate:
+        """The part of the variance that comes from the learner's own seed, for each value.
+
+        The datasets that were kept are fitted again with other seeds. Half the mean squared
+        difference is the seed's part, which averaging over seeds removes. The rest is the data's.
+
+        Examples
+        --------
+        >>> from bvlab import learners, problems, simulate
+        >>> simulate(problems.wave(), learners.Tree([3])).seed_variance().value.tolist()
+        [0.0]
+        """
+        count = len(self.X_train)
+        again = self.refit(count, self.X_query, self.values, self.n_datasets).predictions
+        first = self.predictions.reshape(*again.shape[:2], len(self.X_query), -1).swapaxes(2, 3)
+        halves = ((again - first) ** 2).sum(axis=2).mean(axis=2) / 2
+        halves[halves < NEGLIGIBLE] = 0
+        se = halves.std(axis=1) / (count - 1) ** 0.5 if count > 1 else halves[:, 0] * np.nan
+        return Estimate(halves.mean(axis=1), se)
 
     @property
     def loss_name(self) -> str:

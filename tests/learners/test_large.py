@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from bvlab import learners
-from bvlab.learners.base import Training
+from bvlab.learners.batches import Training
 
 
 def training(n_rows, n_features, n_classes=0, levels=None):

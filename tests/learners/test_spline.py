@@ -7,7 +7,7 @@ from scipy.interpolate import CubicSpline, make_smoothing_spline
 
 from bvlab import validate
 from bvlab.learners import SmoothingSpline
-from bvlab.learners.base import Training
+from bvlab.learners.batches import Training
 from bvlab.learners.predicting import predict_small
 
 

@@ -18,8 +18,8 @@ from bvlab.learners import (
     Tree,
 )
 from bvlab.learners.bagging import bootstrap_samples
-from bvlab.learners.random_features import least_norm
-from bvlab.learners.ridge import basis
+from bvlab.learners.bases import Bumps
+from bvlab.learners.random_features import Waves, least_norm
 from bvlab.problems import Regression
 from bvlab.views.double_descent.experiment import DoubleDescent
 from bvlab.views.remedies import PAGE
@@ -31,9 +31,8 @@ from tests.learners.test_paths import make_batch, path, plain_path
 @pytest.mark.parametrize(("n_rows", "n_features"), [(40, 1), (40, 5), (8, 20)])
 def test_ridge_matches_scikit_learn(n_rows, n_features):
     batch, penalties = make_batch(n_rows, n_features), (1e-4, 30.0, 0.5)
-    expanded = type(batch)(
-        basis(batch.X, batch.X), batch.y, basis(batch.X, batch.X_new), batch.seeds
-    )
+    basis = Bumps(batch.X) if n_features == 1 else np.asarray
+    expanded = type(batch)(basis(batch.X), batch.y, basis(batch.X_new), batch.seeds)
     expected = plain_path(linear_model.Ridge, penalties, expanded)
     assert_allclose(path(Ridge, penalties, batch), expected, atol=1e-8)
 
@@ -86,7 +85,7 @@ def test_random_features_match_the_pseudoinverse_or_ridge(penalty):
     batch, learner, counts = make_batch(25, 2, 1), RandomFeatures(penalty=penalty), (4, 20, 40, 200)
     (X,), ((y,),), (X_new,) = batch.X, batch.y, batch.X_new
     for count, ours in zip(counts, learner.predict_path(batch, counts)[:, 0, 0], strict=True):
-        design, new = map(learner.features(X, count, 0), (X, X_new))
+        design, new = map(Waves.of(X, count, 0), (X, X_new))
         weights = np.linalg.pinv(design) @ (y - y.mean())
         if penalty:
             ridge = linear_model.Ridge(penalty * count, fit_intercept=False)

@@ -9,7 +9,7 @@ from bvlab._core.arrays import NEGLIGIBLE, Floats, Ints, Progress
 from bvlab._core.parallel import part
 from bvlab._core.randomness import BLOCK
 from bvlab.learners import Batch, Learner
-from bvlab.learners.base import Training
+from bvlab.learners.batches import Training
 from bvlab.learners.predicting import predict_small
 from bvlab.resampling.cross_validation import (
     Scores,

@@ -11,7 +11,7 @@ import numpy as np
 from bvlab._core.arrays import Floats, Ints, Progress
 from bvlab._core.randomness import Stream, generator
 from bvlab.learners import KNN
-from bvlab.learners.base import Training
+from bvlab.learners.batches import Training
 from bvlab.learners.predicting import predict_small
 from bvlab.resampling.cross_validation import cross_validate
 from bvlab.resampling.splits import shuffled_splits
