@@ -14,6 +14,7 @@ from bvlab.lecture.staging import beat_at
 from bvlab.problems.formula import FormulaError
 from bvlab.views import PAGES, bikes
 from bvlab.views.base import Experiment, Run
+from bvlab.views.fit.reading import read_points
 from bvlab.views.requests import VIEWS, SceneRequest
 from bvlab.views.settings import RefusedError
 
@@ -64,12 +65,21 @@ def _warm_up() -> dict[str, Any]:
     return {}
 
 
+def _points(text: str) -> dict[str, Any]:
+    try:
+        return {"bytes": read_points(text).link().encode()}
+    except ValueError as error:
+        return {"refused": str(error), "setting": ""}
+
+
 def answer(message: str) -> dict[str, Any]:
-    """The message is a `SceneRequest` as in `types.d.ts`, a text for a QR code, or empty."""
+    """The message is a `SceneRequest` as in `types.d.ts`, points, a QR code's text, or empty."""
     asked = json.loads(message)
     try:
         if not asked:
             return _warm_up()
+        if "points" in asked:
+            return _points(asked["points"])
         if "text" in asked:
             from bvlab.scene.qr import qr_code
 

@@ -61,7 +61,7 @@ def build(progress: Progress) -> Files:
             fonts=fonts.replace("./files/", f"{root}{folder}files/"),
             body=documents.navigation(root),
             script="hosts/site.js",
-            data={"keys": list(ENTRIES)},
+            data={"keys": list(ENTRIES), "homeKey": HOME},
         ).encode()
         progress(done / len(ENTRIES))
     return {folder + name: content for name, content in inside.items()} | files

@@ -19,6 +19,7 @@ from bvlab.scene.palette import INK
 
 COMPLEXITY = "complexity"
 _SECONDS_TO_PLAY = 7
+_MOST_EVEN = 30
 
 
 class ComplexityAxis:
@@ -29,6 +30,9 @@ class ComplexityAxis:
         self.numeric = all(isinstance(v, Real) and math.isfinite(v) for v in values)
         self.log = self.numeric and min(values) > 0
         self.log = self.log and (learner.axis.log or max(values) >= 100 * min(values))
+        # Degrees up to n - 1 would crowd all that matters into the left edge.
+        self.squeezed = self.numeric and learner.key == "polynomial" and max(values) > _MOST_EVEN
+        self.squeezed = self.squeezed and not self.log
         self.places = self.place(values)
         room = 0.03 * np.ptp(self.places) or 1.0
         self.scale = Scale(self.places[0] - room, self.places[-1] + room)
@@ -39,6 +43,8 @@ class ComplexityAxis:
         if not self.numeric:
             return np.array([self.values.index(value) for value in values], float)
         numbers = np.log10(values) if self.log else np.array(values, float)
+        if self.squeezed:
+            numbers = np.log1p(numbers)
         return -numbers if self.values[0] > self.values[-1] else numbers
 
     def slider(self, start: int, *, along: str = "", scope: str = "") -> Slider:
@@ -67,6 +73,8 @@ class ComplexityAxis:
         if not self.numeric or len(self.values) == 1:
             return self.values[:: math.ceil(len(self.values) / 6)]
         low, high = min(self.values), max(self.values)
+        if self.squeezed:
+            return [tick for tick in (0, 1, 3, 10, 30, 100, 300, 1000) if tick <= high]
         if not self.log:
             step = round_up((high - low) / 7)
             step = max(round(step), 1) if isinstance(high, int) else step

@@ -17,7 +17,15 @@ from bvlab.scene.frames import Pick, Share, every_frame
 from bvlab.scene.marks import Area, Dots, EndLabels, Label, Line, Mark, note, there_and_back
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import BIAS, INK, NOISE, PAPER, TRAINING, VARIANCE, Colour
-from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, decimals_for, numbers, rough
+from bvlab.scene.prose import (
+    BIAS2_WORD,
+    LIKELY_HIGHER,
+    NOISE_WORD,
+    VARIANCE_WORD,
+    decimals_for,
+    numbers,
+    rough,
+)
 from bvlab.simulation.results import Lowest, Simulation
 from bvlab.stats.decomposition import Estimate
 from bvlab.stats.losses import LOSSES
@@ -59,12 +67,13 @@ class UCurve:
         unsettled: Bools | None = None,
         name: str = "error",
         *,
-        checks: str = "",
+        colour: Colour = INK,
+        checks: str | None = "",
         printed: Pick | None = None,
     ) -> None:
-        """With a control in `checks`, the band, the ties and the checks wait for it."""
-        self.axis, self.checks = axis, checks
-        self.total = Curve(name, total.value, INK, width=4.5, printed=printed)
+        """The band, the ties and the checks wait for the control in `checks`. None omits them."""
+        self.axis, self.checks, self.has_checks = axis, checks or "", checks is not None
+        self.total = Curve(name, total.value, colour, width=4.5, printed=printed)
         self.height, self.se = total.value, total.se
         self.best, self.tied = choice.best, choice.tied
         self.unsettled = np.zeros_like(self.tied) if unsettled is None else unsettled
@@ -90,7 +99,11 @@ class UCurve:
     ) -> Chart:
         curves = [*curves, self.total]
         marks = [
-            *(replace(band, only_with=self.checks) for band in self._bands(scale)),
+            *(
+                replace(band, only_with=self.checks)
+                for band in self._bands(scale)
+                if self.has_checks
+            ),
             *([self.axis.cursor()] if follows_slider else []),
             *(
                 replace(mark, only_with=self.checks if curve.check else "")
@@ -168,7 +181,11 @@ class UCurve:
         height = _far(scale, self.height[[self.best]])
         tied = np.array(self.axis.values, object)[self.tied][[0, -1]]
         ends = [short(value) for value in (sorted(tied) if self.axis.numeric else tied)]
-        ties = escape(f"tied: {ends[0]} to {ends[1]}") if self.tied.sum() > 1 else ""
+        ties = (
+            escape(f"tied: {ends[0]} to {ends[1]}")
+            if self.has_checks and self.tied.sum() > 1
+            else ""
+        )
         return [
             Label(
                 "ties",
@@ -187,9 +204,13 @@ class UCurve:
         doubtful = self.unsettled & ~over
         notes = [f"▲ up to {rough(self.height.max())}"] if over.any() else []
         if self.unsettled.any():
-            notes.append("◆ unsettled")
+            notes.append(f"◆ {LIKELY_HIGHER}")
         # The notes go beside the place where the curve leaves the frame, on the wider side.
         first = float(self.axis.scale.share(places[over]).min(initial=1 if over.any() else 0.7))
+        # On its way there the curve climbs from the step before.
+        shares = self.axis.scale.share(places)
+        foot = float(shares[shares < first].max(initial=0)) if over.any() else first
+        on_left = foot > 0.5
         return [
             Dots(
                 "unsettled",
@@ -211,10 +232,10 @@ class UCurve:
             note(
                 "warning",
                 "<br>".join(notes),
-                x=first - 0.05 if first > 0.5 else first + 0.03,
+                x=foot - 0.02 if on_left else first + 0.03,
                 y=0.86,
                 colour=VARIANCE,
-                side="bottom left" if first > 0.5 else "bottom right",
+                side="bottom left" if on_left else "bottom right",
                 while_held="hidden",
             ),
         ]
@@ -231,7 +252,7 @@ def calm_top(total: Floats, slack: float) -> float:
     return float(min(total.max(), max(slack * simple_side, 2.5 * total[best])))
 
 
-def u_curve(result: Simulation, checks: str = "") -> UCurve:
+def u_curve(result: Simulation, checks: str | None = "") -> UCurve:
     axis = ComplexityAxis(result.learner, result.values)
     error, printed = result.terms.error, printed_terms(result).total
     return UCurve(axis, error, result.choice, result.unsettled, checks=checks, printed=printed)
@@ -256,14 +277,15 @@ def _pinned_curve(axis: ComplexityAxis, pinned: Simulation) -> Curve:
 
 
 def error_chart(
-    result: Simulation, log: bool = False, pinned: Simulation | None = None, checks: str = ""
+    result: Simulation, log: bool = False, pinned: Simulation | None = None, checks: str | None = ""
 ) -> Chart:
     u = u_curve(result, checks)
     curves = [
-        Curve("training", result.train_error, TRAINING, dash="dot", check=True),
+        Curve("training", result.train_error, TRAINING, dash="dot"),
         *term_curves(result),
-        Curve("○ test", result.test_error, INK, measured=True, check=True),
     ]
+    if u.has_checks:
+        curves.append(Curve("○ test", result.test_error, INK, measured=True, check=True))
     if pinned is not None:
         curves.append(_pinned_curve(u.axis, pinned))
     title = f"Error = {BIAS2_WORD} + {VARIANCE_WORD} + {NOISE_WORD}"

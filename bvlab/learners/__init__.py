@@ -35,5 +35,3 @@ def _found() -> dict[str, type[Learner]]:
 LEARNERS = _found()
 # The Python that a page exports imports each of them from here.
 globals().update({kind.__name__: kind for kind in LEARNERS.values()})
-#: The keys of those that take no longer than a tree.
-QUICK_LEARNERS = [key for key, learner in LEARNERS.items() if learner.cost <= 1]

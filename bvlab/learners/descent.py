@@ -10,9 +10,9 @@ from bvlab._core.randomness import scramble
 
 RATE = 0.04
 #: With Adam's usual 0.9 the fit overshoots, and the error has two dips in place of one U.
-MOMENTUM = 0.75
+MOMENTUM = 0.8
 #: With the usual 1e-8 the steps never shrink, and late fits rattle at the whim of rounding.
-EPSILON = 0.01
+EPSILON = 0.012
 _LONG_MEMORY = 0.999
 #: The units' centres start spread over this many standard deviations each way.
 _REACH = 1.7

@@ -84,10 +84,14 @@ class FittedModel:
     def _targets(self, outputs: Floats) -> NDArray[Any]:
         return outputs[0] if self.labels is None else label_array(self.labels)[outputs.argmax(0)]
 
+    @property
+    def name(self) -> str:
+        if self.complexity is None:
+            return self.learner.label
+        return f"{self.learner.label}, {self.learner.axis.labelled(self.complexity)}"
+
     def __repr__(self) -> str:
-        setting = "" if self.complexity is None else self.learner.axis.labelled(self.complexity)
-        name = ", ".join(filter(None, [self.learner.label, setting]))
-        return f"<{name}, fitted to {len(self.X):,} rows>"
+        return f"<{self.name}, fitted to {len(self.X):,} rows>"
 
 
 def _column_names(X: Any) -> tuple[Any, ...]:

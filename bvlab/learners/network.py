@@ -44,7 +44,7 @@ class Network(Learner):
 
     key = "network"
     label = "Neural network"
-    explanation = "Adds up S-shaped units, and nudges them in every epoch. More epochs bend more."
+    explanation = "Adds up smooth steps. More epochs of training bend more."
     axis = Axis("epochs", "training epochs", log=True)
     classifies = True
     extrapolates = False

@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 from bvlab.scene.model import Scene
 from bvlab.views.base import Page, View
 
-NO_FIGURE = View("none", "No figure", (), lambda settings, run: Scene("", []))
+NO_FIGURE = View(
+    "none", "No figure", (), lambda settings, run: Scene("", []), seconds_each=lambda _: 0
+)
 
 
 class Word(NamedTuple):

@@ -102,11 +102,13 @@ def _texts(words: Iterable[Word] | None) -> list[str]:
 
 
 def shown_parts(beat: Beat, full: Scene) -> list[Chart | Text]:
+    if beat.show is None and full.in_lectures:
+        return [full.parts()[name] for name in full.in_lectures]
     if beat.show is None:
         return [
             part
             for part in full.first_screen()
-            if getattr(part, "style", "") not in ("lead", "line")
+            if getattr(part, "style", "") not in ("lead", "line", "aside")
         ]
     parts = full.parts()
     return [parts[name] for name in dict.fromkeys(_texts(beat.show)) if name in parts]
@@ -151,7 +153,9 @@ def _scene(step: Step, index: int, scope: str, chosen: Settings, run: Run) -> Sc
     blocks += [Row([replace(text, style=text.style + pending)], "plain") for text in texts]
     if subjects[0] == subjects[1] and any(each.says for each in step.beats):
         blocks.append(_lines(step, index, _left_behind(beat, written, settings)))
-    return Scene(step.headline, blocks, further_controls=[*controls.values(), _NEVER])
+    return Scene(
+        step.headline, blocks, further_controls=[*controls.values(), _NEVER], notice=full.notice
+    )
 
 
 def _revealed(step: Step, index: int, full: Scene) -> dict[str, str]:
@@ -251,7 +255,9 @@ def _cut(step: Step, index: int, chart: Chart) -> Chart:
         return chart
     if index >= step.answer:
         return replace(chart, sketch="closed")
-    return replace(chart, marks=[_hidden(mark) for mark in marks], click=None, sketch="open")
+    return replace(
+        chart, marks=[_hidden(mark) for mark in marks], click=None, hover=None, sketch="open"
+    )
 
 
 def _left_behind(beat: Beat, written: Settings, now: Settings) -> str:

@@ -1,6 +1,6 @@
 """The app's figures, as still Plotly figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,10 @@ from bvlab.figures.boundaries import boundaries_chart
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
 from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import fits_chart, terms_along_x_chart
+from bvlab.figures.one_model import model_charts
+from bvlab.figures.several import models_chart, results_chart
 from bvlab.figures.tables import estimation_chart, validation_chart
+from bvlab.learners import FittedModel
 from bvlab.resampling.cross_validation import Validation
 from bvlab.scene.drawing import figure
 from bvlab.scene.model import Chart
@@ -20,16 +23,20 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 
-def plot(result: Any, kind: str = "error", complexity: Any = None, log: bool = False) -> "Figure":
-    """Draw what a result holds. Pointing at a curve gives its value.
+def plot(
+    result: Any, kind: str | None = None, complexity: Any = None, log: bool = False
+) -> "Figure":
+    """Draw a result or a fitted model, or several to compare. Pointing at a curve gives its value.
 
     Parameters
     ----------
-    result : Simulation, Validation, Estimation or Diagnosis
-        A diagnosis gives its learning curve and forecast, its "terms", or with one feature a fit.
-    kind : {"error", "fits", "terms", "boundaries"}, default="error"
-        The loss against complexity. A simulation with one feature also has the single fits, and
-        the three terms along x; one of classes in two features has the decision boundaries.
+    result : Simulation, Validation, Estimation, Diagnosis or FittedModel
+        Or a list of results or of models, or a dict of them by name. A diagnosis gives its learning
+        curve and forecast, its "terms", or with one feature a fit.
+    kind : {"error", "fits", "terms", "boundaries", "fit", "inside"}, optional
+        By default the loss against complexity. A simulation with one feature also has the single
+        fits, and the three terms along x; one of classes in two features has the boundaries.
+        A model has its "fit", and "inside" it its weights, tree, latest member or units.
     complexity : optional
         One of `result.values`, to mark or to show. By default, the best.
     log : bool, default=False
@@ -46,11 +53,16 @@ def plot(result: Any, kind: str = "error", complexity: Any = None, log: bool = F
     >>> figure.layout.xaxis.title.text
     'input x'
     """
+    if isinstance(result, list | tuple | Mapping):
+        return figure(_several(result, kind, log), {})
+    if isinstance(result, FittedModel):
+        return _one_model(result, kind or "fit")
+    kind = kind or "error"
     if hasattr(result, "forecast"):
         return figure(result.chart(kind, log), {})
     if not isinstance(result, PathResult):
         raise ValueError(
-            f"result must come from simulate, validate, estimate or diagnose; "
+            f"result must come from simulate, validate, estimate, diagnose or a learner's fit; "
             f"got {type(result).__name__}."
         )
     if complexity is not None and complexity not in result.values:
@@ -65,6 +77,36 @@ def plot(result: Any, kind: str = "error", complexity: Any = None, log: bool = F
         label = ComplexityAxis(ordered.learner, ordered.values).labels[step]
         chart = replace(chart, title=f"{chart.title}\n{escape(label)}")
     return figure(chart, {COMPLEXITY: step})
+
+
+def _one_model(model: FittedModel, kind: str) -> "Figure":
+    charts = model_charts(model)
+    if kind not in charts:
+        more = " Its members can be drawn one at a time." if hasattr(model, "members") else ""
+        raise ValueError(
+            f"kind must be one of {', '.join(charts)} for this model; got {kind!r}.{more}"
+        )
+    chart, positions = charts[kind]()
+    # A hint would speak of pointing, which a still figure does not follow.
+    title = f"{escape(model.name)}\n{chart.title.partition('<i>Point')[0]}"
+    return figure(replace(chart, title=title), positions)
+
+
+def _several(given: Any, kind: str | None, log: bool) -> Chart:
+    items = list(given.values() if isinstance(given, Mapping) else given)
+    models = all(isinstance(each, FittedModel) for each in items)
+    if not items or not (models or all(isinstance(each, PathResult) for each in items)):
+        raise ValueError(
+            "result must hold results of simulate, validate or estimate, or else fitted models."
+        )
+    if kind not in (None, only := "fit" if models else "error"):
+        raise ValueError(f"kind must be {only} for several of these; got {kind!r}.")
+    names = [each.name if models else each.learner.label for each in items]
+    names = list(map(str, given)) if isinstance(given, Mapping) else names
+    if len(set(names)) < len(names):
+        names = [f"{number}. {name}" for number, name in enumerate(names, start=1)]
+    named = dict(zip(names, items, strict=True))
+    return models_chart(named) if models else results_chart(named, log)
 
 
 def _charts(result: Any, step: int, log: bool) -> dict[str, Callable[[], Chart]]:

@@ -45,7 +45,7 @@ class Regression(Problem):
         low: float = -1.0,
         high: float = 1.0,
         n_features: int = 1,
-        inputs: str = "uniform",
+        inputs: str | Callable[[Floats], Floats] = "uniform",
     ) -> None:
         if not callable(f):
             raise ValueError(f"f must be a function from (rows, features) to (rows,); got {f!r}.")

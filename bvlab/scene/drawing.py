@@ -99,9 +99,10 @@ def figure(chart: Chart, positions: Mapping[str, int]) -> "Figure":
     for each in traces:
         # On a page, the style sheet keeps a label legible where a curve runs through it.
         each.get("textfont", {})["shadow"] = ", ".join([f"0 0 3px {PAPER.light}"] * 6)
-    title = re.sub("<[^>]*>", "", chart.title).replace("\n", "<br>")
-    frame: dict[str, Any] = layout(chart) | {"title": {"text": title}, "template": "none"}
-    frame["margin"]["t"] += 40 + 24 * title.count("<br>")
+    title = re.sub("<[^>]*>", "", chart.title.replace("<small>", "\n")).replace("\n", "<br>")
+    frame: dict[str, Any] = layout(chart) | {"template": "none"}
+    frame["title"] = {"text": title, "y": 1, "yanchor": "top", "pad": {"t": 24}}
+    frame["margin"]["t"] += 40 + 28 * title.count("<br>")
     return Figure(_css_colours(traces), _css_colours(frame))
 
 

@@ -53,7 +53,7 @@ class FirstN:
 class Placed:
     """`shape * scale + shift`, which spares sending a whole outline for every frame."""
 
-    shape: Floats
+    shape: Floats | Pick
     scale: float | Pick
     shift: float | Pick
 
@@ -85,7 +85,8 @@ def resolve(value: Any, positions: Mapping[str, int], scale: Scale | None = None
             numbers = resolve(value.numbers, positions)
             return np.where(np.arange(len(numbers)) < positions[value.control], numbers, np.nan)
         case Placed():
-            return value.shape * resolve(value.scale, positions) + resolve(value.shift, positions)
+            shape, size, shift = resolve([value.shape, value.scale, value.shift], positions)
+            return shape * size + shift
         case Share():
             assert scale is not None
             return scale.at(resolve(value.shares, positions))

@@ -89,6 +89,8 @@ class Click:
     y: Values | None = None
     #: The step of the first point.
     first: int = 0
+    #: How many points in a row belong to each step.
+    each: int = 1
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,13 @@ class Handle:
     y: Floats
     #: The point that has the handle.
     row: int
+    _: KW_ONLY
+    #: With a number for each point, any of them can be moved, removed and added. The setting then
+    #: lists the changes; see `Edits` in `views/fit/settings.py`.
+    numbers: Sequence[int] | None = None
+    first_added: int = 0
+    #: The fewest points that there may be, and the most.
+    counts: tuple[int, int] = (0, 0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,6 +151,8 @@ class Chart(Part):
     #: A unit is as long on one axis as on the other.
     square: bool = False
     click: Click | Locate | None = None
+    #: As `click`, by pointing. Leaving the chart goes back to step 0, unless a point has that step.
+    hover: Click | None = None
     handle: Handle | None = None
     #: Its share of a row's width.
     grow: float = 1
@@ -205,6 +216,11 @@ class Scene:
     below: Sequence[Block] = ()
     #: Controls that need not have a widget.
     further_controls: Sequence[Control] = ()
+    _: KW_ONLY
+    #: What whoever shares its link should know.
+    notice: str = ""
+    #: The parts that a lecture's step shows if it names none, where not those of the first screen.
+    in_lectures: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         controls, lengths = self.controls(), {}
@@ -268,9 +284,10 @@ class Scene:
                     yield f"{owner}, mark {mark.name!r},", (mark.only_with, None)
             if part.hidden_until:
                 yield owner, (part.hidden_until, None)
-            if isinstance(part.click, Click):
-                yield owner, (part.click.control, None)
-                yield from ((owner, each) for each in demands((part.click.x, part.click.y)))
+            for click in (part.click, part.hover):
+                if isinstance(click, Click):
+                    yield owner, (click.control, None)
+                    yield from ((owner, each) for each in demands((click.x, click.y)))
 
 
 def _parts_of(blocks: Sequence[Block]) -> list[Chart | Text]:

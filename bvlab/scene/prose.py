@@ -20,6 +20,8 @@ def coloured(text: str, colour: Colour) -> str:
 MISSING = "–"
 #: From here on, a number is given to three digits.
 HUGE = 1e7
+#: Said of an unsettled term, on a page.
+LIKELY_HIGHER = "likely higher"
 BIAS2_WORD = coloured("bias²", BIAS)
 VARIANCE_WORD = coloured("variance", VARIANCE)
 NOISE_WORD = coloured("noise", NOISE)
@@ -27,7 +29,7 @@ NOISE_WORD = coloured("noise", NOISE)
 
 def if_unsettled(unsettled: bool) -> str:
     """A remark to end a sentence with."""
-    remark = " The variance is unsettled: rare, extreme fits likely make it higher still."
+    remark = " Rare, extreme fits likely make the variance higher still."
     return remark if unsettled else ""
 
 
@@ -36,6 +38,11 @@ def decimals_for(typical: float) -> int:
     if typical < NEGLIGIBLE:
         return 3
     return int(np.clip(2 - math.floor(math.log10(typical * 1.5)), 0, 26)) + (0.6 < typical < 7)
+
+
+def decimals_to_read(length: float) -> int:
+    """Decimal places that tell apart about a hundred places along an axis of that length."""
+    return max(2 - math.floor(math.log10(length)), 0)
 
 
 @lru_cache(20_000)

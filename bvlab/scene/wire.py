@@ -30,6 +30,7 @@ def pack(scene: Scene, **facts: Any) -> bytes:
         "controls": scene.controls(),
         "blocks": scene.blocks,
         "below": scene.below,
+        "notice": scene.notice,
         "colours": SHADES,
         **facts,
     }

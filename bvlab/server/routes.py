@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from urllib.parse import urlencode
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
@@ -21,12 +22,14 @@ from bvlab.server.cache import SharedRun
 from bvlab.server.queues import BusyError, PacketQueue, Urgency
 from bvlab.views import PAGES
 from bvlab.views.base import View
+from bvlab.views.fit.reading import MAX_CHARACTERS, read_points
 from bvlab.views.menu import HOME
 from bvlab.views.requests import VIEWS, SceneRequest
 from bvlab.views.settings import RefusedError
 from bvlab.web import assets, documents
 
-MAX_QUERY_BYTES = 4000
+#: Enough for a visitor's own points, each of them moved.
+MAX_QUERY_BYTES = 24_000
 _ASSETS = "/{prefix:path}bvlab-assets/{build}/"
 _NOT_STORED = {"Cache-Control": "no-store"}
 _queue, _log = PacketQueue(), logging.getLogger(__name__)
@@ -82,7 +85,11 @@ async def _serve_scene(request: Request) -> Response:
     except FormulaError as error:
         return _refusal(422, str(error))
     except Exception:
-        _log.exception("The scene %s?%s failed.", path, request.url.query)
+        # A visitor's own points stay out of the log.
+        told = {
+            name: "…" if name in ("points", "edits") and link[name] else link[name] for name in link
+        }
+        _log.exception("The scene %s?%s failed.", path, urlencode(told))
         return _refusal(500, UNEXPECTED)
     finally:
         packet.cancel()
@@ -118,6 +125,20 @@ def _serve_file(request: Request) -> Response:
     return Response(compressed(name), 200, headers | {"Content-Encoding": "gzip"}, kind)
 
 
+async def _read_points(request: Request) -> Response:
+    """From pasted text to the value that a link holds. Nothing of it is kept."""
+    content = b""
+    async for chunk in request.stream():
+        content += chunk
+        if len(content) > 4 * MAX_CHARACTERS:
+            break
+    try:
+        points = await asyncio.to_thread(read_points, content.decode(errors="replace"))
+    except ValueError as error:
+        return _refusal(422, str(error))
+    return PlainTextResponse(points.link(), 200, _NOT_STORED)
+
+
 def _serve_qr_code(request: Request) -> Response:
     try:
         return Response(qr_code(request.query_params.get("text", "")), media_type="image/svg+xml")
@@ -150,6 +171,7 @@ def _serve_figure(request: Request) -> Response:
 
 ROUTES = [
     Route(_ASSETS + "scene/{view:path}", _serve_scene),
+    Route(_ASSETS + "points", _read_points, methods=["POST"]),
     Route(_ASSETS + "qr.svg", _serve_qr_code),
     Route(_ASSETS + "{name:path}", _serve_file),
     Route("/{prefix:path}figure/{page}", _serve_figure),

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from bvlab.server import hooks, routes
 from bvlab.server.delivery import Delivery
-from bvlab.views.menu import SECTIONS
+from bvlab.views.menu import HOME, SECTIONS
 from bvlab.web import assets
 
 ROUTES, MIDDLEWARE = routes.ROUTES, [Middleware(Delivery)]
@@ -27,7 +27,7 @@ def run() -> None:
     st.set_page_config(page_icon=_ICON, layout="wide")
     menus = {
         section: [
-            st.Page(f"pages/{name}.py", title=entry.title, url_path=name, default=not section)
+            st.Page(f"pages/{name}.py", title=entry.title, url_path=name, default=name == HOME)
             for name, entry in pages.items()
         ]
         for section, pages in SECTIONS.items()

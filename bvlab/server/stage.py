@@ -1,6 +1,7 @@
 """Puts a live scene on a Streamlit page."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import streamlit as st
 
@@ -41,7 +42,6 @@ def show_scene(scene: Scene, link: Mapping[str, str], notice: str = "") -> None:
 
     `notice` is said to whoever shares its link.
     """
-    packet = wire.pack(
-        scene, link=link, fields=[], phrases={}, draft="", saves=False, notice=notice
-    )
+    shown = replace(scene, notice=notice)
+    packet = wire.pack(shown, link=link, fields=[], phrases={}, draft="", saves=False)
     _component(key="scene", data=packet)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from bvlab._core.arrays import NEGLIGIBLE, Bools, Floats, label_array
 from bvlab._core.randomness import learner_seeds
 from bvlab.learners import Batch, Learner
-from bvlab.learners.batches import Stage
+from bvlab.learners.batches import Stage, Training
 from bvlab.learners.predicting import whole_path
 from bvlab.problems import Problem
 from bvlab.simulation.tail import MAX_MISSED
@@ -146,6 +146,11 @@ class Simulation(PathResult):
         # Twice the standard error that Gaussian predictions would have.
         erratic = variance.se[:, queries] > 2 * (2 / self.n_datasets) ** 0.5 * here
         return self.unsettled & (missed | erratic).any(axis=1)
+
+    def first_training_set(self) -> Training:
+        """Of a regression, with the learner's seed for it."""
+        X, (seed,) = self.X_train[0], learner_seeds(self.seed, range(1)).tolist()
+        return Training(X, self.y_train[:1], X[:0], seed)
 
     def refit(self, count: int, at: Floats, values: tuple[Any, ...], seeds_from: int = 0) -> Stage:
         """The first datasets, fitted again; with the learner's seeds of later ones, if asked."""

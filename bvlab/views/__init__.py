@@ -5,6 +5,7 @@ from bvlab.views import (
     classification,
     darts,
     double_descent,
+    fit,
     model_space,
     one_point,
     remedies,
@@ -12,17 +13,20 @@ from bvlab.views import (
     validation,
 )
 
+#: The first is the home page.
 PAGES = {
-    module.PAGE.key: module.PAGE
-    for module in (
-        tradeoff,
-        darts,
-        one_point,
-        model_space,
-        classification,
-        validation,
-        remedies,
-        double_descent,
-        classics,
+    page.key: page
+    for page in (
+        tradeoff.PAGE,
+        fit.PAGE,
+        darts.PAGE,
+        one_point.PAGE,
+        classification.PAGE,
+        validation.PAGE,
+        remedies.PAGE,
+        model_space.PAGE,
+        validation.REPLAY_PAGE,
+        double_descent.PAGE,
+        classics.PAGE,
     )
 }

@@ -44,10 +44,12 @@ class View:
     #: A pure function: the same settings always give the same scene.
     scene: Callable[[Settings, Run], Scene]
     _: KW_ONLY
-    #: Roughly what each dataset takes to compute.
+    #: Roughly what each dataset takes to compute, or the whole if it has no number of datasets.
     seconds_each: Callable[[Settings], float] = usual_seconds
     #: Whether its frames are enough to be saved as one file.
     saves: bool = False
+    #: False if a link may name it, but it has no tab otherwise.
+    listed: bool = True
     #: What a link means where it is silent, in place of the settings' own defaults.
     start: Mapping[str, str] = field(default_factory=dict)
 
@@ -65,17 +67,18 @@ class View:
             for each in {each.name: each for each in self.settings}.values()
             if each.offered
         ]
-        return {"key": self.key, "label": self.label, "settings": settings}
+        return {"key": self.key, "label": self.label, "listed": self.listed, "settings": settings}
 
     def show(self, link: Mapping[str, str], run: Run = run_afresh) -> Scene:
         return self.scene(self.read(link), run)
 
     def seconds(self, settings: Settings) -> float:
-        return self.seconds_each(settings) * settings[DATASETS] if DATASETS in settings else 0.02
+        each = self.seconds_each(settings)
+        return each * settings[DATASETS] if DATASETS in settings else each
 
     def drafted(self, settings: Settings) -> Settings:
         """The settings, with fewer datasets if that makes the picture much quicker."""
-        if self.seconds(settings) <= _LIVE_SECONDS:
+        if DATASETS not in settings or self.seconds(settings) <= _LIVE_SECONDS:
             return settings
         fewer = int(float(f"{_DRAFT_SECONDS / self.seconds_each(settings):.1g}"))
         return self.read(settings.link() | {DATASETS.name: str(fewer)})

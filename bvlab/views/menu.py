@@ -1,4 +1,4 @@
-"""The pages, by what people come for."""
+"""The pages, in the order of a course."""
 
 from typing import NamedTuple
 
@@ -9,9 +9,13 @@ class Entry(NamedTuple):
     description: str
 
 
-#: By the page's address, which is also its file in `pages/`. The first is the home page.
+#: By the page's address, which is also its file in `pages/`.
 SECTIONS = {
     "": {
+        "start": Entry(
+            "Tour", "Five minutes on bias and variance, for someone who knows neither word."
+        ),
+        "fit": Entry("One model", "Move the points, and see what a fitted model has learned."),
         "tradeoff": Entry(
             "Tradeoff",
             "Drag complexity, noise and sample size, and watch bias and variance trade off.",
@@ -24,29 +28,31 @@ SECTIONS = {
         "one_point": Entry(
             "One point", "The error at one input, split into bias², variance and noise."
         ),
-        "model_space": Entry(
-            "Model space", "The truth, a class of models and its fits, drawn to scale."
-        ),
         "classification": Entry(
             "Classification", "Decision boundaries from many training sets, and their error."
         ),
-        "double_descent": Entry(
-            "Double descent", "The error peaks where a model just fits its data, and then falls."
-        ),
     },
     "Improve a model": {
-        "remedies": Entry(
-            "Remedies", "What more rows, a penalty, bagging and boosting do to each term."
-        ),
         "validation": Entry(
-            "Validation", "How hold-out and K-fold choose a model, and how often they are right."
+            "Validation", "How hold-out and K-fold choose a model, and how a leak fools them."
+        ),
+        "remedies": Entry(
+            "Remedies", "How more rows, a penalty, bagging, boosting and early stopping work."
         ),
         "your_data": Entry(
             "Your data", "Bring a table, and see what limits a model of it, and what would help."
         ),
     },
-    "Learn and teach": {
-        "start": Entry("Five-minute tour", "Bias and variance for someone who knows neither word."),
+    "Go further": {
+        "model_space": Entry(
+            "Model space", "The truth, a class of models and its fits, drawn to scale."
+        ),
+        "replay": Entry("Replay", "How often each way of validating picks the better model."),
+        "double_descent": Entry(
+            "Double descent", "The error peaks where a model just fits its data, and then falls."
+        ),
+    },
+    "Teach": {
         "lecture": Entry(
             "Lecture", "A lecture on bias and variance, with a live figure at every step."
         ),
@@ -54,4 +60,4 @@ SECTIONS = {
     },
 }
 ENTRIES = {key: entry for pages in SECTIONS.values() for key, entry in pages.items()}
-HOME = next(iter(ENTRIES))
+HOME = "tradeoff"

@@ -84,15 +84,16 @@ class Scenario:
             return Regression(problem.f, problem.noise, **changes)
         return problem
 
-    def _whole_learner(self) -> Learner:
+    def whole_learner(self) -> Learner:
         kind = LEARNERS[self[LEARNER]]
         known = inspect.signature(kind).parameters
-        return kind(**{k: v for k, v in self._arguments("learner").items() if k in known})
+        given = self._arguments("learner") | self._arguments(kind.key)
+        return kind(**{name: value for name, value in given.items() if name in known})
 
     def learner(self, n_rows: int | None = None) -> Learner:
         """The learner, with values that suit training sets of n rows, or of `n_rows`."""
         n_features = self.problem().distribution.n_features
-        return thinned(self._whole_learner(), n_rows or self.n, n_features, self.max_values)
+        return thinned(self.whole_learner(), n_rows or self.n, n_features, self.max_values)
 
     def batch(self, datasets: range, at: Floats) -> Batch:
         """Some of the datasets, to be fitted and asked at the (points, features) inputs."""
@@ -126,7 +127,7 @@ def recipe(scenarios: Sequence[Scenario]) -> str:
         lines.append(f"problem = bvlab.problems.Regression(problem.f, problem.noise, {changes})")
     for each in scenarios:
         name = each[LEARNER] if len(scenarios) > 1 else "result"
-        whole, used = each._whole_learner(), each.learner()
+        whole, used = each.whole_learner(), each.learner()
         usual = whole.values_for(each.n, each.problem().distribution.n_features)
         learner, sizes = whole if used.values == usual else used, each._arguments("simulate")
         lines.append(f"{name} = bvlab.simulate(problem, {learner!r}, {_keywords(sizes)})")

@@ -34,7 +34,7 @@ class Setting(ABC, Generic[T]):
     #: A value carries over to other views that have the same name in the same family.
     family: str = ""
     #: The call and the keyword that a scenario passes it to, as in "problem.noise". The calls are
-    #: "problem", "regression", "learner" and "simulate".
+    #: "problem", "regression", "simulate", and "learner" or one learner's key.
     argument: str = ""
     #: The names of settings whose change makes its value meaningless, and so empties it.
     emptied_by: Sequence[str] = ()
@@ -84,6 +84,8 @@ class Choice(Setting[str]):
     wording: str = "{}"
     #: Whether another setting decides it, whatever the link says.
     overruled: bool = False
+    #: Options that a link may name, but that the list holds only then.
+    unlisted: Sequence[str] = ()
 
     def parse(self, text: str) -> str:
         labelled = {label.lower(): key for key, label in self.options.items()}
@@ -95,7 +97,8 @@ class Choice(Setting[str]):
 
     def control(self, value: str, settings: "Settings") -> dict[str, Any]:
         hint = self.explanations.get(value, self.hint)
-        options = list(self.options.items())
+        listed = {value, *self.options.keys() - set(self.unlisted)}
+        options = [each for each in self.options.items() if each[0] in listed]
         return {"is": "Choice", "options": options, "hint": hint}
 
     def phrase(self, value: str) -> str:
@@ -126,6 +129,11 @@ class Range(Setting[N]):
     seconds: float = 0
     #: Whether fewer datasets may stand in while it is held.
     drafts: bool = True
+    #: What 0 is called, if it means that its `argument` is left out.
+    zero: str = ""
+
+    def passed(self, value: N) -> N | None:
+        return None if self.zero and not value else value
 
     def parse(self, text: str) -> N:
         number = _clamped(text, self.stops[0], self.stops[-1])
@@ -139,12 +147,16 @@ class Range(Setting[N]):
     def control(self, value: N, settings: "Settings") -> dict[str, Any]:
         values: list[N] = sorted(set(self.stops) | {value})
         decimals = max(math.ceil(-math.log10(self.precision or 1)), 0)
+        labels = [
+            f"{each:z.{decimals}f}".replace("-", "−") if self.precision else self.write(each)
+            for each in values
+        ]
         return {
             "is": "Range",
             "values": [self.write(each) for each in values],
             "labels": [
-                f"{each:z.{decimals}f}".replace("-", "−") if self.precision else self.write(each)
-                for each in values
+                self.zero if self.passed(each) is None else label
+                for each, label in zip(values, labels, strict=True)
             ],
             "places": np.interp(values, self.stops, range(len(self.stops))).tolist(),
             "seconds": self.seconds,
@@ -152,6 +164,8 @@ class Range(Setting[N]):
         }
 
     def phrase(self, value: N) -> str:
+        if self.passed(value) is None:
+            return ""
         text = self.wording.format(self.write(value))
         return text.removesuffix("s") if text.startswith("1 ") else text
 

@@ -51,7 +51,44 @@ LEARNER = Choice(
     "knn",
     {key: learner.label for key, learner in LEARNERS.items()},
     explanations={key: learner.explanation for key, learner in LEARNERS.items()},
+    # With one feature it is bagging.
+    unlisted=["forest"],
 )
+DEGREE = Range(
+    "degree",
+    "Degree",
+    0,
+    range(16),
+    zero="bumps",
+    argument="learner.degree",
+    wording="degree {}",
+    hint="The terms that are weighed: 24 bumps side by side, or the powers of x up to a degree.",
+    when=lambda settings: settings[LEARNER] in ("ridge", "lasso"),
+)
+WIDTH = Range(
+    "width",
+    "Units",
+    16,
+    (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64),
+    argument="network.width",
+    wording="{} units",
+    hint="The width of the hidden layer.",
+    when=lambda settings: settings[LEARNER] == "network",
+)
+PENALTY = Range(
+    "penalty",
+    "Penalty",
+    0.0,
+    (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10),
+    precision=0,
+    family="network",
+    argument="network.penalty",
+    wording="penalty {}",
+    hint="What the network pays for large weights.",
+    when=WIDTH.when,
+)
+#: Whatever page offers the learners also offers these.
+LEARNER_SETTINGS: tuple[Setting[Any], ...] = (DEGREE, WIDTH, PENALTY)
 NOISE = Range(
     "noise",
     "Noise σ",
@@ -104,18 +141,23 @@ def fitting_seconds(n_rows: int, *learners: str) -> float:
 
 
 def usual_seconds(settings: Settings) -> float:
-    return fitting_seconds(settings[N], settings[LEARNER])
+    return fitting_seconds(settings[N], settings[LEARNER]) * widening(settings)
+
+
+def widening(settings: Settings) -> float:
+    """How much longer a network takes for being wider than usual."""
+    return max(settings[WIDTH] / WIDTH.default, 1) if WIDTH in settings else 1
 
 
 def datasets_within(
     seconds_each: Callable[[Settings], float] = usual_seconds, setting: Range[int] = DATASETS
 ) -> Range[int]:
     """The number of datasets, whose range ends where they would take too long."""
+    return setting.replace(narrow=lambda own, settings: within_time(own, seconds_each(settings)))
 
-    def narrow(own: Range[int], settings: Settings) -> Range[int]:
-        return own.up_to(max(MAX_SECONDS / seconds_each(settings) + 1e-6, own.stops[1]))
 
-    return setting.replace(narrow=narrow)
+def within_time(datasets: Range[int], seconds_each: float) -> Range[int]:
+    return datasets.up_to(max(MAX_SECONDS / seconds_each + 1e-6, datasets.stops[1]))
 
 
 #: All that decides a simulation. A pin lists these in this order, so a new one goes last.
@@ -128,6 +170,7 @@ SCENARIO: tuple[Setting[Any], ...] = (
     SEED,
     EVEN,
     FORMULA,
+    *LEARNER_SETTINGS,
 )
 #: `SCENARIO` as a page offers it, with the formula beside the problem.
 ON_A_PAGE = (*TRUTH_SETTINGS, *SCENARIO)

@@ -23,7 +23,7 @@ class Standing(Enum):
     CLOSE = auto()
     MOSTLY_BIAS = auto()
     MOSTLY_VARIANCE = auto()
-    #: Under 0-1 loss, straying from a wrong consensus lowers the error.
+    #: Under 0-1 loss, straying from a wrong majority lowers the error.
     VARIANCE_HELPS = auto()
 
 

@@ -100,8 +100,10 @@ def test_its_terms_are_those_of_a_loop_over_scikit_learn_s():
     peer = TransformedTargetRegressor(pipeline, transformer=StandardScaler())
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        theirs = simulate(problem, Sklearn(peer, "regressor__steepstart__max_iter", epochs), 40, 60)
-    ours = simulate(problem, Network(epochs), 40, 60)
+        theirs = simulate(
+            problem, Sklearn(peer, "regressor__steepstart__max_iter", epochs), 40, 150
+        )
+    ours = simulate(problem, Network(epochs), 40, 150)
     assert_allclose(ours.terms.variance.value, theirs.terms.variance.value, rtol=0.06)
     assert_allclose(ours.terms.bias2.value, theirs.terms.bias2.value, rtol=0.06, atol=0.001)
     assert ours.best == theirs.best == 30

@@ -6,8 +6,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVR
 
 from bvlab import estimate, plot, simulate, validate
-from bvlab.learners import KNN, Polynomial, Sklearn
-from bvlab.problems import Classification, wave
+from bvlab.learners import KNN, LEARNERS, Forest, Lasso, Polynomial, Sklearn, Tree
+from bvlab.problems import Classification, moons, wave
 from bvlab.views.scenario import Scenario
 
 
@@ -84,3 +84,43 @@ def test_a_result_shows_itself_in_a_notebook_and_its_text_stays_text():
     assert "lowest error rate" in html
     assert "&lt;i&gt;" in html
     assert html.count("<tr") == 3
+
+
+@pytest.mark.parametrize("kind", LEARNERS.values())
+def test_every_fitted_model_is_drawn_with_what_is_inside_it(kind):
+    result = simulate(wave(), kind(), 30, 2)
+    model = kind().fit(result.X_train[0], result.y_train[0], result.values[2])
+    fit = traces(plot(model))["fit"]
+    assert_allclose(fit.y, model.predict(fit.x), atol=1e-9)
+    assert plot(model, "inside").layout.title.text.startswith(model.name)
+
+
+def test_a_model_of_a_table_is_drawn_and_its_names_stay_text():
+    X, y = load_wine(return_X_y=True, as_frame=True)
+    X = X.rename(columns={"proline": "<b>proline"})
+    tree = Tree().fit(X, y, 2)
+    assert traces(plot(tree, "inside"))["questions"].text[0].startswith("&lt;b&gt;proline ≤ ")
+    assert sum(map(int, traces(plot(tree))["counts"].text)) == len(X)
+    lasso = Lasso().fit(X, y, 0.1)
+    shown = [float(each.replace("−", "-")) for each in traces(plot(lasso, "inside"))["values"].text]
+    assert_allclose(shown, lasso.coefficients[1:], rtol=5e-3)
+    assert_allclose(traces(plot(lasso))["rows"].x, lasso.predict(X))
+    with pytest.raises(ValueError, match="members can be drawn"):
+        plot(Forest().fit(X, y, 3), "inside")
+
+
+def test_several_results_share_an_axis_where_they_vary_one_thing():
+    few, many = (simulate(wave(), KNN(ks), n, 20) for ks, n in (([1, 4], 20), ([2, 16, 4], 200)))
+    drawn = traces(plot({"few": few, "<many>": many}))
+    assert_allclose(drawn["few"].x, -np.log10([4, 1]))
+    assert_allclose(drawn["&lt;many&gt;"].y, many.terms.error.value[[1, 2, 0]])
+    assert {"k-NN", "Polynomial"} <= set(
+        traces(plot([few, simulate(wave(), Polynomial(), 20, 20)]))
+    )
+    models = [Polynomial().fit([0, 1, 3], [0, 1, 9], degree) for degree in (1, 2)]
+    parabola = traces(plot(models))["Polynomial, degree = 2"]
+    assert_allclose(parabola.y, parabola.x**2, atol=1e-9)
+    with pytest.raises(ValueError, match="one loss; got brier and squared"):
+        plot([few, simulate(moons(), KNN([1]), 20, 5)])
+    with pytest.raises(ValueError, match="or else fitted models"):
+        plot([few, models[0]])

@@ -27,7 +27,6 @@ DAY, DAYS = "day", "days"
 _POINTS = "points of the days"
 NOISE_IN_BIKES = Range("noise", "Noise, in bikes", 20, range(0, 31, 2), seconds=4)
 _HIRES = Scale(0, 235)
-_CHECKS = ("tied", "ties", "±2 standard errors")
 _CURVE = coloured("curve", VARIANCE)
 
 
@@ -49,9 +48,8 @@ def scene(settings: Settings, run: Run) -> Scene:
     # Each curve is followed by a break.
     points = {_POINTS: [number * (len(result.truth) + 1) for number in numbers]}
     days = Control(DAYS, numbers, list(map(str, numbers)), start=len(numbers) - 1, derived=points)
-    u, curves = u_curve(result), term_curves(result)
+    u, curves = u_curve(result, checks=None), term_curves(result)
     errors = u.chart("error", "The miss on a new day, squared", "", curves, u.scale(curves))
-    errors = replace(errors, marks=[mark for mark in errors.marks if mark.name not in _CHECKS])
     widgets: list[Slider | Button] = [
         _slider(u.axis),
         Button(day, "Another day", steps=1),
@@ -150,4 +148,4 @@ def _misses(result: Simulation) -> list[Text]:
     return [Text(parts, "equation", name) for name, parts in lines.items()]
 
 
-VIEW = View("bikes", "Bikes", [NOISE_IN_BIKES], scene)
+VIEW = View("bikes", "Bikes", [NOISE_IN_BIKES], scene, seconds_each=lambda settings: 0.02)

@@ -25,12 +25,12 @@ from bvlab.views.standing import lowest_error_rate
 MAX_ROWS = MAX_DATASETS = 500
 DATASETS_ON_MAPS = 100
 GUIDE = f"""
-A count of wrong labels does not split like a squared loss. Take the **consensus** at each point,
-the label that most training sets lead to. Then:
+A count of wrong labels does not split like a squared loss. Take the **majority** at each
+point, the label that most training sets lead to. Then:
 
 - **Noise** is the Bayes error: how often even the likeliest label is wrong.
-- The **bias effect** is the further error of always giving the consensus.
-- The **variance effect** is what leaving the consensus adds. Where the consensus is wrong,
+- The **bias effect** is the further error of always giving the majority.
+- The **variance effect** is what leaving the majority adds. Where the majority is wrong,
   leaving it helps, so this term can be negative.
 
 A tie shares its vote equally, and stays blank on the maps. The maps and the votes use at
@@ -43,7 +43,9 @@ PROBLEM = shared.PRESET.replace(
     explanations={key: preset.lesson for key, preset in CLASSIFICATION_PROBLEMS.items()},
     family="classification",
 )
-LEARNER = shared.LEARNER.among(key for key, learner in LEARNERS.items() if learner.classifies)
+LEARNER = shared.LEARNER.among(
+    key for key, learner in LEARNERS.items() if learner.classifies
+).replace(unlisted=())
 OVERLAP = shared.NOISE.replace(
     name="overlap",
     label="Noise (class overlap)",
@@ -63,7 +65,7 @@ _EFFECTS = (("noise", NOISE), ("bias effect", BIAS), ("variance effect", VARIANC
 
 def _seconds_each(settings: Settings) -> float:
     # Two features and the maps make every fit dearer.
-    return 10 * usual_seconds(settings)
+    return (3 if settings[LEARNER] == "network" else 10) * usual_seconds(settings)
 
 
 def scene(settings: Settings, run: Run) -> Scene:
@@ -86,30 +88,44 @@ def scene(settings: Settings, run: Run) -> Scene:
     total, votes = sum_of_terms(result, total="Brier score").ignoring(*unused), maps.votes()
     title = "Brier score: squared loss on the probabilities splits as in regression"
     squared = brier.chart("brier", title, "Brier score", curves, brier.scale(curves))
-    losses = [squared.ignoring(*unused).saying(total)]
+    losses = [errors, squared.ignoring(*unused).saying(total)]
     if settings[EXTREMES]:
-        main, along, losses = _extremes(maps, result, axis), "", [errors, *losses]
+        main, along = _extremes(maps, result, axis), ""
     else:
-        main = [maps.small_multiples().ignoring(DATASETS.name).saying(votes), errors]
-        along = errors.name
+        plain = _training_and_test(result, axis).ignoring(*unused).saying(words[1])
+        main = [maps.small_multiples().ignoring(DATASETS.name).saying(votes), plain]
+        along = plain.name
     lower = maps.boundaries(), maps.bias_map(), maps.disagreement_map()
+    charts = [chart.name for chart in main] if settings[EXTREMES] else ["regions", errors.name]
     return Scene(
         "Bias and variance when the answer is a label",
-        [Row(main), Bar([axis.slider(result.zero_one_choice.best, along=along)]), votes, *words],
+        [Row(main), Bar([axis.slider(result.zero_one_choice.best, along=along)]), votes, words[1]],
         [
             Row([chart.saying(*words) for chart in lower], "lower"),
             Row(losses, "lower"),
+            words[0],
             total,
             export("classification", [chosen], [result]),
         ],
+        in_lectures=(*charts, "effects", "verdict"),
     )
+
+
+def _training_and_test(result: ClassSimulation, axis: ComplexityAxis) -> Chart:
+    split, choice = result.zero_one, lowest_error_rate(result)
+    u = UCurve(axis, split.error_rate, choice, name="new points", checks=None)
+    curves = [
+        Curve("its own points", result.train_error_rate, TRAINING, dash="dot"),
+        Curve("best possible", split.bayes_error, NOISE),
+    ]
+    return u.chart("rates", "The share of wrong labels", "", curves, u.scale(curves))
 
 
 def _extremes(maps: Maps, result: ClassSimulation, axis: ComplexityAxis) -> list[Chart]:
     """The stiffest model that has a boundary, the slider's, and the most flexible."""
     split = result.zero_one
     captions = [
-        f"{escape(label)}: error rate {rate}<br>{prose.percent(share)} differ from the consensus"
+        f"{escape(label)}: error rate {rate}<br>{prose.percent(share)} differ from the majority"
         for label, rate, share in zip(
             axis.labels,
             prose.numbers(split.error_rate.value, 3),
@@ -144,6 +160,7 @@ VIEW = View(
     (
         *(PROBLEM, LEARNER, OVERLAP, N.starting_at(shared.MIN_ROWS).up_to(MAX_ROWS)),
         *(datasets_within(_seconds_each, DATASETS.up_to(MAX_DATASETS)), EXTREMES, SEED, ACROSS, UP),
+        *(shared.WIDTH.replace(rare=True), shared.PENALTY.replace(rare=True)),
     ),
     scene,
     seconds_each=_seconds_each,

@@ -24,7 +24,7 @@ _COLUMNS, _ROWS = 3, 2
 #: The small maps repeat at this distance, in the units of the inputs, which run from -1 to 1.
 _PERIOD = 2.1
 _ORIGIN = np.zeros((1, 2))
-_BAYES = prose.coloured("Bayes boundary", TRUTH)
+_BAYES = prose.coloured("best possible boundary", TRUTH)
 
 
 class Maps:
@@ -109,14 +109,14 @@ class Maps:
         _, effect, _ = split_at_points(self.result.shares, self.result.truth)
         title = (
             f"Where the {prose.coloured('bias', BIAS)} is"
-            "<small>Consensus adds over 0.02, 0.2, 0.5 of error</small>"
+            "<small>The majority adds over 0.02, 0.2, 0.5 of error</small>"
         )
         return self._map("bias-map", title, _shades(effect, (0.02, 0.2, 0.5), BIAS))
 
     def disagreement_map(self) -> Chart:
         title = (
             f"Where the fits {prose.coloured('disagree', VARIANCE)}"
-            "<small>Over 5, 20, 35% differ from the consensus</small>"
+            "<small>Over 5, 20, 35% differ from the majority</small>"
         )
         shades = _shades(1 - self.result.shares.max(axis=1), (0.05, 0.2, 0.35), VARIANCE)
         return self._map("disagreement-map", title, shades)

@@ -11,8 +11,8 @@ from bvlab.scene.prose import VARIANCE_WORD, coloured
 from bvlab.simulation.results import ClassSimulation
 from bvlab.views.standing import Standing, zero_one_loss
 
-_STRAYS = "at {here}, {share} of the predictions differ from the consensus"
-_WRONG = f"at {{here}} the consensus itself is wrong in places ({coloured('bias', BIAS)})"
+_STRAYS = "at {here}, {share} of the predictions differ from the fits’ majority vote"
+_WRONG = f"at {{here}} even the fits’ majority vote is wrong in places ({coloured('bias', BIAS)})"
 _BETTER = "; {best} does better."
 _SENTENCES = {
     Standing.EXACT: "<b>Exact:</b> at {here} every label is right.",
@@ -28,8 +28,8 @@ _SENTENCES = {
     "balance they lower the error rate.",
 }
 _TOO_STIFF = (
-    "<b>Too stiff:</b> at {here} each fit misses the boundary in its own way, which 0-1 loss "
-    f"counts as {VARIANCE_WORD}{_BETTER}"
+    "<b>Too stiff:</b> at {here} each fit misses the boundary in its own way "
+    f"({VARIANCE_WORD}){_BETTER}"
 )
 
 

@@ -128,7 +128,7 @@ def _readings(throws: Throws) -> Text:
             *(f'<td data-term="{name}"><b>', on_board, "</b></td><td>", limit, "</td></tr>"),
         ]
     unsettled = throws.result.unsettled_at(throws.queries)
-    doubt = where(unsettled, "<small>The long run is unsettled here, and likely higher.</small>")
+    doubt = where(unsettled, "<small>Rare, extreme fits likely make the long run higher.</small>")
     return Text([*parts, "</tbody></table>", doubt], "panel", "readings")
 
 

@@ -7,13 +7,14 @@ import numpy as np
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.figures.curves import Curve, term_curves, u_curve
 from bvlab.figures.fits import fits_chart
+from bvlab.figures.one_fit import OneFit
 from bvlab.figures.sums import sum_of_terms
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Pick, Share
 from bvlab.scene.marks import Label, upright
 from bvlab.scene.model import Bar, Row, Scene, Text
-from bvlab.scene.palette import INK, TRAINING
+from bvlab.scene.palette import INK, TRAINING, TRUTH, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.simulation.results import Simulation
 from bvlab.views import shared
@@ -25,15 +26,17 @@ from bvlab.views.settings import Range, Settings
 from bvlab.views.shared import DATASETS, NOISE, SEED, TRUTH_SETTINGS
 
 GUIDE = """
-The model adds up random waves, each with a fine ripple, weighted by least squares. With as many
-waves as rows there is just one way through all the points, however extreme. With more there are
-many, and the fit takes the one with the smallest weights, which gets gentler as waves are added.
+The model adds up random waves, weighted by least squares. Each has a fine ripple, which lets a fit
+meet two close, noisy points and stay calm elsewhere; without it there is no second descent. With as
+many waves as rows there is just one way through all the points, however extreme. With more there
+are many, and the fit takes the one with the smallest weights, which gets gentler as waves are
+added.
 
 The three terms add up all the way. What fails is only the rule of thumb that variance always grows
 with the number of parameters. Near the peak a few extreme fits carry the variance, so those values
-are marked unsettled. They also throw the mean fit about, by chance; the estimate of bias² takes
-that part out, so it can read 0 beside a mean that is far from the truth. A penalty forbids the
-extreme fits: a small one lowers the peak, and a larger one removes it.
+are marked as likely higher. They also throw the mean fit about, by chance; the estimate of bias²
+takes that part out, so it can read 0 beside a mean that is far from the truth. A penalty forbids
+the extreme fits: a small one lowers the peak, and a larger one removes it.
 """
 
 N = shared.N.replace(
@@ -47,9 +50,9 @@ PENALTY = Range(
     precision=0,
     wording="λ = {}",
 )
-_RIPPLE = (
-    "Each feature is a random wave with a fine ripple. The ripple lets a fit meet two close, noisy "
-    "points and stay calm elsewhere; without it there is no second descent."
+_LEAD = (
+    "The fit is a weighted sum of features: random waves, each with a fine ripple. Add more, until "
+    "it must twist to meet every point. Then go on."
 )
 # The axis leaves out the tip of a peak that is higher than this many times the lowest error.
 _TALLEST = 300
@@ -57,7 +60,7 @@ _TALLEST = 300
 
 def scene(settings: Settings, run: Run) -> Scene:
     result, n_rows = run(DoubleDescent(Scenario.of(settings), settings[PENALTY])), settings[N]
-    u = u_curve(result)
+    u = u_curve(result, checks=None)
     lowest = max(u.height.min(), 1e-12)
     scale = Scale(lowest / 12, 4 * np.clip(u.height.max(), lowest, _TALLEST * lowest), log=True)
     curves = [Curve("training", result.train_error, TRAINING, dash="dot"), *term_curves(result)]
@@ -69,21 +72,25 @@ def scene(settings: Settings, run: Run) -> Scene:
     chart = u.chart("error", title, "squared error", curves, scale)
     place = u.axis.place([n_rows])
     marks = [
-        *(mark for mark in chart.marks if mark.name not in ("best", "best label", "tied", "ties")),
+        *(mark for mark in chart.marks if mark.name not in ("best", "best label")),
         upright("threshold", place[0], INK, top=0.91, width=1.5, dash="dash"),
         Label("threshold label", place, Share([0.96]), ["features = rows"], INK),
     ]
     sentences = [_sentence(result, *each, n_rows) for each in enumerate(found)]
     words = sum_of_terms(result), Text([Pick(sentences, COMPLEXITY)], name="verdict")
-    charts = fits_chart(result), replace(chart, marks=marks, grow=1.15)
+    title = f"One {prose.coloured('fit', VARIANCE)}, and the {prose.coloured('truth', TRUTH)}"
+    charts = OneFit.first_of(result).chart(title), replace(chart, marks=marks, grow=1.3)
+    start = int(np.abs(np.array(result.values) - 0.3 * n_rows).argmin())
     return Scene(
         "Double descent: more features than rows",
         [
-            Text([_RIPPLE], "lead", "introduction"),
+            Text([_LEAD], "lead", "introduction"),
             Row([each.saying(*words) for each in charts]),
-            Bar([u.axis.slider(len(result.values) - 1, along=chart.name, scope="descent")]),
+            Bar([u.axis.slider(start, along=chart.name, scope="descent")]),
             *words,
         ],
+        [Row([fits_chart(result).saying(*words)], "lower")],
+        in_lectures=("fits", "error", "sum", "verdict"),
     )
 
 

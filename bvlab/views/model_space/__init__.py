@@ -59,6 +59,11 @@ _TERMS = (
     ("variance", VARIANCE),
     ("noise", NOISE),
 )
+_LEAD = (
+    "The <b>class</b> is all polynomials up to the degree. Even its <b>best member</b> misses the "
+    f"truth: that is {coloured('model bias²', BIAS)}. The mean fit misses that member, for lack of "
+    f"points: that is {coloured('estimation bias²', BIAS)}."
+)
 _SENTENCES = {
     Limit.NONE: "<b>Exact:</b> at {} the class holds the truth, and every fit finds it.",
     Limit.CLASS: "<b>The class is too small:</b> at {} even its best member is farther from the "
@@ -90,6 +95,7 @@ def scene(settings: Settings, run: Run) -> Scene:
     return Scene(
         "Model space: how large a class?",
         [
+            Text([_LEAD], "lead", "introduction"),
             Row([chart.saying(*words) for chart in charts]),
             Bar([plot.axis.slider(start=2)]),
             *words,

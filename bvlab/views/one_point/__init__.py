@@ -3,14 +3,14 @@
 from bvlab.scene.model import Locate, Scene, Text
 from bvlab.views.base import Page, Run, View
 from bvlab.views.one_point.derivation import derivation_blocks, guess_blocks
-from bvlab.views.one_point.draws import Point, loop_blocks
+from bvlab.views.one_point.draws import Point, loop_blocks, settling_blocks
 from bvlab.views.scenario import OnGrid, Scenario
 from bvlab.views.settings import Range, Settings, evenly
 from bvlab.views.shared import DATASETS, ON_A_PAGE
 
 GUIDE = """
 Each draw takes a fresh training set, fits it, predicts at x, and scores that prediction against a
-fresh target. Predictions pile up on the left of the middle chart, and targets on the right.
+fresh target. Predictions pile up on the left of the second chart, and targets on the right.
 
 The numbers for "these draws" are the plain moments of what is on screen, so they add up exactly.
 The long-run numbers are corrected estimates from all the datasets. Raise the number of datasets
@@ -27,11 +27,14 @@ def scene(settings: Settings, run: Run) -> Scene:
         "The expected loss at one point",
         loop_blocks(point, Locate([X.name], hint="Click to move x")),
         [
+            Text(["The mean loss settles on the sum"], "heading"),
+            *settling_blocks(point),
             Text(["No guess beats E[t | x], and even that pays the Bayes error"], "heading"),
             *guess_blocks(point),
             Text(["Why the terms add up"], "heading"),
             *derivation_blocks(point),
         ],
+        in_lectures=("stages", "function", "distributions", "loss", "sum so far"),
     )
 
 

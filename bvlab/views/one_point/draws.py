@@ -101,14 +101,18 @@ def loop_blocks(point: Point, click: Locate) -> list[Bar | Row | Text]:
         for now in range(len(STAGES) + 1)
     ]
     buttons = [Button(point.clock, "Next step", steps=1), *point.draw_buttons()]
-    words = sum_so_far(point), _long_run(point)
-    charts = _this_draw(point, click), _distributions(point), _running_loss(point)
+    words = _at_this_x(point)
     return [
         Bar([*buttons, Text([Pick(stages, "stage")], "steps", "stages")]),
-        Row([chart.saying(*words) for chart in charts]),
+        Row([chart.saying(words) for chart in (_this_draw(point, click), _distributions(point))]),
         Bar([axis.slider(start=2)]),
-        *words,
+        words,
     ]
+
+
+def settling_blocks(point: Point) -> list[Bar | Row | Text]:
+    words = sum_so_far(point), _long_run(point)
+    return [Bar(point.draw_buttons()), Row([_running_loss(point).saying(*words)], "lower"), *words]
 
 
 def _this_draw(point: Point, click: Locate) -> Chart:
@@ -186,7 +190,7 @@ def _distributions(point: Point) -> Chart:
             [VARIANCE, BIAS, NOISE],
         ),
     ]
-    title = f"{prose.coloured('Predictions', VARIANCE)} beside {prose.coloured('p(t | x)', NOISE)}"
+    title = f"{prose.coloured('Predictions', VARIANCE)} beside {prose.coloured('targets', NOISE)}"
     axes = Scale(-1, 1).axis(" ", ticks={}), scale.axis()
     return Chart("distributions", title, marks, *axes, right=8, grow=0.95)
 
@@ -204,7 +208,7 @@ def _running_loss(point: Point) -> Chart:
         stack.labels([COMPLEXITY]),
     ]
     axes = Scale(0, point.count).axis("draws", max_ticks=4), scale.axis()
-    title = "Mean loss (line) settles on the sum"
+    title = "The mean loss (line), over the sum of the terms"
     return Chart("loss", title, marks, *axes)
 
 
@@ -226,9 +230,17 @@ def sum_so_far(point: Point) -> Text:
     )
 
 
-def _long_run(point: Point) -> Text:
+def _expected(point: Point) -> list[Any]:
     terms = Sum([point.bias2, point.variance, point.noise], point.decimals, COMPLEXITY)
-    parts = *terms.equation(*TERMS, total="expected loss"), where(point.unsettled, " (unsettled)")
-    return Text(
-        ["In the long run the cross term vanishes, and they approach ", *parts], "line", "long run"
-    )
+    doubt = where(point.unsettled, f" <small>({prose.LIKELY_HIGHER})</small>")
+    return [*terms.equation(*TERMS, total="expected loss"), doubt]
+
+
+def _at_this_x(point: Point) -> Text:
+    lead = "The loss is (prediction − target)². Over many draws at this x:"
+    return Text([*prose.aside(lead), "<br>", *_expected(point)], "equation", "sum")
+
+
+def _long_run(point: Point) -> Text:
+    lead = "In the long run the cross term vanishes, and they approach "
+    return Text([lead, *_expected(point)], "line", "long run")

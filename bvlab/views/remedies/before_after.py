@@ -16,7 +16,7 @@ from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Coarse, Pick, padded
 from bvlab.scene.marks import Dots, Label, Line, Mark, note
-from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Slider, Text
+from bvlab.scene.model import Bar, Button, Chart, Control, Text
 from bvlab.scene.palette import INK
 from bvlab.scene.prose import BIAS2_WORD, VARIANCE_WORD
 from bvlab.views import shared
@@ -55,7 +55,10 @@ class Models:
         return cls(
             (control,),
             np.array(
-                [escape(f"{label} (unsettled)" if doubt else label) for label, doubt in doubts],
+                [
+                    escape(f"{label} (error {prose.LIKELY_HIGHER})" if doubt else label)
+                    for label, doubt in doubts
+                ],
                 object,
             ),
             plot.along_x(result.predictions),
@@ -81,14 +84,8 @@ class Models:
         return Models((), labels, self.fits[step], self.mean[step], self.terms[step], self.points)
 
 
-def before_and_after(
-    plot: FunctionPlot,
-    before: Models,
-    after: Models,
-    sliders: Sequence[Slider],
-    question: Bar,
-    more: Sequence[Chart],
-) -> Scene:
+def compared(plot: FunctionPlot, before: Models, after: Models) -> tuple[list[Chart], Text]:
+    """The fits before and after, and their errors side by side; and their one sentence."""
     totals = [models.terms.sum(axis=-1) for models in (before, after)]
     top = max(min(each.max(), 2 * totals[1].min() + 0.1) for each in totals)
     columns = [("before", before.terms, before.by), ("after", after.terms, after.by)]
@@ -98,11 +95,7 @@ def before_and_after(
         hidden(_fits_panel("after", plot, after)),
         hidden(term_columns(columns, top)),
     ]
-    return Scene(
-        TITLE,
-        [question, Row([each.saying(outcome) for each in charts]), Bar(sliders), outcome],
-        [Row([hidden(chart) for chart in more], "lower")],
-    )
+    return [each.saying(outcome) for each in charts], outcome
 
 
 def _fits_panel(name: str, plot: FunctionPlot, models: Models) -> Chart:

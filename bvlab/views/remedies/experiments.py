@@ -5,7 +5,7 @@ from functools import partial
 
 from bvlab._core.arrays import Progress
 from bvlab._core.parallel import part
-from bvlab.learners import KNN, BaggedTrees, Boosting, Ridge, Tree
+from bvlab.learners import KNN, BaggedTrees, Boosting, Tree
 from bvlab.learners.base import ladder
 from bvlab.problems import Regression
 from bvlab.simulation.results import Simulation
@@ -43,7 +43,7 @@ class Treatment:
 @dataclass(frozen=True)
 class TreatmentRun:
     scenario: Scenario
-    #: "penalty", "bagging" or "boosting"
+    #: "penalty", "bagging", "boosting" or "stopping"
     kind: str
     overfit: bool
 
@@ -54,10 +54,10 @@ class TreatmentRun:
             trees = run(progress, learner=BaggedTrees(ladder(50, 14), depth))
             single = run(learner=Tree([depth or _FULL_DEPTH]))
             return Treatment(single, 0, trees, len(trees.values) - 1)
-        path = run(progress, learner=Ridge() if self.kind == "penalty" else Boosting())
+        path = run(progress, learner=Boosting()) if self.kind == "boosting" else run(progress)
         best, last = path.choice.best, len(path.values) - 1
         # A remedy for the other ailment is applied all the same, to show that it does harm.
-        if self.kind == "penalty":
+        if self.kind != "boosting":
             before, after = (last, min(best, last - 3)) if self.overfit else (3, 0)
         else:
             before, after = (last - 5, last) if self.overfit else (0, max(best, 2))

@@ -10,21 +10,23 @@ from bvlab.figures.curves import calm_top
 from bvlab.figures.fits import FunctionPlot
 from bvlab.figures.sizes import against_size, count_axis
 from bvlab.figures.stacked import LAYERS
-from bvlab.learners import QUICK_LEARNERS
+from bvlab.learners import LEARNERS
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale, round_up
 from bvlab.scene.frames import Pick
 from bvlab.scene.marks import Contours, Dots, Line
-from bvlab.scene.model import Chart, Control, Scene, Slider
+from bvlab.scene.model import Bar, Chart, Control, Row, Scene, Slider
 from bvlab.scene.palette import INK, TRUTH
 from bvlab.views import shared
 from bvlab.views.base import Run, View
 from bvlab.views.remedies.before_after import (
     OUTCOMES,
     START,
+    TITLE,
     Models,
-    before_and_after,
+    compared,
     guess_bar,
+    hidden,
     question_scope,
 )
 from bvlab.views.remedies.experiments import SIZES, MoreRows
@@ -33,7 +35,9 @@ from bvlab.views.settings import Settings
 from bvlab.views.shared import DATASETS, SEED, TRUTH_SETTINGS
 
 ROWS = "rows"
-LEARNER = shared.LEARNER.among(QUICK_LEARNERS).replace(default="polynomial")
+#: Five sizes of an ensemble would take too long.
+_QUICK = [key for key, learner in LEARNERS.items() if learner.cost <= 5]
+LEARNER = shared.LEARNER.among(_QUICK).replace(default="polynomial")
 
 
 def scene(settings: Settings, run: Run) -> Scene:
@@ -63,7 +67,9 @@ def scene(settings: Settings, run: Run) -> Scene:
     question = guess_bar(
         Pick([f"From {SIZES[0]} rows to {n}:" for n in SIZES], ROWS), OUTCOMES, scope
     )
-    return before_and_after(plots[0], sized[0], after, sliders, question, more)
+    charts, outcome = compared(plots[0], sized[0], after)
+    below = Row([hidden(chart) for chart in more], "lower")
+    return Scene(TITLE, [question, Row(charts), Bar(sliders), outcome], [below])
 
 
 def _size_map(axis: ComplexityAxis, error: Floats, best: list[int], top: float) -> Chart:
@@ -79,10 +85,19 @@ def _size_map(axis: ComplexityAxis, error: Floats, best: list[int], top: float) 
     return Chart("map", title, marks, axis.axis(), y_axis, click=axis.click())
 
 
+def _seconds_each(settings: Settings) -> float:
+    seconds = sum(shared.fitting_seconds(n, settings[LEARNER]) for n in SIZES)
+    return seconds * shared.widening(settings)
+
+
 VIEW = View(
     ROWS,
     "More data",
-    (START.replace(family=ROWS), *TRUTH_SETTINGS, LEARNER, shared.NOISE, DATASETS.up_to(300), SEED),
+    (
+        *(START.replace(family=ROWS), *TRUTH_SETTINGS, LEARNER, shared.NOISE),
+        *(shared.datasets_within(_seconds_each, DATASETS.up_to(300)), SEED),
+        *shared.LEARNER_SETTINGS,
+    ),
     scene,
-    seconds_each=lambda settings: sum(shared.fitting_seconds(n, settings[LEARNER]) for n in SIZES),
+    seconds_each=_seconds_each,
 )

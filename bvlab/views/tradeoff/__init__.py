@@ -7,15 +7,17 @@ from html import escape
 from bvlab.figures.complexity import ComplexityAxis
 from bvlab.figures.curves import error_chart, term_curves, u_curve
 from bvlab.figures.fits import fits_chart, terms_along_x_chart
+from bvlab.figures.seeds import seed_chart
 from bvlab.figures.sums import decimals_of, sum_of_terms
+from bvlab.learners import Network
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
-from bvlab.scene.model import Bar, Button, Chart, Control, Row, Scene, Text
+from bvlab.scene.model import Bar, Block, Button, Chart, Control, Row, Scene, Text
 from bvlab.simulation.results import Simulation
 from bvlab.views import classics, shared
 from bvlab.views.base import Page, Run, View
 from bvlab.views.scenario import Scenario, export
-from bvlab.views.settings import Settings, Switch
+from bvlab.views.settings import Range, Settings, Switch
 from bvlab.views.shared import LEARNER, fitting_seconds
 from bvlab.views.tradeoff.dragging import draggable_fits
 from bvlab.views.tradeoff.refit import RefitRun
@@ -24,6 +26,8 @@ from bvlab.views.tradeoff.words import diagnosis, introduction, winner
 
 TITLE = "bvlab: the bias-variance tradeoff"
 CHECKS = "checks"
+#: These start with fewer datasets, so that a change shows at once.
+_FEWER_AT_FIRST = {"lasso": 100, "network": 50}
 GUIDE = """
 We know the truth, so we can do what real life never allows: draw many training sets, and fit a
 model to every one.
@@ -33,7 +37,8 @@ model to every one.
   have the same long-run mean, and reach it even where the single fits are extreme.
 - **Variance** is how far the single fits scatter around their mean.
 - **Noise** is the scatter of the targets themselves. No model can remove it.
-- **Error** is their sum.
+- **Error** is their sum. The dotted **training** error is the miss on a fit's own points. It keeps
+  falling, which is why it cannot choose the complexity.
 - Point at a curve, or tap it, for its value.
 - Drag any point of the dataset, or give the ring the focus and use the arrow keys. That dataset is
   fitted again: a stiff model barely moves, and a flexible one chases the point. The terms stay.
@@ -42,11 +47,10 @@ model to every one.
 
 **Checks** adds:
 
-- A band of two standard errors. Where rare datasets carry the variance, it is marked
-  **unsettled**, gets no band, and likely reads too low.
+- A band of two standard errors. Where rare datasets carry the variance, there is no band,
+  and the error is marked as **likely higher** than it reads.
 - The **test** error, as open dots. It is measured separately on fresh targets, so its agreement
   with the sum is a real check.
-- The **training** error. It keeps falling, which is why it cannot choose the complexity.
 - A grey stripe over the values that are statistically **tied** with the best.
 """
 
@@ -85,7 +89,8 @@ def _learners(settings: Settings) -> list[str]:
 def _seconds_each(settings: Settings) -> float:
     # Here k-NN has three times as many values as the others.
     n, learners = settings[shared.N], _learners(settings)
-    return sum(fitting_seconds(n, key) * (1.5 if key == "knn" else 1) for key in learners)
+    seconds = sum(fitting_seconds(n, key) * (1.5 if key == "knn" else 1) for key in learners)
+    return seconds * shared.widening(settings)
 
 
 def scene(settings: Settings, run: Run) -> Scene:
@@ -128,7 +133,11 @@ def scene(settings: Settings, run: Run) -> Scene:
         Bar([total, check]),
         verdict,
     ]
-    return Scene(TITLE, blocks, [Row([along_x.saying(total)], "short"), classics.LINKS, numbers])
+    below: list[Block] = [Row([along_x.saying(total)], "short")]
+    if isinstance(result.learner, Network):
+        seeds = seed_chart(result, unused)
+        below = [Row([along_x.saying(total), seeds], "lower"), *seeds.words]
+    return Scene(TITLE, blocks, [*below, classics.LINKS, numbers])
 
 
 def _side_by_side(results: Sequence[Simulation], log: bool) -> list[Chart]:
@@ -151,16 +160,24 @@ def _side_by_side(results: Sequence[Simulation], log: bool) -> list[Chart]:
     return charts
 
 
+def _affordable(own: Range[int], settings: Settings) -> Range[int]:
+    seconds = fitting_seconds(settings[shared.N], *_learners(settings)) * shared.widening(settings)
+    usual = _FEWER_AT_FIRST.get(settings[LEARNER], own.default)
+    return shared.within_time(own.replace(default=usual), seconds)
+
+
 VIEW = View(
     "tradeoff",
     "Tradeoff",
     (
         *shared.ON_A_PAGE,
-        shared.datasets_within(lambda each: fitting_seconds(each[shared.N], *_learners(each))),
+        shared.DATASETS.replace(narrow=_affordable),
         *(COMPARE, RIVAL, SECOND_RIVAL, LOG, PIN, POINT),
     ),
     scene,
     seconds_each=_seconds_each,
     saves=True,
+    # Until the visitor chooses a number, the learner decides it.
+    start={shared.DATASETS.name: ""},
 )
 PAGE = Page(VIEW.key, VIEW.label, [VIEW], GUIDE)

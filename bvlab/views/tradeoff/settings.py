@@ -25,7 +25,8 @@ class Pin(Setting[Scenario | None]):
             raise ValueError(text)
         try:
             for each, part in zip(SCENARIO, parts, strict=False):
-                each.parse(part)
+                if part or each in SCENARIO[:_FIRST_PARTS]:
+                    each.parse(part)
         except RefusedError as error:
             raise ValueError(text) from error
         link = {each.name: part for each, part in zip(SCENARIO, parts, strict=False)}
@@ -43,7 +44,9 @@ class Pin(Setting[Scenario | None]):
 
 
 def _link(pinned: Scenario) -> dict[str, str]:
-    return {each.name: each.write(pinned[each]) for each in SCENARIO}
+    """Its settings in order, with an empty text for those that do not apply."""
+    applied = Settings(SCENARIO, {each.name: each.write(pinned[each]) for each in SCENARIO}).link()
+    return {each.name: applied.get(each.name, "") for each in SCENARIO}
 
 
 def describe(pinned: Scenario, apart_from: Scenario | None = None) -> str:

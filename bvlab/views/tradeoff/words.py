@@ -10,7 +10,7 @@ from bvlab.figures.sums import decimals_of
 from bvlab.scene import prose
 from bvlab.scene.frames import Pick
 from bvlab.scene.model import Text
-from bvlab.scene.palette import BIAS, MEAN, TRUTH, VARIANCE
+from bvlab.scene.palette import BIAS, MEAN, TRAINING, TRUTH, VARIANCE
 from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
 from bvlab.simulation.results import Simulation
 from bvlab.views.standing import Standing, squared_loss
@@ -45,6 +45,7 @@ def introduction(result: Simulation) -> Text:
         f"{coloured('truth', TRUTH)}. {coloured('Bias', BIAS)} is how far the "
         f"{coloured('mean fit', MEAN)} misses the truth, {VARIANCE_WORD} is how much the fits "
         f"differ, and {NOISE_WORD} is the points’ own scatter. "
+        f"{coloured('Training', TRAINING)} error is a fit’s miss on its own points. "
         f"<span>{escape(learner.label)}: {escape(learner.explanation)}</span>"
     )
     return Text([_TOUR, sentences], "lead", "introduction")

@@ -1,5 +1,7 @@
 """Validation: choosing a model without the truth, and then checking the choice against it."""
 
+from dataclasses import replace
+
 from bvlab.views.base import Page
 from bvlab.views.validation import duel, folds, leak, replay
 
@@ -10,12 +12,18 @@ GUIDE = """
   confidence interval, because their training rows overlap. The bars under the curve show what
   validation picks on other datasets.
 - **Duel.** Each learner enters with the complexity that validation chose for it.
-- **Replay.** The whole duel is repeated on fresh datasets, holding out 30% in the hold-out scheme.
-  A tie counts as half right, and black bars are two standard errors.
-  A winner's score flatters it because it was the lowest of many
-  noisy scores; training on fewer rows pulls the other way.
 - **Leak.** Any step that looks at the labels is part of the fit, and belongs inside each turn. The
   set-up is from section 7.10.2 of *The Elements of Statistical Learning*.
 """
 
-PAGE = Page("validation", "Validation", [folds.VIEW, duel.VIEW, replay.VIEW, leak.VIEW], GUIDE)
+REPLAY_GUIDE = """
+Validation's duel of two learners is repeated on fresh datasets, and each choice is checked against
+the truth. Hold-out keeps back 30% of the rows. A tie counts as half right, and black bars are two
+standard errors. A winner's score flatters it because it was the lowest of many noisy scores;
+training on fewer rows pulls the other way.
+"""
+
+# Stored links name the replay as a view of Validation.
+_VIEWS = [folds.VIEW, duel.VIEW, replace(replay.VIEW, listed=False), leak.VIEW]
+PAGE = Page("validation", "Validation", _VIEWS, GUIDE)
+REPLAY_PAGE = Page(replay.VIEW.key, replay.VIEW.label, [replay.VIEW], REPLAY_GUIDE)

@@ -23,6 +23,7 @@ from bvlab.views.shared import (
     TRUTH_SETTINGS,
     datasets_within,
     fitting_seconds,
+    widening,
 )
 from bvlab.views.validation.folds import TITLE
 from bvlab.views.validation.replay_experiment import (
@@ -31,12 +32,14 @@ from bvlab.views.validation.replay_experiment import (
     ReplayRun,
     mean_over_datasets,
 )
-from bvlab.views.validation.schemes import MAX_VALUES, RIVAL, N
+from bvlab.views.validation.schemes import MAX_VALUES, OF_THE_LEARNER, RIVAL, N
 
 
 def _seconds_each(settings: Settings) -> float:
     # A replay fits each dataset about fifteen times over, but mostly predicts at few rows.
-    return 10 * fitting_seconds(settings[N], settings[LEARNER], settings[RIVAL])
+    return (
+        10 * fitting_seconds(settings[N], settings[LEARNER], settings[RIVAL]) * widening(settings)
+    )
 
 
 def scene(settings: Settings, run: Run) -> Scene:
@@ -125,6 +128,7 @@ VIEW = View(
         N,
         datasets_within(_seconds_each, DATASETS.up_to(500)),
         SEED,
+        *OF_THE_LEARNER,
     ),
     scene,
     seconds_each=lambda settings: 3 * _seconds_each(settings),

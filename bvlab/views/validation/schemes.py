@@ -1,9 +1,11 @@
 """How the rows are split and a value is chosen: the settings that the folds and the duel share."""
 
+from typing import Any
+
 from bvlab.learners import LEARNERS
 from bvlab.views import shared
 from bvlab.views.scenario import Scenario
-from bvlab.views.settings import Choice, Range, Seed, Settings, Switch, evenly
+from bvlab.views.settings import Choice, Range, Seed, Setting, Settings, Switch, evenly
 from bvlab.views.shared import LEARNER
 from bvlab.views.validation.folds_experiment import FoldsRun
 
@@ -76,7 +78,7 @@ def seconds_each(settings: Settings) -> float:
     rows = sum(
         each.cost * (5 if one_out and each.leaves_out_quickly else fits) for each in learners
     )
-    return rows * settings[N] * 6e-7
+    return rows * settings[N] * 6e-7 * shared.widening(settings)
 
 
 DATASETS = shared.DATASETS.replace(
@@ -87,4 +89,9 @@ DATASETS = shared.DATASETS.replace(
     narrow=lambda own, settings: own.up_to(_MAX_SECONDS / seconds_each(settings)),
 )
 SPLITS = (SCHEME, FOLDS, SHARE, SHUFFLE, ONE_SE)
-SPLITTING = (SCHEME, FOLDS, SHARE, shared.NOISE, N, DATASETS, shared.SEED, SHUFFLE, ONE_SE)
+#: The page has sliders enough in view.
+OF_THE_LEARNER = [each.replace(rare=True) for each in shared.LEARNER_SETTINGS]
+SPLITTING: tuple[Setting[Any], ...] = (
+    *(SCHEME, FOLDS, SHARE, shared.NOISE, N, DATASETS, shared.SEED, SHUFFLE, ONE_SE),
+    *OF_THE_LEARNER,
+)

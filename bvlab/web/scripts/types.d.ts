@@ -58,11 +58,27 @@ interface Chart {
   ignores: string[];
   words: TextBlock[];
   phrases: Query;
-  handle: { setting: string; label: string; x: Live; y: Live; row: number } | null;
-  click:
-    | { is: "Click"; control: string; x: Live; y: Live; first: number }
-    | { is: "Locate"; x: string[]; y: string[]; hint: string; period: number }
-    | null;
+  handle: Handle | null;
+  click: Click | { is: "Locate"; x: string[]; y: string[]; hint: string; period: number } | null;
+  hover: Click | null;
+}
+interface Click {
+  is: "Click";
+  control: string;
+  x: Live;
+  y: Live;
+  first: number;
+  each: number;
+}
+interface Handle {
+  setting: string;
+  label: string;
+  x: Live;
+  y: Live;
+  row: number;
+  numbers: number[] | null;
+  first_added: number;
+  counts: [number, number];
 }
 
 interface TextBlock {
@@ -148,8 +164,14 @@ interface ActionsField extends FieldBase {
   is: "Actions";
   actions: [string, string][];
 }
+interface PointsField extends FieldBase {
+  is: "Points";
+  /** The points that are in use, as they could be pasted. */
+  text: string;
+  notice: string;
+}
 /** The control of a setting that refits. */
-type Field = ChoiceField | RangeField | PlainField | SeedField | ActionsField;
+type Field = ChoiceField | RangeField | PlainField | SeedField | ActionsField | PointsField;
 
 interface Packet {
   title: string;
@@ -165,7 +187,7 @@ interface Packet {
   draft: string;
   saves: boolean;
   /** What whoever shares the link should know. */
-  notice?: string;
+  notice: string;
   bytes: Uint8Array<ArrayBuffer>;
   /** Roughly the bytes that it keeps alive. */
   weight: number;
@@ -174,6 +196,7 @@ interface Packet {
 interface ViewManifest {
   key: string;
   label: string;
+  listed: boolean;
   settings: { name: string; family: string; default: string; emptied_by: string[] }[];
   /** Beats that have the same can be drawn over each other. */
   axes?: string;
@@ -220,6 +243,8 @@ interface Backend {
     urgency: Urgency,
     signal: AbortSignal,
   ): Promise<Uint8Array<ArrayBuffer> | null>;
+  /** From pasted text to the link's value. It fails with a `RequestError` that gives the reason. */
+  points(text: string): Promise<string>;
   /** The address of the image. */
   qrCode(text: string): Promise<string>;
   /** Where a page's figures can be embedded from. */
@@ -262,6 +287,10 @@ interface Host {
   locate?(names: string[], place: number): void;
   /** Changes a setting from inside a chart; `passing` while the hand is still on it. */
   drag?(name: string, value: string, passing: boolean): void;
+  /** Keeps the axes still until the hand lets go of that setting. */
+  hold?(name: string): void;
+  /** A setting as it was last asked for. */
+  value?(name: string): string;
   /** Whether the picture is that of the settings. */
   arrived?(): boolean;
 }

@@ -3,6 +3,7 @@
 import { make, nearest, same, setHtml } from "../scenes/dom.js";
 import { controlsOf, flat, frame, resolve } from "./frames.js";
 import { HandleView } from "./handle.js";
+import { followPointing } from "./hover.js";
 import { styled, thinned } from "./look.js";
 import { canReplaceTraces, pixelAxes, replaceTrace } from "./plot.js";
 import { SketchView } from "./sketch.js";
@@ -29,6 +30,7 @@ export class ChartView {
     this.drawnAxes = {};
     this.size = [0, 0];
     this.overlays = [new HandleView(this), new SketchView(this)];
+    followPointing(this);
     this.plot.addEventListener("click", (event) => this.point(event));
     this.plot.addEventListener("pointermove", (event) => {
       if (event.buttons && event.pointerType === "mouse") this.point(event);
@@ -50,6 +52,8 @@ export class ChartView {
     const locates = chart.click?.is === "Locate" && this.scene.host.locate ? chart.click : null;
     setHtml(this.caption, chart.title + (locates?.hint ? ` <i>${locates.hint}</i>` : ""));
     this.plot.ariaLabel = this.title();
+    if (chart.hover) this.plot.tabIndex = 0;
+    else this.plot.removeAttribute("tabindex");
     this.plot.classList.toggle("bv-clickable", Boolean(locates || chart.click?.is === "Click"));
     this.update([]);
   }
@@ -203,13 +207,21 @@ export class ChartView {
       this.scene.host.locate?.(click.y, folded(yaxis.toValue(top)));
       return;
     }
+    const step = this.stepAt(click, event);
+    if (step >= 0) this.scene.choose(click.control, step);
+  }
+
+  /** The step whose point is nearest, or -1. @param {Click} click @param {MouseEvent} event */
+  stepAt(click, event) {
+    const { xaxis, yaxis } = pixelAxes(this.plot);
+    const [left, top] = this.pixel(event);
     const [x, y] = [click.x, click.y].map((values) => flat(resolve(values, this.scene.positions)));
     const index = nearest(
       Array.from(x ?? y, (_, i) =>
         Math.hypot(x ? xaxis.toPixel(x[i]) - left : 0, y ? yaxis.toPixel(y[i]) - top : 0),
       ),
     );
-    if (index >= 0) this.scene.choose(click.control, click.first + index);
+    return index < 0 ? -1 : click.first + Math.floor(index / click.each);
   }
 
   remove() {

@@ -100,6 +100,7 @@ export function takeOver(figure) {
       if (!response.ok) throw errorOf(response.status);
       return new Uint8Array(await response.arrayBuffer());
     },
+    points: async (points) => new TextDecoder().decode((await ask({ points })) ?? undefined),
     async qrCode(text) {
       const svg = new TextDecoder().decode((await ask({ text })) ?? undefined);
       return `data:image/svg+xml,${encodeURIComponent(svg)}`;

@@ -6,8 +6,8 @@ import { figureOnly, isEmbedded } from "../page/embed.js";
 import * as engine from "./engine.js";
 import { Stage } from "../page/stage.js";
 
-/** The first key is the home page's. @type {{keys: string[]}} */
-const { keys } = JSON.parse(document.getElementById("data")?.textContent ?? "");
+/** @type {{keys: string[], homeKey: string}} */
+const { keys, homeKey } = JSON.parse(document.getElementById("data")?.textContent ?? "");
 const root = home();
 resolveLinksFrom(root);
 // They are relative, and the address is about to change.
@@ -20,7 +20,7 @@ let shown;
 
 /** @param {string} key */
 function addressOf(key) {
-  return new URL(key === keys[0] ? "" : `${key}/`, root);
+  return new URL(key === homeKey ? "" : `${key}/`, root);
 }
 
 /** The page that an address names, if it is one of this site's. @param {URL | Location} url */
@@ -32,7 +32,7 @@ function keyOf({ origin, pathname }) {
 }
 
 async function show() {
-  const key = (shown = keyOf(location) ?? keys[0]);
+  const key = (shown = keyOf(location) ?? homeKey);
   stage?.remove();
   stage = null;
   /** @type {SitePage | null} */

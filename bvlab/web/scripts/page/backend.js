@@ -34,6 +34,11 @@ export const backend = {
     const reason = response.status < 500 ? (await response.text()).slice(0, 600) : "";
     throw new RequestError("refused", reason, response.headers.get("Bvlab-Setting") ?? "");
   },
+  async points(body) {
+    const response = await fetch(asset("points"), { method: "POST", body });
+    if (response.ok) return response.text();
+    throw new RequestError(response.status === 422 ? "refused" : "offline", await response.text());
+  },
   qrCode: async (text) => asset(`qr.svg?${new URLSearchParams({ text })}`).href,
   figure: (page) => new URL(`figure/${page}`, home()),
   delay: () => "",

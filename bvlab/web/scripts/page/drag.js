@@ -51,6 +51,14 @@ export class Drag {
     scene.hold();
   }
 
+  /** A point in a chart is held, as a slider would be. @param {string} name its setting */
+  grabPoint(name) {
+    if (this.held === name) return;
+    this.forget();
+    [this.held, this.origin] = [name, "before this move"];
+    this.stage.scene.hold();
+  }
+
   /** @param {RangeField} field @param {number} index @param {boolean} byPointer */
   move(field, index, byPointer) {
     this.stopPlaying();

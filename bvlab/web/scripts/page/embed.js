@@ -134,7 +134,9 @@ export function offerSnippet(parent, { page, asked }, link) {
     };
   });
   // A switch could ask for charts that are not in the frame.
-  const fields = asked.fields.filter(({ is }) => ["Choice", "Range", "Seed"].includes(is));
+  const fields = asked.fields.filter(({ is }) =>
+    ["Choice", "Range", "Seed", "Points"].includes(is),
+  );
   const controls = checkboxes("Controls", [
     ...own,
     ...fields,

@@ -3,6 +3,7 @@
 import { button, clamp, make, setHtml } from "../scenes/dom.js";
 import { captionOf, dependsOn, shownIn } from "../scenes/figure.js";
 import { indexOf } from "./link.js";
+import { pointsField } from "./points.js";
 import { sharesOf, Track } from "../scenes/track.js";
 
 /** @import { Stage } from "./stage.js" */
@@ -159,6 +160,8 @@ const FIELDS = {
     };
   },
 
+  Points: pointsField,
+
   Actions(parent, stage, name) {
     const element = make("div", "bv-bar", parent);
     return {
@@ -186,7 +189,7 @@ export class Form {
   /** @param {HTMLElement} parent @param {Stage} stage */
   constructor(parent, stage) {
     this.stage = stage;
-    // Choices come apart from the sliders, so that on a phone the sliders alone can stay in view.
+    // Choices come apart from the sliders, so that in a narrow window the sliders alone stay in view.
     this.element = make("div", "bv-top bv-form", parent, { role: "group", ariaLabel: "Settings" });
     this.groups = {
       choices: make("div", "bv-choices", this.element),
@@ -194,6 +197,15 @@ export class Form {
       buttons: make("div", "bv-buttons", this.element),
       rare: make("div", "bv-rare", this.element, { hidden: true }),
     };
+    // On a phone's page the settings are a sheet at the foot of the window.
+    const sheet = button(
+      this.element,
+      "Settings",
+      () => {
+        sheet.ariaExpanded = String(this.element.classList.toggle("bv-raised"));
+      },
+      "bv-sheet",
+    );
     this.summary = make("span", "bv-summary", this.groups.buttons);
     this.more = button(
       this.groups.buttons,

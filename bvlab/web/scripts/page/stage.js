@@ -28,6 +28,7 @@ export class Stage {
     this.listening = new AbortController();
     const { signal } = this.listening;
     this.element = make("div", "bv-root bv-scene", parent);
+    this.element.classList.toggle("bv-page", Boolean(page) && !owner);
     const header = owner ? null : make("header", "bv-top bv-header", this.element);
     this.title = header && make("h1", "", header);
     const views = page && page.views.length > 1 ? page.views : [];
@@ -36,10 +37,10 @@ export class Stage {
       views.length &&
       make("div", "bv-tabs", header, { role: "group", ariaLabel: "View" });
     this.tabs = tabs
-      ? views.map(({ key, label }) =>
+      ? views.map(({ key, label, listed }) =>
           Object.assign(
             button(tabs, label, () => this.open(key)),
-            { value: key },
+            { value: key, listed },
           ),
         )
       : [];
@@ -88,10 +89,12 @@ export class Stage {
       if (value !== this.values[name]) this.choose(name, value);
     };
     host.drag = (name, value, passing) => {
-      this.drag.forget();
+      if (!passing || this.drag.held !== name) this.drag.forget();
       this.ask(name, value);
       this.request(false, [], passing);
     };
+    host.hold = (name) => this.drag.grabPoint(name);
+    host.value = (name) => this.values[name] ?? "";
     host.arrived = () => this.arrived;
     return host;
   }
@@ -213,7 +216,10 @@ export class Stage {
 
   showForm() {
     if (this.asked) this.form.show(this.asked, this.values);
-    for (const tab of this.tabs) tab.ariaPressed = String(tab.value === this.link.view()?.key);
+    for (const tab of this.tabs) {
+      const open = tab.value === this.link.view()?.key;
+      [tab.ariaPressed, tab.hidden] = [String(open), !open && !tab.listed];
+    }
   }
 
   publish() {

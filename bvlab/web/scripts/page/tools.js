@@ -19,12 +19,12 @@ export class Tools {
     classList.remove("bv-navigating");
     if (document.querySelector("[data-testid=stHeader], .bv-nav"))
       button(bar, "Pages", () => classList.toggle("bv-navigating"), "bv-pages");
-    this.projector = button(bar, "", () => this.toggle(!stage.link.projecting()));
+    this.projector = button(bar, "", () => this.toggle(!stage.link.projecting()), "bv-project");
     this.dialog = make("dialog", "bv-share", stage.element, { ariaLabel: "Share or save" });
     addEventListener(
       "keydown",
       ({ key }) => {
-        if (key !== "Escape" || this.dialog.open) return;
+        if (key !== "Escape" || document.querySelector("dialog[open]")) return;
         if (stage.form.more.ariaExpanded === "true") stage.form.open(false);
         else if (stage.link.projecting()) this.toggle(false);
       },

@@ -45,5 +45,7 @@ export function captionOf({ phrases }, parts) {
 /** The charts and texts that a scene shows. A lecture's written lines are not among them. @param {Packet} packet */
 export function shownIn(packet) {
   const parts = partsOf(packet).filter((part) => part.is === "Chart" || part.is === "Text");
-  return parts.filter((part) => part.is === "Chart" || !["lines", "lead"].includes(part.style));
+  return parts.filter(
+    (part) => part.is === "Chart" || !["lines", "lead", "aside"].includes(part.style),
+  );
 }

@@ -90,10 +90,21 @@ export class LiveScene {
       ...this.element.querySelectorAll(":scope > .bv-top"),
       ...blocks.filter((block) => !main.includes(block)),
     ];
-    const taken = rest.reduce((sum, block) => sum + block.getBoundingClientRect().height, 0);
-    const gaps = rest.length + main.length;
-    this.element.style.setProperty("--taken", `calc(${Math.ceil(taken)}px + ${gaps} * var(--gap))`);
+    /** @param {Element[]} parts */
+    const heightOf = (parts) => {
+      const height = parts.reduce((sum, block) => sum + block.getBoundingClientRect().height, 0);
+      return `calc(${Math.ceil(height)}px + ${parts.length + main.length} * var(--gap))`;
+    };
+    this.element.style.setProperty("--taken", heightOf(rest));
     this.element.style.setProperty("--main-rows", String(main.length || 1));
+    this.root.children.forEach(({ element }, index) =>
+      element.classList.toggle("bv-below", index >= blocks.length),
+    );
+    // On a phone the texts come later, and only the controls share the window with the charts.
+    const controls = rest.filter(
+      (block) => !block.matches(".bv-text, .bv-row, :has(.bv-equation)"),
+    );
+    this.element.style.setProperty("--controls", heightOf(controls));
     // What sticks has to know how much sticks above it.
     const [form, sliders] = [".bv-form", ".bv-sliders"].map((name) =>
       this.element.querySelector(name)?.getBoundingClientRect(),
@@ -106,6 +117,7 @@ export class LiveScene {
             ? 0
             : form.height;
       this.element.style.setProperty("--above-sliders", `${scrolls}px`);
+      this.element.style.setProperty("--sheet", `${form.height}px`);
       this.element.style.setProperty("--form", `${form.height - scrolls}px`);
     }
     rest.forEach((block) => this.resizes.observe(block));
@@ -184,8 +196,13 @@ export class LiveScene {
     this.move(name, position);
   }
 
+  /** Pointing at a part stops no animation, and withdraws no guess. @param {string} name @param {number} position */
+  point(name, position) {
+    if (this.positions[name] !== position) this.move(name, position, false);
+  }
+
   /** @param {string} name @param {number} position */
-  move(name, position) {
+  move(name, position, lapses = true) {
     const moved = Object.values(this.packet?.controls ?? {}).filter(
       (each) => each.name === name || each.follows === name,
     );
@@ -194,7 +211,7 @@ export class LiveScene {
       return this.settle(control);
     });
     moved.forEach((control) => this.host.remember(control, this.positions[control.name]));
-    this.root.update([...changed, ...this.lapse(name)]);
+    this.root.update([...changed, ...(lapses ? this.lapse(name) : [])]);
     this.paint();
   }
 
