@@ -58,9 +58,12 @@ def test_following_the_contributors_guide_adds_a_learner_a_setting_and_a_view(tm
     edits = {
         "shared.py": [
             ("\nSCENARIO:", f"\n{setting}SCENARIO:"),
-            ("    FORMULA,\n", "    FORMULA, RATE,\n"),
+            ("    *LEARNER_SETTINGS,\n", "    *LEARNER_SETTINGS, RATE,\n"),
         ],
-        "__init__.py": [("    darts,\n", "    darts, gap,\n")],
+        "__init__.py": [
+            ("    darts,\n", "    darts, gap,\n"),
+            ("darts.PAGE,", "darts.PAGE, gap.PAGE,"),
+        ],
     }
     for name, changes in edits.items():
         file = tmp_path / "bvlab" / "views" / name

@@ -62,19 +62,19 @@ class Networks:
         inputs[:, :-1] = X.swapaxes(1, 2).clip(-1e15, 1e15)
         return inputs
 
-    def _forward(self, inputs: Floats, units: Floats | None = None) -> Floats:
+    def _forward(self, inputs: Floats, output: Floats, units: Floats | None = None) -> Floats:
         units = np.matmul(self.hidden, inputs, out=units)
-        sums = self.output @ np.tanh(units, out=units)
+        sums = output @ np.tanh(units, out=units)
         return softmax(sums) if self.classes else sums
 
     def predict(self, X: Floats) -> Floats:
         """(datasets, outputs, points), at standardised inputs."""
-        return self._forward(self._with_ones(X))
+        return self._forward(self._with_ones(X), self.output.astype(float))
 
     def gradient(self) -> Floats:
         """Of the loss times the number of rows. The next call overwrites it."""
         units, inputs = self._units, self._inputs
-        misses = self._forward(inputs, units)
+        misses = self._forward(inputs, self.output, units)
         misses -= self._y
         np.matmul(misses, units.mT, out=self._of_output)
         slopes = np.subtract(1, np.square(units, out=units), out=units)

@@ -69,12 +69,12 @@ def _fit(
     overfits, biased = result.learner.axis.overfits, bias[step] > variance[step]
     if error[step] < result.invisible:
         return Standing.EXACT
-    if choice.tied[step] and not overfits and choice.tied[-2:].all():
+    # With few datasets a far larger error can be a tie, which would puzzle more than it tells.
+    close = error[step] <= (1 + CLOSE) * error[choice.best]
+    if choice.tied[step] and close and not overfits and choice.tied[-2:].all():
         return Standing.LEVELLED
     if step == choice.best:
         return Standing.BEST
-    close = error[step] <= (1 + CLOSE) * error[choice.best]
-    # With few datasets a far larger error can be a tie, which would puzzle more than it tells.
     if choice.tied[step] and close:
         return Standing.TIED
     if overfits and biased == (step < choice.best) and error[step] > _SAME * error[choice.best]:

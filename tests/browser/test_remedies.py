@@ -37,7 +37,7 @@ def test_each_remedy_has_its_known_outcome(visit, view, answer):
 def test_the_penalty_removes_the_double_descent_peak(visit):
     page = visit("/double_descent?complexity=20")
     assert term(page, "variance") > 50
-    assert "unsettled" in sentence(page)
+    assert "Rare, extreme fits" in sentence(page)
     slider(page).press("End")
     assert sentence(page).startswith("The second descent")
     with new_scene(page):

@@ -98,7 +98,7 @@ def test_a_formula_keeps_its_plus_and_its_commas(written, meant):
         (
             "8501/?",
             "8501/dart?",
-            "Line 5: “dart” is not a page with figures. Use one of: tradeoff, darts",
+            "Line 5: “dart” is not a page with figures. Use one of: tradeoff, fit, darts",
         ),
         (
             "8501/?",
@@ -201,7 +201,8 @@ def test_a_beat_that_names_a_problem_replaces_the_formula():
     "link", [f"/{page.key}?view={view.key}" for page in PAGES.values() for view in page.views]
 )
 def test_any_view_can_be_pasted_in(link):
-    (scene,) = scenes(f"## A\n- view: {link}&datasets=10")
+    fewer = "" if link.startswith("/fit") else "&datasets=10"
+    (scene,) = scenes(f"## A\n- view: {link}{fewer}")
     assert any(isinstance(part, Chart) for part in scene.parts().values())
 
 

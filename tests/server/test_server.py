@@ -60,7 +60,7 @@ def test_the_route_bounds_its_work_as_the_sliders_do(server):
     [
         ("scene/your_data/verdict", {}, 404, "must be one of tradeoff/tradeoff"),
         ("scene/darts/darts?sigma=1", {}, 400, "settings are problem, f, learner"),
-        ("scene/darts/darts?n=" + "9" * 5000, {}, 414, "at most 4,000"),
+        ("scene/darts/darts?n=" + "9" * 25_000, {}, 414, "at most 24,000"),
         ("scene/darts/darts", {"Bvlab-Urgency": "now"}, 400, "needed, passing, spare"),
         ("scene/darts/darts?f=sin(", {}, 422, "cannot be used"),
         ("types.d.ts", {}, 404, "no such file"),

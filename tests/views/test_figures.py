@@ -23,12 +23,23 @@ SMALL = {"n": "25", "datasets": "15", "seed": "3"}
 #: Links under which a view has other charts.
 OTHER_LAYOUTS = {
     "tradeoff/tradeoff": [{"compare": "1"}, {"f": "x^3"}],
+    "fit/fit": [
+        {"learner": "lasso"},
+        {"learner": "network"},
+        {"points": "a~b~" + "_".join(map(str, range(60, 0, -1))) + "_9_70"},
+    ],
     "classification/classification": [{"extremes": "1"}],
 }
 #: These matter only where they move the best complexity or the winner, as here they do not.
 SELDOM = [("fits", "datasets"), ("folds", "one_se"), ("turn", "one_se")]
-SELDOM += [("knn", "against"), ("polynomial", "against")]
-ACTIONS = {"pin": "step~tree~0.2~20~10~1", "point": "3~0.5~1"}
+SELDOM += [
+    ("paths", "datasets"),
+    ("inside", "datasets"),
+    ("knn", "against"),
+    ("polynomial", "against"),
+]
+ACTIONS = {"pin": "step~tree~0.2~20~10~1", "point": "3~0.5~1", "edits": "3_0.5_1"}
+ACTIONS["points"] = "a~b~1_1_2_4_3_2_4_8_6_3"
 FORMULAS = ["1000x", "100sin(pi*x)", "1e5 sin(300x)", "999999", "0", "1e-12 x", "x > 0.999"]
 
 

@@ -64,7 +64,7 @@ def test_tradeoff(link):
         assert {
             "Exact": row["error"] == 0,
             "The sweet spot": row["error"] == lowest and simpler and bolder,
-            "Best in this draw": row["error"] == lowest and "unsettled" in said,
+            "Best in this draw": row["error"] == lowest and "Rare, extreme fits" in said,
             "Best in this range": row["error"] == lowest,
             "Tied with the best": row["error"] <= lowest * value("1.11"),
             "Close to the best": row["error"] <= lowest * value("1.11"),
@@ -80,7 +80,9 @@ def test_tradeoff(link):
         if share := re.search(r" (\d+)% of the error is (\w+²?)", said):
             assert row[share[2]] == max(bias2, variance, row["noise"])
             assert abs(100 * row[share[2]] / row["error"] - int(share[1])) < 2, said
-        assert ("unsettled" in said) == ("unsettled" in words(scene, "sum", complexity=step))
+        assert ("Rare, extreme fits" in said) == (
+            "likely higher" in words(scene, "sum", complexity=step)
+        )
 
 
 @sweep(24, "seed=0", "learner=polynomial&noise=0")
@@ -306,7 +308,7 @@ def test_an_error_too_small_to_see_is_no_finding():
     assert "noisy" not in words(scene, "introduction")
     for degree in range(9, 16):
         assert words(scene, "diagnosis", complexity=degree).startswith("Exact")
-        assert "unsettled" not in words(scene, "diagnosis", complexity=degree)
+        assert "Rare, extreme fits" not in words(scene, "diagnosis", complexity=degree)
     cubic = "problem=cubic&learner=polynomial&noise=0&datasets=10"
     said = words(show("validation", cubic), "choice", reveal=1)
     assert "pick, degree = 3," in said

@@ -218,7 +218,7 @@ def learning_curve(settings: Settings, run: Run) -> Scene:
     chart = replace(chart, marks=[*marks, *chart.marks], grow=1.3).saying(
         sentence.ignoring(*unused)
     )
-    start = int(np.nanargmin(_errors(fit, sample)[1])) if fit.learner.axis.overfits else 3
+    start = int(np.nanargmin(curve.test[:, now])) if fit.learner.axis.overfits else 3
     return Scene(
         TITLE,
         [

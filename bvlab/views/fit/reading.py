@@ -54,8 +54,9 @@ def _rows(lines: list[str], separator: str) -> Rows:
     for number, line in enumerate(lines, start=1):
         even = " ".join(line.split()) if separator == " " else line[: csv.field_size_limit()]
         cells = next(csv.reader([even[:10_000]], delimiter=separator, skipinitialspace=True), [])
-        if any(cells := [cell.strip() for cell in cells]):
-            rows[number] = cells
+        # A rule under the header is no row.
+        if any(cell.strip(" :=-") for cell in cells):
+            rows[number] = [cell.strip() for cell in cells]
     return rows
 
 
