@@ -1,5 +1,6 @@
 """The pages in Chromium, with a real mouse. Run with `python -m benchmarks.browser [NAME ...]`."""
 
+import re
 import statistics
 import sys
 import time
@@ -15,17 +16,27 @@ from tools.harness import chromium, new_scene, serving, wait_for_scene
 
 DRAGGED = {"Tradeoff": "", "Darts": "darts", "One point": "one_point", "Folds": "validation"}
 LEARNERS = ("knn", "tree", "polynomial")
+FITTED = (*LEARNERS, "ridge", "lasso", "bagged_trees", "boosting", "network")
 SLIDERS = ("Noise", "Training-set size", "Number of datasets")
-REMEDIES = ("rows", "penalty", "bagging", "boosting", "useless")
+REMEDIES = ("rows", "penalty", "bagging", "boosting", "stopping", "useless")
 OTHERS = {
     **{name: f"{path}?" for name, path in DRAGGED.items()},
     "Tradeoff, spline": "?learner=spline",
+    **{f"One model, {key}": f"fit?learner={key}" for key in FITTED},
+    "One model, learning curve": "fit?view=learning_curve",
+    "One model, two weights": "fit?view=zeros",
     "Model space": "model_space?",
     "Classification, k-NN": "classification?",
     "Classification, tree, three classes": "classification?learner=tree&problem=pinwheel",
     **{f"Validation, {view}": f"validation?view={view}" for view in ("duel", "replay", "leak")},
     **{f"Remedies, {view}": f"remedies?answer=1&view={view}" for view in REMEDIES},
     "Double descent": "double_descent?",
+}
+_OWN = "x~y~" + "_".join(f"{n}_{n * n % 97 + n}" for n in range(300))
+POINTS = {
+    **{f"Tradeoff, {key}": f"?learner={key}" for key in LEARNERS},
+    **{f"One model, {key}": f"fit?learner={key}" for key in FITTED},
+    **{f"300 of one’s own, {key}": f"fit?learner={key}&points={_OWN}" for key in FITTED},
 }
 LARGEST = "n=1000&datasets=1000&noise=1.5"
 
@@ -120,7 +131,7 @@ def drag(page: Page, name: str) -> tuple[int, float, float]:
 
 def other_changes(page: Page) -> list[float]:
     """New draws, problems and learners, with no hand near the control to warn of them."""
-    draw = page.get_by_role("button", name="New draw")
+    draw = page.get_by_role("button", name=re.compile("New d"))
     times = [milliseconds(page, "clickAt", lambda: draw.dispatch_event("click")) for _ in range(5)]
     problems = page.get_by_role("combobox", name="Problem")
     for index in (1, 2) if problems.count() else ():
@@ -130,7 +141,7 @@ def other_changes(page: Page) -> list[float]:
 
 def complexity_step(page: Page) -> str:
     """The time that a step's redrawing takes, which must fit in a frame of 16.7 ms."""
-    slider = page.get_by_role("slider", name="Complexity")
+    slider = page.get_by_role("slider", name=re.compile("Complexity|Ensemble size|^Penalty$")).last
     if not slider.count():
         return "none"
     times = []
@@ -150,11 +161,8 @@ def measure_drags(browser: Browser, name: str, learner: str) -> None:
             wait_for_scene(page)
             page.evaluate(WATCH)
         changes, learners = other_changes(page), page.get_by_role("combobox", name="Learner")
-        page.goto(
-            f"{home.replace(learner, LEARNERS[LEARNERS.index(learner) - 1], 1)}".replace(
-                "seed=0", "seed=99"
-            )
-        )
+        other = "tree" if learner == "knn" else "knn"
+        page.goto(f"{home.partition('?')[0]}?learner={other}&seed=99")
         wait_for_scene(page)
         page.evaluate(WATCH)
         switch = milliseconds(page, "inputAt", partial(learners.select_option, learner))
@@ -180,14 +188,14 @@ def measure_scene(browser: Browser, name: str) -> None:
             page.goto(f"{page.url}&{LARGEST}")
             wait_for_scene(page)
             page.evaluate(WATCH)
-            draw = page.get_by_role("button", name="New draw")
+            draw = page.get_by_role("button", name=re.compile("New d"))
             slowest = milliseconds(page, "clickAt", lambda: draw.dispatch_event("click"))
     largest = f"{slowest / 1000:.1f} s, +{max(memory) - memory[0]:.0f} MB"
     row(name, step, f"{statistics.median(changes):.0f} ms", f"{sent / 1000:.0f} kB", largest)
 
 
-def measure_point(browser: Browser, learner: str) -> None:
-    with cold_visit(browser, f"?learner={learner}") as (page, _):
+def measure_point(browser: Browser, name: str, path: str) -> None:
+    with cold_visit(browser, path) as (page, _):
         box = page.locator(".bv-handle").first.bounding_box()
         assert box
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -200,7 +208,7 @@ def measure_point(browser: Browser, learner: str) -> None:
         wait_for_scene(page)
         page.wait_for_timeout(100)
         release = max(page.evaluate(_FINAL, "pointerupAt"), 0)
-        row(learner, page.evaluate(_PICTURES), f"{release:.0f} ms")
+        row(name, page.evaluate(_PICTURES), f"{release:.0f} ms")
 
 
 def measure_lecture(browser: Browser, key: str) -> None:
@@ -234,12 +242,14 @@ if __name__ == "__main__":
             "New draw or problem: median, slowest, ms",
             "Other learner, ms",
         )
-        for page_name, key in product(DRAGGED, LEARNERS):
+        dragged = [*product(DRAGGED, LEARNERS), ("Tradeoff", "lasso"), ("Tradeoff", "network")]
+        for page_name, key in dragged:
             if wanted(f"drags {page_name} {key}"):
                 measure_drags(opened, page_name, key)
         header("A dragged point", "Pictures in 2 s", "Exact after release")
-        for key in filter(lambda key: wanted(f"point {key}"), LEARNERS):
-            measure_point(opened, key)
+        for name, path in POINTS.items():
+            if wanted(f"point {name}"):
+                measure_point(opened, name, path)
         header("Lecture", "A beat: median, slowest, ms", "A new step: median, slowest, ms")
         for key in filter(lambda key: wanted(f"presses {key}"), ("lecture", "start")):
             measure_lecture(opened, key)

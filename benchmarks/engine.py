@@ -3,6 +3,7 @@
 import io
 import statistics
 import tracemalloc
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,16 +15,18 @@ from sklearn.ensemble import BaggingRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, validation_curve
 from sklearn.neighbors import KNeighborsRegressor
+from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
 import bvlab
+from benchmarks.peers import perceptron
 from benchmarks.timing import header, memory_samples, row, seconds
 from bvlab.diagnosis import models
 from bvlab.diagnosis.job import TableJob
-from bvlab.learners import KNN, LEARNERS, BaggedTrees, Learner, Polynomial, Tree
+from bvlab.learners import KNN, LEARNERS, BaggedTrees, Learner, Network, Polynomial, Tree
 from bvlab.problems import wave
 from bvlab.tables.selecting import Selection
 
@@ -75,6 +78,19 @@ def validation() -> None:
     row("k = 1..50", f"{theirs:.2f} s", f"{1000 * ours:.1f} ms", f"{theirs / ours:.0f}×", "30×")
 
 
+def networks() -> None:
+    """The peer trains 10 of the networks, and its time is scaled up to all of them."""
+    header("Networks, rows, epochs", "A loop over MLPRegressor", "bvlab", "Speed-up", "Target")
+    for count, n_rows, epochs in ((50, 40, 1000), (200, 100, 500), (200, 20, 300), (100, 300, 500)):
+        work = partial(bvlab.simulate, PROBLEM, Network([epochs]), n_rows, count)
+        data, peer = work(), perceptron(MLPRegressor, n_rows, max_iter=epochs)
+        with warnings.catch_warnings(action="ignore"):
+            fits = [partial(peer.fit, data.X_train[i], data.y_train[i]) for i in range(10)]
+            theirs = count * statistics.median(map(seconds, fits))
+        ours, name = seconds(work, 5), f"{count}, {n_rows}, {epochs:,}"
+        row(name, f"{theirs:.1f} s", f"{1000 * ours:.0f} ms", f"{theirs / ours:.0f}×", "30×")
+
+
 def table(n_rows: int, n_columns: int) -> pd.DataFrame:
     X = np.random.default_rng(0).normal(size=(n_rows, n_columns)).round(4)
     return pd.DataFrame(X[:, 1:]).add_prefix("x").assign(y=np.sin(X[:, 1]) + X[:, 2] + X[:, 0] / 2)
@@ -123,5 +139,6 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         sweeps()
         validation()
+        networks()
         tables()
         scaling()

@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn import ensemble, linear_model, tree
 from sklearn.kernel_approximation import RBFSampler
 from sklearn.neighbors import NearestNeighbors
+from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
 
 from bvlab._core.arrays import Floats, Ints
@@ -83,6 +84,32 @@ def ridge(X: Floats, y: Any, new: Floats, penalties: Sequence[float], _: int) ->
     yield from model.predict(new).T[..., None]
 
 
+def lasso(X: Floats, y: Any, new: Floats, penalties: Sequence[float], _: int) -> Iterator[Floats]:
+    centre, level = X.mean(axis=0), y.mean()
+    weights = linear_model.lasso_path(X - centre, y - level, alphas=np.array(penalties))[1]
+    yield from ((new - centre) @ weights + level).T[::-1, :, None]
+
+
+def perceptron(kind: Any, n_rows: int, **more: Any) -> Any:
+    """scikit-learn's network, set to do the work that ours does."""
+    never = {"shuffle": False, "n_iter_no_change": 10**6, "alpha": 0}
+    return kind(hidden_layer_sizes=(16,), activation="tanh", batch_size=n_rows, **never, **more)
+
+
+def network(
+    X: Floats, y: Any, new: Floats, epochs: Sequence[int], classes: int
+) -> Iterator[Floats]:
+    model = perceptron(MLPClassifier if classes else MLPRegressor, len(X), warm_start=True)
+    X, new = X.astype(np.float32), new.astype(np.float32)
+    for more in np.diff(epochs, prepend=0):
+        model.set_params(max_iter=more).fit(X, y)
+        yield (
+            _widened(model.predict_proba(new), y, classes)
+            if classes
+            else model.predict(new)[:, None]
+        )
+
+
 def polynomial(X: Floats, y: Any, new: Floats, degrees: Sequence[int], _: int) -> Iterator[Floats]:
     powers = PolynomialFeatures(degrees[-1]).fit(X)
     design, at, total = powers.transform(X), powers.transform(new), powers.powers_.sum(axis=1)
@@ -116,6 +143,8 @@ PATHS: dict[str, Path] = {
     "forest": _ensemble(share=True),
     "boosting": boosting,
     "random_features": random_features,
+    "lasso": lasso,
+    "network": network,
 }
 
 

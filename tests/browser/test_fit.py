@@ -107,7 +107,8 @@ def test_on_a_phone_the_pictures_come_first_and_a_finger_edits_the_points(browse
         wait_for_scene(page)
         with new_scene(page):
             page.touchscreen.tap(*pixel(page, -0.2, -1.9))
-        assert len(points := mark(page, "dataset")) == 6
+        points = mark(page, "dataset")
+        assert len(points) == 6
         page.touchscreen.tap(*(np.array(pixel(page, *points[0])) + 8))
         with new_scene(page):
             page.get_by_role("button", name="Remove").tap()

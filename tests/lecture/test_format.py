@@ -42,8 +42,11 @@ def test_the_manuals_example_plays_as_it_says():
 
 
 def test_the_manuals_names_exist():
-    rows = re.findall(r"^\| `(/\w*)` \| (.*) \| (.*) \|$", MANUAL, re.MULTILINE)
-    assert len(rows) == 8
+    rows = re.findall(
+        r"^\| `(/[\w?=]*)` \| (.*) \| (.*) \|$", MANUAL.replace("*", ""), re.MULTILINE
+    )
+    assert len(rows) == 12
+    rows = [("/fit?learner=ridge" if view == "/fit" else view, a, b) for view, a, b in rows]
     steps = [f"## A\n- view: {view}\n- show: {a}, {b}\n" for view, a, b in rows]
     checked("\n".join(steps))
 
