@@ -34,6 +34,8 @@ _LOG_RANGE = 1e4
 #: How many lengths of the axis a curve may run off it. Held axes can be a hundred times as tall.
 _FAR = 200
 _TOP = 0.91
+#: The size of a peak this many times as high as the axis tells nothing.
+_WILD = 1e9
 
 
 @dataclass(frozen=True)
@@ -202,7 +204,9 @@ class UCurve:
     def _warnings(self, scale: Scale) -> list[Mark]:
         places, over = self.axis.places, self.height > scale.at(_TOP)
         doubtful = self.unsettled & ~over
-        notes = [f"▲ up to {rough(self.height.max())}"] if over.any() else []
+        peak = self.height.max()
+        wild = peak > _WILD * scale.high
+        notes = ["▲ off the chart" if wild else f"▲ up to {rough(peak)}"] if over.any() else []
         if self.unsettled.any():
             notes.append(f"◆ {LIKELY_HIGHER}")
         # The notes go beside the place where the curve leaves the frame, on the wider side.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bvlab.figures.complexity import COMPLEXITY, ComplexityAxis
+from bvlab.figures.sums import printed_terms
 from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.marks import Area, EndLabels, Line, Mark, there_and_back
@@ -32,7 +33,7 @@ def seed_chart(result: Simulation, unused: Sequence[str] = ()) -> Chart:
         f"Where the {prose.VARIANCE_WORD} comes from"
         "<small>The seed decides the weights that training starts from</small>"
     )
-    split = Sum([variance - seed, seed], prose.decimals_for(variance.max()), COMPLEXITY)
+    split = Sum([variance - seed, seed], 0, COMPLEXITY, total=printed_terms(result), term=1)
     parts = split.equation(("from the data", VARIANCE), ("from the seed", INK), total="variance")
     axes = axis.axis(ends=False), Scale.up_to(1.05 * variance.max()).axis("variance")
     chart = Chart("seeds", title, marks, *axes, click=axis.click())

@@ -1,6 +1,7 @@
 """What every learner is: a complexity axis, and a fit of the whole path along it."""
 
 import inspect
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from copy import copy
@@ -74,15 +75,18 @@ class Learner(ABC):
         #: The values are not the caller's own.
         self.suggested = values is None
 
-    def __repr__(self) -> str:
-        _, *options = inspect.signature(type(self)).parameters.values()
-        given = [] if self.values is None else [repr(list(self.values))]
-        given += [
+    def options(self) -> list[str]:
+        """Its keywords that differ from their defaults, such as "degree=9"."""
+        _, *keywords = inspect.signature(type(self)).parameters.values()
+        return [
             f"{each.name}={getattr(self, each.name)!r}"
-            for each in options
+            for each in keywords
             if getattr(self, each.name, each.default) != each.default
         ]
-        return f"{type(self).__name__}({', '.join(given)})"
+
+    def __repr__(self) -> str:
+        values = [] if self.values is None else [repr(list(self.values))]
+        return f"{type(self).__name__}({', '.join([*values, *self.options()])})"
 
     def values_for(self, n_rows: int, n_features: int) -> tuple[Any, ...]:
         """The complexities to fit on training sets of this shape."""
@@ -118,8 +122,8 @@ class Learner(ABC):
         seed : int, default=0
             Decides what is random, as it does for the first dataset of `simulate`.
         task : {"regression", "classification"}, optional
-            By default a learner that can classify takes as classes text, booleans, and the
-            whole-number codes 0 to at most 9.
+            By default a learner that can classify takes as classes text, booleans, 0 and 1, and
+            the codes 0 to at most 9 if there are three rows for each.
 
         Returns
         -------
@@ -135,11 +139,16 @@ class Learner(ABC):
         """
         one = training_set(X, y, seed, task or self.only_task())
         self.check_task(classification=one.labels is not None)
-        values = (self._one_value(complexity),)
-        self.check_fits(values, *one.X.shape)
-        chosen = self.with_values(values)
-        chosen.suggested = False
-        return chosen.fit_path(one, values)[0]
+        try:
+            values = (self._one_value(complexity),)
+            self.check_fits(values, *one.X.shape)
+            chosen = self.with_values(values)
+            chosen.suggested = False
+            return chosen.fit_path(one, values)[0]
+        except ValueError as error:
+            # The checks speak of `values`, which this caller knows as `complexity`.
+            said = re.sub("^Each .* in values|^values(?= holds)", "complexity", str(error))
+            raise ValueError(said) from None
 
     def _one_value(self, complexity: Any) -> Any:
         if complexity is not None:

@@ -102,6 +102,9 @@ class Sklearn(Learner):
         sweep = f", {self.param!r}, {list(self.values)}" if self.values else ""
         return f"Sklearn({self.estimator!r}{sweep}{'' if self.takes_tables else ', prepare=True'})"
 
+    def options(self) -> list[str]:
+        return []
+
     def unseeded(self) -> "Sklearn":
         """A copy, with the random states that its user had fixed left to each fit's seed."""
         other = copy(self)

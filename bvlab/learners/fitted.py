@@ -86,9 +86,8 @@ class FittedModel:
 
     @property
     def name(self) -> str:
-        if self.complexity is None:
-            return self.learner.label
-        return f"{self.learner.label}, {self.learner.axis.labelled(self.complexity)}"
+        setting = [] if self.complexity is None else [self.learner.axis.labelled(self.complexity)]
+        return ", ".join([self.learner.label, *self.learner.options(), *setting])
 
     def __repr__(self) -> str:
         return f"<{self.name}, fitted to {len(self.X):,} rows>"
@@ -128,7 +127,9 @@ def _are_classes(y: NDArray[Any]) -> bool:
     if y.dtype.kind not in "iu":
         return y.dtype.kind != "f"
     codes = np.unique(y).tolist()
-    return 1 < len(codes) <= _MAX_CODED_CLASSES and codes == list(range(len(codes)))
+    # As in `validate`: a few small numbers, each met once or twice, are more likely amounts.
+    most = max(min(_MAX_CODED_CLASSES, len(y) // 3), 2)
+    return 1 < len(codes) <= most and codes == list(range(len(codes)))
 
 
 def _classes(y: NDArray[Any]) -> tuple[Any, ...]:

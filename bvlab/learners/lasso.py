@@ -40,7 +40,7 @@ class Lasso(Penalised):
 
     key = "lasso"
     label = "Lasso"
-    explanation = "As ridge, but its penalty sets weights to zero. A smaller penalty keeps more."
+    explanation = "Weighs bumps, or powers of x. Its penalty λ sets some weights to zero."
     cost = 3
 
     def default_values(self, n_rows: int, n_features: int) -> Iterable[float]:

@@ -32,7 +32,7 @@ class Ridge(Penalised):
 
     key = "ridge"
     label = "Ridge"
-    explanation = "A flexible fit that pays for large weights. A smaller penalty bends more."
+    explanation = "Weighs bumps, or powers of x, and pays a penalty λ for large weights."
     linear = True
 
     def default_values(self, n_rows: int, n_features: int) -> Iterable[float]:

@@ -101,7 +101,14 @@ def _several(given: Any, kind: str | None, log: bool) -> Chart:
         )
     if kind not in (None, only := "fit" if models else "error"):
         raise ValueError(f"kind must be {only} for several of these; got {kind!r}.")
-    names = [each.name if models else each.learner.label for each in items]
+    names = [
+        each.name if models else ", ".join([each.learner.label, *each.learner.options()])
+        for each in items
+    ]
+    if len(set(names)) < len(names) and all(isinstance(each, Simulation) for each in items):
+        names = [
+            f"{name}, n = {each.X_train.shape[1]}" for name, each in zip(names, items, strict=True)
+        ]
     names = list(map(str, given)) if isinstance(given, Mapping) else names
     if len(set(names)) < len(names):
         names = [f"{number}. {name}" for number, name in enumerate(names, start=1)]

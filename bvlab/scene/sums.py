@@ -33,15 +33,20 @@ class Sum:
     """Terms and their total as text. Each is a table, with an axis for each control in `by`."""
 
     def __init__(
-        self, terms: Sequence[ArrayLike], decimals: int, *by: str, total: "Sum | None" = None
+        self,
+        terms: Sequence[ArrayLike],
+        decimals: int,
+        *by: str,
+        total: "Sum | None" = None,
+        term: int = 0,
     ) -> None:
-        """With `total`, these are the parts of that sum's first term."""
+        """With `total`, these are the parts of one `term` of that sum."""
         exact = np.array(np.broadcast_arrays(*terms), float)
         exact[np.abs(exact) < NEGLIGIBLE] = 0
         size = np.abs(exact).sum(axis=0)
         self._decimals: Ints = total._decimals if total else _decimals_by_size(size, decimals)
         scaled = exact * 10.0**self._decimals
-        units: Floats = total._units[0] if total else np.rint(scaled.sum(axis=0))
+        units: Floats = total._units[term] if total else np.rint(scaled.sum(axis=0))
         self._units: Floats = apportioned(scaled, units)
         self.terms = [self._printed(each, by) for each in self._units]
         self.total = self._printed(units, by)

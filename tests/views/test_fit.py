@@ -260,6 +260,8 @@ def test_points_are_read_as_people_write_them(text):
         ("1,2\n2,NaN\n3,inf\n4,5", "Line 2 has “NaN”"),
         ("a,b,c\n5,2,3\n4,5,6", r"found 3 \(a, b, c\)"),
         ("1,234\t5\n2,345\t6", "could have decimals or thousands"),
+        ("12 120,500\n13 135,500", "could have decimals or thousands"),
+        ("2001 120,500\n2002 135,500", "could have decimals or thousands"),
         ("1,5;2\n2.5;3", "both decimal points and decimal commas"),
         ("1,2\n1,3", "same input"),
         ("1,2\n2,1e999", "must be smaller"),
@@ -271,6 +273,21 @@ def test_points_are_read_as_people_write_them(text):
 def test_bad_points_get_their_reason(text, message):
     with pytest.raises(ValueError, match=message):
         read_points(text)
+
+
+def test_dollars_have_thousands():
+    assert read_points("2001\t$120,500\n2002\t$135,000").y == (120_500, 135_000)
+
+
+def test_a_model_before_a_lucky_dip_is_not_called_too_stiff():
+    scene = show(n=10, seed=4, learner="lasso", degree=9)
+    assert words(scene, "verdict", complexity=at(scene, 0.005)).startswith("Overfitting")
+
+
+def test_rounding_is_no_finding_and_tradeoff_s_shorter_range_is_named():
+    line = show(CURVE, points="year~price~2000_100_2005_150_2010_200_2015_250_2020_300")
+    assert "is 0 with 2 points, and 0 with 4" in words(line, "size verdict", complexity=1)
+    assert "nearest is degree = 4" in words(show(n=10, dataset=2), "onward", complexity=9)
 
 
 def test_points_survive_their_link_and_one_that_was_cut_short_is_refused():

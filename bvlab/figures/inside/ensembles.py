@@ -105,7 +105,7 @@ def latest_round(fit: OneFit) -> Inside:
     ]
     title = f"The misses so far, and the next {prose.coloured('tree', VARIANCE)}"
     title += "<small>Each round fits a small tree to the misses</small>"
-    axes = frame.x_axis(), scale.axis("point less fit")
+    axes = frame.x_axis(), scale.axis("miss")
     chart = Chart(INSIDE, title, marks, *axes, hover=Click(PART, fit.x, heights, first=1))
 
     before = fit.on_grid - model.rate * trees

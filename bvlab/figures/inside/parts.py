@@ -53,7 +53,7 @@ def pointed(table: ArrayLike) -> Pick:
 
 
 def ring(x: Values, y: Values) -> Dots:
-    return Dots("pointed at", x, y, INK, size=22, symbol="circle-open")
+    return Dots("pointed at", x, y, INK, size=20, symbol="circle-open")
 
 
 def pointed_row(fit: OneFit) -> Dots:

@@ -96,7 +96,7 @@ def residuals(fit: OneFit) -> Inside:
         Dots("residuals", fit.x, heights, INK, size=fit.dot_size),
         ring(pointed(fit.x[:, None]), lit),
     ]
-    axes = fit.frame.x_axis(), scale.axis("point less fit")
+    axes = fit.frame.x_axis(), scale.axis("miss")
     hover = Click(PART, fit.x, heights, first=1)
     chart = Chart(INSIDE, "What it misses at each point", marks, *axes, hover=hover)
     return Inside(chart, one_of(len(fit.x), "rows"), over=[pointed_row(fit)])

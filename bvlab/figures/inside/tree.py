@@ -86,7 +86,7 @@ class Diagram:
                     kept[step, index], taken[level] = True, self.x[step, index] + half
         kept[:, 0] = wanted[:, 0]
         used = np.flatnonzero(kept.any(axis=0)).tolist() or [0]
-        y = _only(kept, self.y)[:, used] + (0.025 if side.startswith("top") else -0.03)
+        y = _only(kept, self.y)[:, used] + (0.04 if side.startswith("top") else -0.04)
         x, shown = Pick(self.x[:, used], COMPLEXITY), [texts[index] for index in used]
         return Label(name, x, Pick(y, COMPLEXITY), shown, colour, side=side)
 
@@ -112,7 +112,9 @@ def leaves(fit: OneFit) -> Inside:
                 (cuts[index], ends[index, 1]),
             )
     means = np.array([node.value for node in nodes])
-    at = prose.numbers(cuts, prose.decimals_to_read(frame.x.high - frame.x.low))
+    # An input may be a year, which takes no comma.
+    decimals = prose.decimals_to_read(frame.x.high - frame.x.low)
+    at = [each.replace(",", "") for each in prose.numbers(cuts, decimals)]
     answers = prose.numbers(means, prose.decimals_to_read(frame.y.high - frame.y.low))
     notes = [
         f"the mean of {prose.counted(node.n_rows, 'point')} is {answer}"

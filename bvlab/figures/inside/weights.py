@@ -11,6 +11,7 @@ from bvlab._core.arrays import Floats
 from bvlab.figures.complexity import COMPLEXITY
 from bvlab.figures.inside.parts import INSIDE, PART, Inside, one_of, pointed, remark
 from bvlab.figures.one_fit import OneFit
+from bvlab.learners import Lasso
 from bvlab.learners.bases import Bumps, Powers
 from bvlab.learners.linear_model import LinearModel
 from bvlab.learners.penalised import Penalised
@@ -23,14 +24,16 @@ from bvlab.scene.palette import INK, NOISE, VARIANCE
 
 #: The axis reaches at most this many powers of ten from its unit.
 _DECADES = 6
+_ROUNDING = 1e-13
 _MOST_NAMES, _MOST_LETTERS, _MOST_VALUES = 10, 36, 6
 
 
 class Weights:
     """The weights of some models, on an axis that is straight near zero and logarithmic beyond."""
 
-    def __init__(self, models: Sequence[LinearModel], typical: float) -> None:
-        """`typical` is the size of a weight that matters."""
+    def __init__(self, fit: OneFit) -> None:
+        models, self.frame = cast(Sequence[LinearModel], fit.models), fit.frame
+        self.has_zeros = isinstance(fit.learner, Lasso)
         self.widest = max(models, key=lambda model: len(model.coefficients))
         self.counts = np.array([len(model.coefficients) - 1 for model in models])
         # One more than any model has, so that even a constant has a table.
@@ -38,7 +41,8 @@ class Weights:
         #: (steps, terms)
         self.table = table[:, : max(self.counts.max(), 1)]
         self.names = [escape(name) for name in self.widest.term_names[1:]] or [""]
-        self.unit = 10.0 ** round(math.log10(typical or 1))
+        self.unit = 10.0 ** round(math.log10((fit.frame.y.high - fit.frame.y.low) / 4))
+        self.table[np.abs(self.table) < _ROUNDING * self.unit] = 0
         self.heights = self._height(self.table)
         self.reach = float(np.fmax.reduce(np.abs(self.heights), axis=None, initial=0.5))
         self.scale = Scale(-1.3 * self.reach, 1.3 * self.reach)
@@ -65,7 +69,7 @@ class Weights:
             indices[step] = len(texts)
             indices[step, 1 : count + 1, 0] += np.arange(1, count + 1)
             used = row[:count]
-            texts.append(_summary(used))
+            texts.append(_summary(used, self.has_zeros))
             pairs = zip(self.names, used.tolist(), strict=False)
             texts += [f"{name} has weight {_brief(weight)}" for name, weight in pairs]
         return Pick(Phrases(texts, indices), COMPLEXITY, PART)
@@ -79,7 +83,7 @@ class Weights:
         outline_x, outline_y = (each.reshape(len(each), -1) for each in (x, y))
         bars = Pick(Coarse(outline_x), COMPLEXITY), Pick(Coarse(outline_y, self.scale), COMPLEXITY)
         lit = (Pick(Coarse(after_blank(each, axis=1)), COMPLEXITY, PART) for each in (x, y))
-        zeros = Pick(np.where(self.table == 0, 0, np.nan), COMPLEXITY)
+        zeros = Pick(np.where((self.table == 0) & self.has_zeros, 0, np.nan), COMPLEXITY)
         marks: list[Mark] = [
             across("zero", 0, NOISE, width=1),
             Area("weights", *bars, VARIANCE, opacity=0.8),
@@ -111,7 +115,10 @@ class Weights:
     def _what(self) -> str:
         if isinstance(self.widest.basis, Bumps):
             return "its bumps, from left to right"
-        return "its powers of x" if isinstance(self.widest.basis, Powers) else "its terms"
+        if not isinstance(self.widest.basis, Powers):
+            return "its terms"
+        rescaled = (self.frame.centre, self.frame.half) != (0, 1)
+        return "powers of x, rescaled to run from −1 to 1" if rescaled else "its powers of x"
 
     def _names(self, places: Floats) -> Label:
         """As many names under the bars as have room. "bump 3" is named 3."""
@@ -124,10 +131,10 @@ class Weights:
         return Label("names", Pick(x, COMPLEXITY), y, Pick(texts, COMPLEXITY), INK)
 
 
-def _summary(weights: Floats) -> str:
+def _summary(weights: Floats, has_zeros: bool) -> str:
     if not len(weights):
         return "a constant has no weights"
-    if zeros := int((weights == 0).sum()):
+    if has_zeros and (zeros := int((weights == 0).sum())):
         return f"{zeros} of {len(weights)} {'is' if zeros == 1 else 'are'} exactly 0"
     return f"the largest is {_brief(weights[np.abs(weights).argmax()])}"
 
@@ -139,13 +146,8 @@ def _brief(weight: float) -> str:
     return text.replace("e+0", "e").replace("e+", "e").replace("-", "−")
 
 
-def weights_of(fit: OneFit) -> Weights:
-    models = cast(Sequence[LinearModel], fit.models)
-    return Weights(models, (fit.frame.y.high - fit.frame.y.low) / 4)
-
-
 def weights(fit: OneFit) -> Inside:
-    found, frame = weights_of(fit), fit.frame
+    found, frame = Weights(fit), fit.frame
     x, level = frame.grid[::2], float(fit.y.mean())
     terms = np.zeros((len(found.names), len(x)))
     terms[: found.counts.max()] = found.widest.basis(frame.inputs(x)).T

@@ -14,7 +14,7 @@ from bvlab.scene import prose
 from bvlab.scene.axes import Scale
 from bvlab.scene.frames import Pick
 from bvlab.scene.marks import Line, Mark, note, upright
-from bvlab.scene.model import Bar, Chart, Handle, Row, Scene
+from bvlab.scene.model import Bar, Chart, Handle, Row, Scene, Text
 from bvlab.scene.palette import HELD_OUT, INK, NOISE, TRAINING, TRUTH, VARIANCE
 from bvlab.scene.prose import coloured
 from bvlab.simulation.results import Lowest
@@ -76,8 +76,8 @@ SETTINGS = (
     *shared.LEARNER_SETTINGS,
     *_OF_THE_TRUTH[3:],
     POINTS,
-    # Its first dataset has no wide gap.
-    shared.SEED.replace(default=4, rare=True, button="Another seed"),
+    # Its first dataset has no wide gap, with ten points or with twenty.
+    shared.SEED.replace(default=253, rare=True, button="Another seed"),
     EDITS,
 )
 
@@ -92,13 +92,10 @@ def _fitted(settings: Settings) -> tuple[Scenario, Sample, OneFit]:
     return scenario, sample, OneFit(models, sample.frame)
 
 
-def _errors(fit: OneFit, sample: Sample) -> tuple[Floats, Floats]:
-    """The training and the test error, with 0 for what is only the rounding of the arithmetic."""
+def _without_rounding(errors: Floats, sample: Sample) -> Floats:
+    """With 0 for what is only the rounding of the arithmetic."""
     rounding = max(1e-14 * sample.y.var(), NEGLIGIBLE * np.mean(sample.y**2))
-    train, test = (
-        np.where(each < rounding, 0, each) for each in (fit.train_error, unseen_error(fit, sample))
-    )
-    return train, test
+    return np.where(errors < rounding, 0, errors)
 
 
 def _title(sample: Sample) -> str:
@@ -108,7 +105,10 @@ def _title(sample: Sample) -> str:
 
 def one_fit(settings: Settings, run: Run) -> Scene:
     scenario, sample, fit = _fitted(settings)
-    axis, parts, (train, test) = fit.axis, inside(fit), _errors(fit, sample)
+    axis, parts = fit.axis, inside(fit)
+    train, test = (
+        _without_rounding(e, sample) for e in (fit.train_error, unseen_error(fit, sample))
+    )
     earlier: list[Mark] = []
     if dataset := settings[DATASET]:
         fits = run(EarlierFits(scenario, dataset, tuple(axis.values)))
@@ -118,10 +118,10 @@ def one_fit(settings: Settings, run: Run) -> Scene:
         )
     handle = Handle(
         EDITS.name,
-        "Drag a point, or click to add one",
+        "Drag a point, or add one",
         sample.x,
         sample.y,
-        _clearest(sample),
+        int(sample.y.argmax()),
         numbers=sample.numbers,
         first_added=FIRST_ADDED,
         counts=(MIN_POINTS, MAX_POINTS),
@@ -148,18 +148,14 @@ def one_fit(settings: Settings, run: Run) -> Scene:
             Row([chart.saying(*said) for chart in charts]),
             Bar([parts.following(axis.slider(start, along=errors.name, scope="fit"))]),
             *said,
-            words.onward(axis, dataset, None if settings[POINTS] else link),
+            Text([NOTICE], "aside", "notice")
+            if settings[POINTS]
+            else words.onward(axis, dataset, link, scenario.learner().values or ()),
         ],
         [Row([chart.saying(*said) for chart in parts.more], "lower")] if parts.more else [],
         [parts.part],
         notice=NOTICE if settings[POINTS] else "",
     )
-
-
-def _clearest(sample: Sample) -> int:
-    """A point near the middle of the chart, where the ring's hint has room."""
-    across, up = sample.frame.x.share(sample.x), sample.frame.y.share(sample.y)
-    return int((np.abs(across - 0.5).clip(0.12) * 4 + np.abs(up - 0.8)).argmin())
 
 
 def _error_chart(
@@ -192,6 +188,8 @@ def learning_curve(settings: Settings, run: Run) -> Scene:
     (scenario, sample, fit), points = _fitted(settings), settings[POINTS]
     edits = settings[EDITS] if points else ()
     curve = run(LearningCurveRun(scenario, tuple(fit.axis.values), points, edits))
+    train, test = (_without_rounding(each, sample) for each in (curve.train, curve.test))
+    curve = replace(curve, train=train, test=test)
     now = len(curve.sizes) - 1 if points else curve.sizes.tolist().index(scenario.n)
     # Tall enough for the simplest model, and for the best one with few points.
     scale = Scale.up_to(

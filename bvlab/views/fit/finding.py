@@ -7,29 +7,39 @@ import numpy as np
 from bvlab._core.arrays import Floats
 from bvlab.views.standing import CLOSE
 
+#: A test error this many times the training error is far above it.
+_WIDE_GAP = 3
+
 
 class FitVerdict(Enum):
     #: It cannot be fitted once rows are held out.
     UNTESTED = auto()
     BEST = auto()
     CLOSE = auto()
-    #: Simpler than the best, and worse on its own points too; more flexible, and better on them.
-    UNDERFIT = auto()
+    #: A simpler model does clearly better on new points, and yet no better on these.
     OVERFIT = auto()
+    #: Simpler than the best, and poor on its own points too.
+    UNDERFIT = auto()
     WORSE = auto()
 
 
-def verdicts(train: Floats, test: Floats, overfits: bool) -> list[FitVerdict]:
-    """For each step from simple to flexible, along an axis that `overfits` or not."""
-    steps, best = np.arange(len(test)), int(np.nanargmin(test))
-    rules = {
-        FitVerdict.UNTESTED: np.isnan(test),
-        FitVerdict.BEST: steps == best,
-        FitVerdict.CLOSE: test <= (1 + CLOSE) * test[best],
-        FitVerdict.UNDERFIT: overfits & (steps < best) & (train > train[best]),
-        FitVerdict.OVERFIT: overfits & (steps > best) & (train <= train[best]),
-    }
-    return [next((name for name in rules if rules[name][step]), FitVerdict.WORSE) for step in steps]
+def verdicts(train: Floats, test: Floats, overfits: bool) -> list[tuple[FitVerdict, int]]:
+    """For each step from simple to flexible: its finding, and the step to compare it with."""
+    best, found = int(np.nanargmin(test)), []
+    for step, (own, new) in enumerate(zip(train, test, strict=True)):
+        simpler = int(np.nanargmin(test[: step + 1]))
+        # One dataset's curve can have several dips, so a model before the lowest can overfit too.
+        clings = own <= train[simpler] and (step > best or new > _WIDE_GAP * own)
+        stiff = step < best and own > train[best] and new <= _WIDE_GAP * own
+        if np.isnan(new):
+            found.append((FitVerdict.UNTESTED, best))
+        elif new <= (1 + CLOSE) * test[best]:
+            found.append((FitVerdict.BEST if step == best else FitVerdict.CLOSE, best))
+        elif overfits and clings and new > (1 + CLOSE) * test[simpler]:
+            found.append((FitVerdict.OVERFIT, simpler))
+        else:
+            found.append((FitVerdict.UNDERFIT if overfits and stiff else FitVerdict.WORSE, best))
+    return found
 
 
 class RowsVerdict(Enum):

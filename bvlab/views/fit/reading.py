@@ -9,7 +9,9 @@ from bvlab.views.fit.settings import MAX_POINTS, OwnPoints
 MAX_CHARACTERS = 200_000
 #: The earlier one wins where two fit equally well.
 _SEPARATORS = "\t;|, "
-_UNITS = re.compile(r"[$€£¥₹%]|(?<=\d)[\s'’](?=\d{3}(?!\d))")
+_UNITS = re.compile("[$€£¥₹%]")
+#: As in 1 234 or 1'234.
+_SPACED = re.compile(r"[-+]?[1-9][0-9]{0,2}([\s'’][0-9]{3})+([.,][0-9]+)?")
 _NUMBER = {
     point: re.compile(
         rf"[-+]?(([0-9]+|[1-9][0-9]{{0,2}}([{comma}][0-9]{{3}})+)([{point}][0-9]*)?|[{point}][0-9]+)"
@@ -32,7 +34,12 @@ def read_points(text: str) -> OwnPoints:
             "That file is not text. Save it as CSV, or copy two columns and paste them."
         )
     lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
-    separator = max(_SEPARATORS, key=lambda each: _fit(_rows(lines, each)))
+    fits = {each: _fit(_rows(lines, each)) for each in _SEPARATORS}
+    separator = max(fits, key=fits.__getitem__)
+    # "12 120,500" is cut as well at its comma, but those who put commas between numbers do not put
+    # spaces inside them.
+    if separator == "," and fits[" "] == fits[","]:
+        separator = " "
     rows = _rows(lines, separator)
     columns, data = _numeric_columns(rows)
     above = [cells for line, cells in rows.items() if line < min(data) and len(cells) > columns[-1]]
@@ -61,7 +68,8 @@ def _rows(lines: list[str], separator: str) -> Rows:
 
 
 def _bare(cell: str) -> str:
-    return _UNITS.sub("", cell).strip().replace("−", "-")
+    bare = _UNITS.sub("", cell).strip().replace("−", "-")
+    return re.sub(r"[\s'’]", "", bare) if _SPACED.fullmatch(bare) else bare
 
 
 def _is_number(cell: str) -> bool:
@@ -130,7 +138,7 @@ def _numbers(data: Rows, column: int, separator: str) -> list[float]:
     line, cell = next(each for each in cells.items() if re.search("[.,]", each[1]))
     if len(marks) == 1:
         return own[marks[0]]
-    if ("." in cell and separator != ";") or separator == ",":
+    if ("." in cell and separator != ";") or separator == "," or re.search("[$£]", cell):
         return own["."]
     if "," in cell and separator == ";":
         return own[","]

@@ -85,7 +85,7 @@ class Points(Setting[OwnPoints | None]):
         return {"is": "Points", "text": text, "notice": NOTICE}
 
     def phrase(self, value: OwnPoints | None) -> str:
-        return f"{len(value.x)} points of your own" if value else ""
+        return "your own points" if value else ""
 
 
 class Edit(NamedTuple):

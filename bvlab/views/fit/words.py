@@ -1,6 +1,8 @@
 """What One model says of its pictures."""
 
+from collections.abc import Sequence
 from html import escape
+from typing import Any
 from urllib.parse import quote, urlencode
 
 import numpy as np
@@ -15,14 +17,13 @@ from bvlab.scene.prose import VARIANCE_WORD, coloured
 from bvlab.views.fit.experiment import MAX_EARLIER, ErrorsBySize
 from bvlab.views.fit.finding import FitVerdict, RowsVerdict, rows_verdict, verdicts
 from bvlab.views.fit.sample import Sample
-from bvlab.views.fit.settings import NOTICE
 
 _TRAINING, _TEST = coloured("Training error", TRAINING), coloured("Test error", HELD_OUT)
 _ADVICE = "{best} would cut the test error by {saving}."
 _SENTENCES = {
     FitVerdict.UNTESTED: "At {here} the fit needs every point, so none is left to test it on.",
     FitVerdict.BEST: "<b>Best for these points:</b> {here} has the lowest test error.",
-    FitVerdict.CLOSE: "<b>About right:</b> at {here} the test error is near its lowest, at {best}.",
+    FitVerdict.CLOSE: "<b>About right:</b> {here} does nearly as well as the best, {best}.",
     FitVerdict.UNDERFIT: "<b>Underfitting:</b> at {here} the fit is too stiff even for its own "
     f"points; {_ADVICE}",
     FitVerdict.OVERFIT: "<b>Overfitting:</b> at {here} the fit {clings}, and misses new ones; "
@@ -60,7 +61,7 @@ def errors_line(train: Pick, test: Pick) -> Text:
 
 
 def verdict(axis: ComplexityAxis, train: Floats, test: Floats) -> Text:
-    labels, best = [escape(label) for label in axis.labels], int(np.nanargmin(test))
+    labels = [escape(label) for label in axis.labels]
     sentences = [
         _SENTENCES[found].format(
             here=labels[step],
@@ -68,15 +69,13 @@ def verdict(axis: ComplexityAxis, train: Floats, test: Floats) -> Text:
             saving=prose.percent(1 - test[best] / (test[step] or 1)),
             clings="clings to its own points" if train[step] else "passes through every point",
         )
-        for step, found in enumerate(verdicts(train, test, axis.learner.axis.overfits))
+        for step, (found, best) in enumerate(verdicts(train, test, axis.learner.axis.overfits))
     ]
     return Text([Pick(sentences, COMPLEXITY)], "sentence bv-brief", "verdict")
 
 
-def onward(axis: ComplexityAxis, earlier: int, link: dict[str, str] | None) -> Text:
-    """`link` holds Tradeoff's settings for the same datasets. A visitor's own points have none."""
-    if link is None:
-        return Text([NOTICE], "aside", "notice")
+def onward(axis: ComplexityAxis, earlier: int, link: dict[str, str], there: Sequence[Any]) -> Text:
+    """`link` holds Tradeoff's settings for the same datasets, and `there` its complexities."""
     if not earlier:
         return Text(
             ["Press <b>New dataset</b> to see how much the fit depends on its points."],
@@ -86,8 +85,14 @@ def onward(axis: ComplexityAxis, earlier: int, link: dict[str, str] | None) -> T
     fits = f"curves are the fits to the last {min(earlier, MAX_EARLIER)} datasets"
     if earlier == 1:
         fits = "curve is the fit to the last dataset"
-    queries = (urlencode(link | {COMPLEXITY: value}, quote_via=quote) for value in axis.values)
-    anchors = [f'<a href="./?{escape(each)}">measure it on Tradeoff</a>.' for each in queries]
+    anchors = []
+    for value in axis.values:
+        nearest = min(there, key=lambda each: abs(each - value))
+        query = escape(urlencode(link | {COMPLEXITY: nearest}, quote_via=quote))
+        other = f", whose nearest is {escape(axis.learner.axis.labelled(nearest))}"
+        anchors.append(
+            f'<a href="./?{query}">measure it on Tradeoff</a>{"" if nearest == value else other}.'
+        )
     said = f"The {coloured('faint', VARIANCE)} {fits}. How much fits differ is {VARIANCE_WORD}: "
     return Text([said, Pick(anchors, COMPLEXITY)], "aside", "onward")
 

@@ -11,7 +11,7 @@ from bvlab.figures.curves import error_chart
 from bvlab.figures.fits import FunctionPlot
 from bvlab.figures.inside import inside
 from bvlab.figures.inside.parts import Inside
-from bvlab.figures.inside.weights import weights_of
+from bvlab.figures.inside.weights import Weights
 from bvlab.figures.one_fit import OneFit
 from bvlab.figures.seeds import seed_chart
 from bvlab.learners.base import short
@@ -71,7 +71,7 @@ def scene(kind: str, settings: Settings, run: Run) -> Scene:
     how, more = parts.chart, [hidden(error_chart(result, checks=None)), *parts.more]
     words: list[Block] = []
     if kind == "penalty":
-        how = weights_of(fit).bars(before=treatment.before_step)
+        how = Weights(fit).bars(before=treatment.before_step)
     elif kind == "bagging":
         more = [hidden(_floor_chart(result, plot.axis))]
     elif kind == "stopping":
@@ -95,11 +95,13 @@ def _one_dataset(treatment: Treatment, fit: OneFit, parts: Inside) -> Chart:
     old = treatment.before
     (model,) = old.learner.fit_path(old.first_training_set(), (old.values[treatment.before_step],))
     earlier = OneFit([model], fit.frame)
-    line = Line("before", earlier.places, fit.frame.y.clip(earlier.curves[0]), INK, width=1.5)
-    key = f"before, {prose.coloured('after', VARIANCE)}, {prose.coloured('truth', TRUTH)}"
+    line = Line(
+        "before", earlier.places, fit.frame.y.clip(earlier.curves[0]), INK, width=2, dash="dot"
+    )
+    key = f"before (dotted), {prose.coloured('after', VARIANCE)}, {prose.coloured('truth', TRUTH)}"
     # Boosting's own "before" is the last round's, which would be a second one.
     under = [mark for mark in parts.under if mark.name != "fit before"]
-    name = "One fit, close up" if fit.frame.x.high < 0.99 else "One fit"
+    name = "Close up" if fit.frame.x.high < 0.99 else "One fit"
     return replace(parts, under=under).fit_chart(fit, f"{name}: {key}", [line.reads("before", INK)])
 
 

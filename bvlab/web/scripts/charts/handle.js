@@ -23,6 +23,8 @@ export class HandleView {
     this.hint = make("span", "", this.element);
     // Inside the chart, since a new button among the settings would move it under the hand.
     const bar = make("div", "bv-bar bv-edits", view.element);
+    // Where every point matters, a hint beside the ring would cover some.
+    this.invitation = make("span", "", bar);
     this.removal = button(bar, "Remove", () => this.remove());
     this.undo = button(bar, "Put back", () => this.putBack());
     this.element.hidden = this.removal.hidden = this.undo.hidden = true;
@@ -46,6 +48,7 @@ export class HandleView {
       const point = this.pointAt(event, touched ? REACH.touch : REACH.mouse);
       if (point) this.take(point, false);
       else if (this.handle()?.numbers) this.add(this.placeOf(event));
+      if (!touched) this.element.focus({ preventScroll: true });
     });
   }
 
@@ -212,19 +215,24 @@ export class HandleView {
     this.element.hidden = !handle;
     this.undo.hidden = !handle || !this.view.scene.packet?.link[handle.setting];
     this.removal.hidden = !handle?.numbers || (this.chosen < 0 && !byKeys);
+    this.invitation.hidden = !handle;
     if (!handle) return;
     this.removal.ariaDisabled = String(this.points().length <= handle.counts[0]);
     if (!this.held && this.view.scene.host.arrived?.()) this.asked = null;
     const { plot } = this.view;
     const { xaxis, yaxis } = pixelAxes(plot);
     const [, x, y] = this.point();
+    this.view.element.style.setProperty("--plot-top", `${plot.offsetTop}px`);
     this.element.style.left = `${xaxis.start + xaxis.toPixel(x)}px`;
     this.element.style.top = `${plot.offsetTop + yaxis.start + clamp(yaxis.toPixel(y), 0, yaxis.length)}px`;
-    this.element.style.setProperty("--along", String(xaxis.toPixel(x) / xaxis.length));
     this.element.ariaLabel = handle.numbers
       ? `${handle.label}. ${KEYS}, Delete removes`
       : `${handle.label}, or move it with the arrow keys`;
     const untouched = !this.asked && this.chosen < 0 && this.undo.hidden;
-    this.hint.textContent = byKeys && this.undo.hidden ? KEYS : untouched ? handle.label : "";
+    const [shown, unused] = handle.numbers
+      ? [this.invitation, this.hint]
+      : [this.hint, this.invitation];
+    shown.textContent = byKeys && this.undo.hidden ? KEYS : untouched ? handle.label : "";
+    unused.textContent = "";
   }
 }

@@ -101,6 +101,11 @@ class ButtonView {
       if (seconds && target > position)
         scene.run(control.name, target, () => seconds / (target - position));
       else scene.choose(control.name, target);
+      // On a phone, what a guess reveals may lie under the window.
+      const revealed = scene.charts().filter(({ chart }) => chart.hidden_until === control.name);
+      const last = revealed.findLast(({ element }) => element.closest(".bv-page .bv-main"));
+      if (last && last.plot.getBoundingClientRect().bottom > innerHeight)
+        last.element.scrollIntoView({ behavior: "smooth", block: "center" });
     });
   }
 
