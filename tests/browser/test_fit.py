@@ -55,7 +55,7 @@ def test_the_mouse_moves_adds_and_removes_points_and_the_link_holds_it_all(visit
         page.mouse.click(*pixel(page, 0.2, -1.8))
     page.mouse.click(*pixel(page, *start[5]))
     with new_scene(page):
-        page.get_by_role("button", name="Remove").click()
+        page.get_by_role("button", name="Remove", exact=True).click()
     points = mark(page, "dataset")
     assert_allclose(
         points, [*start[:2], (-0.5, 1.5), *start[3:5], *start[6:], (0.2, -1.8)], atol=0.03
@@ -111,7 +111,7 @@ def test_on_a_phone_the_pictures_come_first_and_a_finger_edits_the_points(browse
         assert len(points) == 6
         page.touchscreen.tap(*(np.array(pixel(page, *points[0])) + 8))
         with new_scene(page):
-            page.get_by_role("button", name="Remove").tap()
+            page.get_by_role("button", name="Remove", exact=True).tap()
         assert_allclose(mark(page, "dataset"), points[1:])
 
 

@@ -16,12 +16,14 @@ from tools.harness import new_scene
 
 SCENES = [
     "/?",
+    "/fit?learner=network&",
+    "/fit?view=zeros&",
     "/darts?",
     "/one_point?",
     "/model_space?",
     "/classification?",
     "/validation?",
-    "/validation?view=replay&datasets=20&",
+    "/replay?datasets=20&",
     "/your_data?",
     "/?compare=1&",
     "/validation?view=duel&",
@@ -113,6 +115,9 @@ def test_the_controls_are_at_hand_on_a_projector_and_a_phone(visit, path, own):
     names = ["Noise", "Training-set size", "Number of datasets", "Complexity", "Problem", *own]
     for size in ((1920, 1080), (390, 844)):
         resize(page, *size)
+        if size[0] < 400:
+            page.get_by_role("button", name="Settings").click()
+            page.wait_for_timeout(300)
         for name in names:
             control = page.get_by_role("slider", name=name).or_(
                 page.get_by_role("combobox", name=name)

@@ -118,7 +118,7 @@ def test_a_journey_keeps_its_settings_and_one_engine(visit, site):
     page.go_back()
     wait_for_scene(page)
     assert picture(page)["noise"] == "0.55"
-    go_to(page, "Learn and teach", "Lecture")
+    go_to(page, "Teach", "Lecture")
     assert term(page, "noise") == 0.04
     press(page, "Settings")
     with new_scene(page):

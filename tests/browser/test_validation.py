@@ -38,8 +38,8 @@ def test_the_duel_the_replay_and_the_leak(visit):
     assert "Tree has the lower mean" in sentence(page)
     press(page, "Reveal the truth")
     assert "Validation chose Tree, and was right" in sentence(page)
-    with new_scene(page):
-        page.get_by_text("Replay", exact=True).first.click()
+    expect(page.get_by_role("button", name="Replay")).to_have_count(0)
+    page = visit("/validation?view=replay&problem=step&n=50")
     assert len(labels(page, "right", "values")) == 4
     expect(page.get_by_text("Over 200 datasets")).to_be_visible()
     with new_scene(page):
