@@ -8,11 +8,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from playwright.sync_api import Browser, Locator, Page
+import nbformat
+from playwright.sync_api import Browser, Frame, Locator, Page
 
 from benchmarks.timing import header, memory_samples, row
-from tools.harness import chromium, new_scene, serving, wait_for_scene
+from tools.harness import chromium, jupyter_lab, new_scene, run_notebook, serving, wait_for_scene
 
 DRAGGED = {"Tradeoff": "", "Darts": "darts", "One point": "one_point", "Folds": "validation"}
 LEARNERS = ("knn", "tree", "polynomial")
@@ -67,7 +70,7 @@ _PRESS = """async () => {
     const [step, before, start] = [present(), place(), performance.now()];
     dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown" }));
     do await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    while (place() === before || !present().querySelector("[data-state=ready] .bv-plot svg"));
+    while (place() === before || !present().querySelector("[data-state=ready][data-picture]"));
     return [present() !== step, performance.now() - start];
 }"""
 
@@ -101,31 +104,32 @@ def mouse_to(page: Page, slider: Locator) -> Callable[[float], None]:
     return lambda share: page.mouse.move(box["x"] + 12 + share * (box["width"] - 24), box["y"] + 15)
 
 
-def drag(page: Page, name: str) -> tuple[int, float, float]:
+def drag(page: Page, name: str, frame: Frame | None = None) -> tuple[int, float, float]:
     """Pictures in a steady 2 s drag, the wait after release, and the time of a stop seen before."""
-    move = mouse_to(page, page.get_by_role("slider", name=name))
+    view = frame or page.main_frame
+    move = mouse_to(page, view.get_by_role("slider", name=name))
     move(0)
-    page.evaluate("paints.length = 0")
+    view.evaluate("paints.length = 0")
     page.mouse.down()
     start = time.perf_counter()
     while (share := (time.perf_counter() - start) / 2) < 1:
         move(share)
     move(1)
     page.mouse.up()
-    pictures = page.evaluate(_PICTURES)
-    wait_for_scene(page)
+    pictures = view.evaluate(_PICTURES)
+    wait_for_scene(view)
     page.wait_for_timeout(100)
-    release = max(page.evaluate(_FINAL, "pointerupAt"), 0)
+    release = max(view.evaluate(_FINAL, "pointerupAt"), 0)
 
     page.mouse.down()
     again = []
     for seen_before, share in product((False, True), (0.2, 0.4, 0.6, 0.8, 0.5)):
-        page.evaluate("paints.length = 0")
+        view.evaluate("paints.length = 0")
         move(share)
         page.wait_for_timeout(150 if seen_before else 300)
-        again += [page.evaluate("paints[0].at - inputAt")] if seen_before else []
+        again += [view.evaluate("paints[0].at - inputAt")] if seen_before else []
     page.mouse.up()
-    wait_for_scene(page)
+    wait_for_scene(view)
     return pictures, release, statistics.median(again)
 
 
@@ -166,15 +170,42 @@ def measure_drags(browser: Browser, name: str, learner: str) -> None:
         wait_for_scene(page)
         page.evaluate(WATCH)
         switch = milliseconds(page, "inputAt", partial(learners.select_option, learner))
-    pictures, releases, again = zip(*drags, strict=True)
     row(
         f"{name}, {learner}",
-        ", ".join(map(str, pictures)),
-        ", ".join(f"{each:.0f}" for each in releases),
-        f"{max(again):.0f}",
+        *_drag_cells(drags),
         f"{statistics.median(changes):.0f}, {max(changes):.0f}",
         f"{switch:.0f}",
     )
+
+
+def measure_notebook(browser: Browser, learner: str) -> None:
+    """The same drags in JupyterLab, each on a view of its own."""
+    cell = f"import bvlab; bvlab.explore({learner!r})"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for _ in SLIDERS])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python"}
+    with TemporaryDirectory() as folder, jupyter_lab(Path(folder)) as address:
+        nbformat.write(notebook, Path(folder, "drags.ipynb"))
+        page, drags = browser.new_page(viewport={"width": 1920, "height": 1080}), []
+        page.goto(address.format("drags.ipynb"))
+        run_notebook(page)
+        for place, slider in enumerate(SLIDERS):
+            frame = page.locator("iframe[title=bvlab]").nth(place)
+            frame.scroll_into_view_if_needed()
+            view = frame.element_handle().content_frame()
+            assert view
+            wait_for_scene(view)
+            frame.evaluate("(frame) => frame.scrollIntoView()")
+            page.wait_for_timeout(1500)
+            view.evaluate(WATCH)
+            drags.append(drag(page, slider, view))
+        page.close()
+    row(f"Notebook, {learner}", *_drag_cells(drags), "", "")
+
+
+def _drag_cells(drags: list[tuple[int, float, float]]) -> tuple[str, str, str]:
+    pictures, releases, again = zip(*drags, strict=True)
+    waits = ", ".join(f"{each:.0f}" for each in releases)
+    return ", ".join(map(str, pictures)), waits, f"{max(again):.0f}"
 
 
 def measure_scene(browser: Browser, name: str) -> None:
@@ -246,12 +277,14 @@ if __name__ == "__main__":
         for page_name, key in dragged:
             if wanted(f"drags {page_name} {key}"):
                 measure_drags(opened, page_name, key)
+        for key in filter(lambda key: wanted(f"drags notebook {key}"), LEARNERS):
+            measure_notebook(opened, key)
         header("A dragged point", "Pictures in 2 s", "Exact after release")
         for name, path in POINTS.items():
             if wanted(f"point {name}"):
                 measure_point(opened, name, path)
         header("Lecture", "A beat: median, slowest, ms", "A new step: median, slowest, ms")
-        for key in filter(lambda key: wanted(f"presses {key}"), ("lecture", "start")):
+        for key in filter(lambda key: wanted(f"presses {key}"), ("lecture", "lecture_2", "start")):
             measure_lecture(opened, key)
         header("Scene", "Complexity step", "New scene", "Sent", "Every slider at its maximum")
         for scene in OTHERS:

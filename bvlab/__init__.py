@@ -12,16 +12,18 @@ from bvlab.simulation.results import Simulation
 if TYPE_CHECKING:
     from bvlab.diagnosis.diagnosing import diagnose
     from bvlab.diagnosis.result import Diagnosis
+    from bvlab.notebook.exploring import explore
     from bvlab.resampling.estimation import Estimation, estimate
     from bvlab.resampling.validation import validate
     from bvlab.tables import read_table
 
-# These need pandas, which the teaching views do without, so they load on first use.
+# These need pandas or the views, which the rest does without, so they load on first use.
 _LAZY = {
     "Diagnosis": "diagnosis.result",
     "diagnose": "diagnosis.diagnosing",
     "Estimation": "resampling.estimation",
     "estimate": "resampling.estimation",
+    "explore": "notebook.exploring",
     "read_table": "tables",
     "validate": "resampling.validation",
 }
@@ -33,6 +35,7 @@ __all__ = [
     "Validation",
     "diagnose",
     "estimate",
+    "explore",
     "learners",
     "plot",
     "problems",

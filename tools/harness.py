@@ -1,6 +1,7 @@
 """A real server on 127.0.0.1 and a real Chromium, for the tests, benchmarks and checks."""
 
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -16,7 +17,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, Playwright, sync_playwright
+from playwright.sync_api import Browser, Frame, Page, Playwright, sync_playwright
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 ROOT = Path(__file__).parent.parent
@@ -81,6 +82,34 @@ def serving(
             process.wait()
 
 
+@contextmanager
+def jupyter_lab(folder: Path) -> Iterator[str]:
+    """A JupyterLab on the folder, with no settings of its user's. `{}` in its address is a file."""
+    port, token = free_port(), secrets.token_hex()
+    flags = {"ip": "127.0.0.1", "port": port, "root_dir": folder, "allow_root": True}
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--expose-app-in-browser"]
+    command += [f"--ServerApp.{name}={value}" for name, value in flags.items()]
+    # These would ask outside hosts for news, updates and extensions.
+    command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    with tempfile.TemporaryDirectory() as home:
+        folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+        env = dict.fromkeys(folders, home) | {"JUPYTER_TOKEN": token, "PYTHONPATH": str(ROOT)}
+        with subprocess.Popen(command, env=os.environ | env, stderr=subprocess.DEVNULL) as process:
+            try:
+                wait_until_served(f"http://127.0.0.1:{port}/api")
+                yield f"http://127.0.0.1:{port}/doc/tree/{{}}?token={token}"
+            finally:
+                process.terminate()
+
+
+def run_notebook(page: Page) -> None:
+    """Runs all the cells of the notebook that JupyterLab is opening."""
+    kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+    page.wait_for_function(f"{kernel}?.status === 'idle'", timeout=60_000)
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
+
+
 class _Files(SimpleHTTPRequestHandler):
     def log_message(self, format: str, *args: object) -> None:
         pass
@@ -139,7 +168,7 @@ _READY = """() => document.querySelector(".bv-scene[data-picture]")
         "[data-test-script-state]:not([data-test-script-state=notRunning])")"""
 
 
-def wait_for_scene(page: Page) -> None:
+def wait_for_scene(page: Page | Frame) -> None:
     """Until the page has finished running, and shows the whole picture of its settings."""
     page.wait_for_function(_READY, timeout=60_000)
 

@@ -23,3 +23,7 @@ def label_array(labels: tuple[Any, ...]) -> NDArray[Any]:
 
 #: A squared error below this is only the rounding of the arithmetic.
 NEGLIGIBLE = 1e-20
+
+
+class AbandonedError(BaseException):
+    """A `Progress` raises it to end work that nobody waits for. Error handlers must let it pass."""

@@ -8,6 +8,7 @@ from bvlab.diagnosis import answer, charts, tables
 from bvlab.diagnosis.findings import Findings
 from bvlab.diagnosis.units import shortened
 from bvlab.diagnosis.verdict import sentences
+from bvlab.scene.drawing import schema
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import COLOURS
 from bvlab.scene.svg import svg
@@ -26,6 +27,7 @@ _STYLE = """
 .bvlab section { margin-top: 1.4rem; break-inside: avoid; }
 .bvlab table { width: 100%; margin: 0; border-collapse: collapse; color: inherit; font: inherit; }
 .bvlab h2 { margin: 0; color: inherit; font-size: 1.15rem; font-weight: 600; }
+.bvlab section > svg { width: 100%; height: auto; }
 .bvlab summary { font-weight: 600; cursor: pointer; }
 .bvlab :is(th, td) { padding: .25rem 0 .25rem 1rem; text-align: right; background: #fff; }
 .bvlab th { font-weight: 400; vertical-align: bottom; }
@@ -84,7 +86,7 @@ def _about(found: Findings) -> str:
 
 
 def _figure(chart: Chart) -> str:
-    return f"<h2>{chart.title}</h2>{svg(chart)}"
+    return f"<h2>{chart.title}</h2>{svg(schema(chart, {}), label=chart.title)}"
 
 
 def _heading(found: Findings) -> str:

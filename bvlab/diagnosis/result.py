@@ -103,6 +103,9 @@ class Diagnosis(Findings):
     def _repr_html_(self) -> str:
         return report.fragment(self, report.Options())
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
     def __str__(self) -> str:
         return report.plain_text(self, report.Options())
 

@@ -4,39 +4,23 @@ import io
 import json
 import logging
 import pickle
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from bvlab._core.messages import UNEXPECTED
 from bvlab.lecture.model import NO_FIGURE, Lecture
 from bvlab.lecture.staging import beat_at
-from bvlab.problems.formula import FormulaError
 from bvlab.views import PAGES, bikes
-from bvlab.views.base import Experiment, Run
-from bvlab.views.fit.reading import read_points
+from bvlab.views.answers import RecentRun, points_answer, refusal, scene_answer
 from bvlab.views.requests import VIEWS, SceneRequest
-from bvlab.views.settings import RefusedError
-
-R = TypeVar("R")
 
 #: The export puts the lectures here, by address, so that the browser needs no Markdown parser.
 LECTURES = Path(__file__).with_name("lectures.pickle")
 #: They hold functions, so a pickle only names them.
 _BY_NAME: dict[str, object] = {**VIEWS, **PAGES, "bikes": bikes.VIEW, "none": NO_FIGURE}
-#: A picture that may be wanted next holds up one that is, so only a quick one is made on spec.
-_SPARE_SECONDS = 0.025
-
-
-class _RecentRun(Run):
-    def __init__(self) -> None:
-        self._result = lru_cache(12)(lambda experiment: experiment.run())
-
-    def __call__(self, experiment: Experiment[R], /) -> R:
-        return self._result(experiment)
-
-
-_run = _RecentRun()
+_run = RecentRun()
 
 
 class _Pickler(pickle.Pickler):
@@ -50,7 +34,8 @@ class _Unpickler(pickle.Unpickler):
 
 
 def pickled(lectures: dict[str, Lecture]) -> bytes:
-    _Pickler(content := io.BytesIO()).dump(lectures)
+    bare = {address: replace(each, images={}) for address, each in lectures.items()}
+    _Pickler(content := io.BytesIO()).dump(bare)
     return content.getvalue()
 
 
@@ -65,13 +50,6 @@ def _warm_up() -> dict[str, Any]:
     return {}
 
 
-def _points(text: str) -> dict[str, Any]:
-    try:
-        return {"bytes": read_points(text).link().encode()}
-    except ValueError as error:
-        return {"refused": str(error), "setting": ""}
-
-
 def answer(message: str) -> dict[str, Any]:
     """The message is a `SceneRequest` as in `types.d.ts`, points, a QR code's text, or empty."""
     asked = json.loads(message)
@@ -79,20 +57,15 @@ def answer(message: str) -> dict[str, Any]:
         if not asked:
             return _warm_up()
         if "points" in asked:
-            return _points(asked["points"])
+            return points_answer(asked["points"])
         if "text" in asked:
             from bvlab.scene.qr import qr_code
 
             return {"bytes": qr_code(asked["text"])}
         view = VIEWS.get(asked["path"]) or beat_at(asked["path"], _lectures().get)
         if view is None:
-            raise RefusedError("", "The site has changed: reload the page.")
-        request = SceneRequest.of(view, asked["query"], asked["draft"])
-        if asked["spare"] and request.seconds > _SPARE_SECONDS:
-            return {}
-        return {"bytes": request.packet(_run)}
-    except (RefusedError, FormulaError) as error:
-        return {"refused": str(error), "setting": getattr(error, "name", "")}
+            return refusal("The site has changed: reload the page.")
+        return scene_answer(view, asked, _run)
     except Exception:
         logging.getLogger(__name__).exception("The request %s failed.", message)
-        return {"refused": UNEXPECTED, "setting": ""}
+        return refusal(UNEXPECTED)

@@ -36,9 +36,13 @@ def build(progress: Progress) -> Files:
     archives, (fonts, font_files) = runtime.archives(given), runtime.font()
     inside = runtime.pyodide() | archives | font_files | runtime.scripts()
     files = {"licences.txt": runtime.licences(), ".nojekyll": b""}
+    manifest: dict[str, Any] | None
     for done, key in enumerate(ENTRIES, start=1):
         if key in addresses:
-            manifest, guide = lectures.manifest(addresses[key]), ""
+            # What could not be shown is for the lecturer, who has just been told.
+            manifest, guide = lectures.manifest(address := addresses[key]) | {"remarks": []}, ""
+            inside[f"handouts/{address}.txt"] = lectures.printed(address)
+            inside |= {f"images/{name}": each for name, each in given[address].images.items()}
         elif key in PAGES:
             manifest, guide = PAGES[key].manifest(), documents.guide(PAGES[key].guide)
         else:

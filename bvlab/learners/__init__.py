@@ -8,6 +8,7 @@ from bvlab.learners.base import Axis as Axis
 from bvlab.learners.base import Learner as Learner
 from bvlab.learners.batches import Batch as Batch
 from bvlab.learners.boosting import Boosting as Boosting
+from bvlab.learners.estimator import Function as Function
 from bvlab.learners.estimator import Sklearn as Sklearn
 from bvlab.learners.fitted import FittedModel as FittedModel
 from bvlab.learners.forest import Forest as Forest

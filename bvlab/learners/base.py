@@ -3,7 +3,7 @@
 import inspect
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from numbers import Real
@@ -35,6 +35,11 @@ class Axis:
 
     def labelled(self, value: Any) -> str:
         return f"{self.name} = {short(value)}"
+
+    def in_order(self, values: Sequence[Any]) -> tuple[Any, ...]:
+        """From simple to flexible, if the direction is known. Only numbers are sorted."""
+        ranked = sorted(values) if all(isinstance(each, Real) for each in values) else values
+        return tuple(ranked[::-1] if self.falling else ranked)
 
     def simple_to_flexible(self, values: tuple[Any, ...], train_error: Floats) -> Ints:
         """Indices of the values in the order in which they are drawn."""
@@ -97,7 +102,7 @@ class Learner(ABC):
 
     def ordered_values(self, n_rows: int, n_features: int) -> tuple[Any, ...]:
         """The values from simple to flexible, for a learner whose axis knows its direction."""
-        return tuple(sorted(self.values_for(n_rows, n_features), reverse=bool(self.axis.falling)))
+        return self.axis.in_order(self.values_for(n_rows, n_features))
 
     @abstractmethod
     def default_values(self, n_rows: int, n_features: int) -> Iterable[Any]:

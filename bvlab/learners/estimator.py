@@ -1,7 +1,7 @@
-"""Any scikit-learn estimator, refitted for each value of one parameter."""
+"""Any estimator or function, refitted for each value of one parameter."""
 
 import inspect
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from itertools import count
@@ -10,12 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bvlab._core import checks
 from bvlab._core.arrays import Bools, Floats, label_array
 from bvlab.learners.base import Axis, Learner
 from bvlab.learners.batches import Batch, Stage, Training
 from bvlab.learners.fitted import FittedModel, training_set
+from bvlab.learners.plain import PlainFunction, PlainObject
 from bvlab.learners.predicting import whole_path
+
+
+class ModelError(ValueError):
+    """The caller's own model failed. Its exception, with its traceback, is the cause."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +51,8 @@ class Sklearn(Learner):
     Parameters
     ----------
     estimator : estimator
-        It is never changed. Each fit gets a clone, in which every unset `random_state` is seeded.
+        Or any object with `fit` and `predict`, whose attributes are then its parameters. It is
+        never changed. Each fit gets a clone, in which every unset `random_state` is seeded.
     param : str, optional
         The parameter that takes each of `values`. Without it there is one model.
     values : iterable, optional
@@ -65,7 +70,9 @@ class Sklearn(Learner):
     """
 
     key = "sklearn"
-    explanation = "A scikit-learn estimator, refitted for each value."
+    explanation = "Your own model, refitted for each value."
+    #: What an error message calls it.
+    _noun = "the estimator"
     # Unknown, so assume the worst: small batches spread over workers and report progress often.
     cost = 1000
     vectorised = False
@@ -80,11 +87,12 @@ class Sklearn(Learner):
         # Imported here because it takes a second, which the built-in learners need not pay.
         from sklearn.base import clone
 
-        needed = ("fit", "predict", "get_params")
+        needed = ("fit", "predict")
         if isinstance(estimator, type) or not all(hasattr(estimator, name) for name in needed):
-            raise ValueError(
-                f"estimator must be an instance with {', '.join(needed)}; got {estimator!r}."
-            )
+            raise ValueError(f"estimator must be an instance with fit, predict; got {estimator!r}.")
+        last = estimator.steps[-1][1] if hasattr(estimator, "named_steps") else estimator
+        if not hasattr(estimator, "get_params"):
+            estimator = PlainObject(estimator)
         if (param is None) != (values is None):
             raise ValueError("param and values must be given together, or both left out.")
         if param is not None and not _takes(estimator, param):
@@ -93,7 +101,6 @@ class Sklearn(Learner):
         self.estimator = clone(estimator)
         self.param = param
         self.takes_tables = not prepare
-        last = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
         self.label = type(last).__name__
         self.axis = Axis((param or "model").split("__")[-1], param or "model", falling=None)
         super().__init__(values)
@@ -155,7 +162,8 @@ class Sklearn(Learner):
 
     def predict_large(self, one: Training, values: tuple[Any, ...]) -> Iterator[Stage]:
         for step, value in enumerate(values):
-            setting = self.label + (f" with {self.param}={value!r}" if self.param else "")
+            whose = f"{self._noun} {self.label}"
+            whose += f" with {self.param}={value!r}" if self.param else ""
             # Copies, since an estimator may be set to work in place.
             X, X_new = (
                 each.copy() if hasattr(each, "copy") else each for each in (one.X, one.X_new)
@@ -166,10 +174,10 @@ class Sklearn(Learner):
                     self.configured(value, one.seed), replace(one, X=X, X_new=X_new)
                 )
             except Exception as error:
-                raise ValueError(f"The estimator {setting} failed: {error}") from error
-            predictions = checks.finite_array(
-                f"The predictions of the estimator {setting}", predictions
-            )
+                reason = str(error) or repr(error)
+                raise ModelError(f"{whose[0].upper()}{whose[1:]} failed: {reason}") from error
+            if not np.isfinite(predictions).all():
+                raise ModelError(f"The predictions of {whose} must be finite numbers.")
             yield Stage(np.array([step]), predictions[None], *(each[None] for each in more))
 
     def fit(
@@ -192,16 +200,52 @@ class Sklearn(Learner):
         return model
 
 
+class Function(Sklearn):
+    """A learner from a plain function.
+
+    Parameters
+    ----------
+    fit_predict : callable
+        `fit_predict(X, y, X_new, value)` fits a model to X, of shape (n_rows, n_features), and y.
+        It returns a prediction, or a class, for each row of `X_new`.
+    values : iterable, optional
+        The complexities to try. Without them there is one model, and `value` may be left out.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from bvlab import learners, problems, simulate
+    >>> def polynomial(X, y, X_new, degree):
+    ...     return np.polyval(np.polyfit(X[:, 0], y, degree), X_new[:, 0])
+    >>> simulate(problems.cubic(), learners.Function(polynomial, range(6))).best
+    3
+    """
+
+    _noun = "your function"
+
+    def __init__(
+        self, fit_predict: Callable[..., Any], values: Iterable[Any] | None = None
+    ) -> None:
+        model = PlainFunction(fit_predict, has_values=values is not None)
+        super().__init__(model, None if values is None else model.param, values)
+        self.label = getattr(fit_predict, "__name__", type(fit_predict).__name__)
+
+    def __repr__(self) -> str:
+        return f"Function({self.label}{f', {list(self.values)}' if self.values else ''})"
+
+
 def as_learner(learner: Any, argument: str = "learner") -> Learner:
-    """A bare estimator serves wherever a learner does."""
+    """A bare estimator or function serves wherever a learner does."""
     if isinstance(learner, Learner):
         return learner
-    if not hasattr(learner, "fit"):
-        raise ValueError(
-            f"{argument} must be a scikit-learn estimator, or come from bvlab.learners, as KNN(); "
-            f"got {learner!r}."
-        )
-    return Sklearn(learner)
+    if hasattr(learner, "fit"):
+        return Sklearn(learner)
+    if callable(learner):
+        return Function(learner)
+    raise ValueError(
+        f"{argument} must be a scikit-learn estimator, or come from bvlab.learners, as KNN(), or "
+        f"be a function or an object with fit and predict; got {learner!r}."
+    )
 
 
 def n_rows_of(X: Any) -> int:
@@ -245,7 +289,8 @@ def _seed(model: Any, seeds: Iterator[int]) -> None:
 
 def _numbers(model: Any, one: Training) -> tuple[Floats, ...]:
     model.fit(one.X, (one.y[0] if len(one.y) == 1 else one.y.T).copy(), **one.params)
-    return (np.reshape(model.predict(one.X_new), (n_rows_of(one.X_new), len(one.y))).T,)
+    predictions = np.asarray(model.predict(one.X_new), float)
+    return (predictions.reshape(n_rows_of(one.X_new), len(one.y)).T,)
 
 
 def _classes(model: Any, one: Training) -> tuple[Floats, ...]:
@@ -262,6 +307,8 @@ def _classes(model: Any, one: Training) -> tuple[Floats, ...]:
     model.fit(one.X, names[one.y.argmax(axis=0)], **one.params)
     # Its own labels, since a threshold or a calibration can make them differ from the likeliest.
     votes = (names[:, None] == np.ravel(model.predict(one.X_new))).astype(float)
+    if not votes.any(axis=0).all():
+        raise ValueError(f"each prediction must be one of the classes, {names[seen].tolist()[:9]}.")
     if hasattr(model, "predict_proba"):
         probabilities = np.asarray(model.predict_proba(one.X_new)).T
         return (names[:, None] == model.classes_) @ probabilities, votes

@@ -2,217 +2,255 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from difflib import get_close_matches
+from html import escape
 from typing import Any
-from urllib.parse import unquote_plus
 
-from markdown_it.token import Token
-
-from bvlab.lecture import markup
-from bvlab.lecture.model import NO_FIGURE, Beat, Lecture, LectureError, Step, Word, unknown
-from bvlab.views import PAGES, bikes
-from bvlab.views.base import Page, View
-from bvlab.views.shared import LEARNER
+from bvlab.lecture.folder import Folder
+from bvlab.lecture.keys import BEAT_KEYS, STEP_KEYS, TASK_KEYS, KeyReader
+from bvlab.lecture.markup import Block, Document, checkbox, line_of
+from bvlab.lecture.model import (
+    NO_FIGURE,
+    Beat,
+    Lecture,
+    LectureError,
+    Option,
+    Remark,
+    Step,
+    Word,
+    by_line,
+    unknown,
+)
+from bvlab.lecture.sections import Section, sections
 
 MAX_CHARACTERS = 200_000
-MAX_STEPS = 100
+MAX_STEPS = 200
 MAX_BEATS = 30
-_BEAT_KEYS = ("set", "show", "hide", "controls")
-_STEP_KEYS = ("view", *_BEAT_KEYS, "sketch")
-_PARTS = ("beat", "question", "answer", "notes")
-#: Views that have no page of their own.
-_FIGURES = {bikes.VIEW.key: bikes.VIEW}
-_KEY = re.compile(r"(\w+)\s*:\s*(.*)", re.DOTALL)
+_PARTS = ("beat", "question", "task", "answer", "notes")
+_MOST_OPTIONS = 26
 
 
-@dataclass
-class _Section:
-    level: int
-    heading: Word
-    blocks: list[list[Token]] = field(default_factory=list)
-
-
-def read(text: str, check: Callable[[Step], Iterable[Word]] = lambda step: ()) -> Lecture:
-    """Raises LectureError, which lists every mistake with its line, `check`'s included."""
+def read(
+    text: str,
+    check: Callable[[Step], Iterable[Word]] = lambda step: (),
+    folder: Folder | None = None,
+) -> Lecture:
+    """Raises LectureError, which lists the mistakes with their lines, `check`'s included."""
     if len(text) > MAX_CHARACTERS:
         raise LectureError([Word(f"A lecture may have {MAX_CHARACTERS:,} characters.", 1)])
-    reader = _Reader(check)
-    lecture = reader.lecture(_sections(text))
+    reader = _Reader(Document(text, folder), check)
+    lecture = reader.lecture()
     if reader.mistakes:
         raise LectureError(reader.mistakes)
     return lecture
 
 
-def _line(token: Token) -> int:
-    return token.map[0] + 1 if token.map else 1
-
-
-def _sections(text: str) -> list[_Section]:
-    sections = [_Section(0, Word("", 1))]
-    for block in markup.blocks(text):
-        if block[0].tag in ("h1", "h2", "h3"):
-            heading = Word(markup.plain(block[1]), _line(block[0]))
-            sections.append(_Section(int(block[0].tag[1]), heading))
-        else:
-            sections[-1].blocks.append(block)
-    return sections
-
-
 class _Reader:
-    def __init__(self, check: Callable[[Step], Iterable[Word]]) -> None:
-        self.check = check
+    def __init__(self, document: Document, check: Callable[[Step], Iterable[Word]]) -> None:
+        self.document, self.check = document, check
         self.mistakes: list[Word] = []
-        #: Whether the present step's view is unknown, so that its other names cannot be checked.
-        self.lost = False
+        self.keys = KeyReader(document, self.mistakes)
 
     def fault(self, text: str, line: int) -> None:
         self.mistakes.append(Word(text, line))
 
-    def lecture(self, sections: list[_Section]) -> Lecture:
-        title, introduction = "", ""
-        steps: list[list[_Section]] = []
-        for section in sections:
-            if section.level == 2:
-                steps.append([section])
-            elif section.level == 3 and steps:
+    def lecture(self) -> Lecture:
+        document, front = self.document, self.document.front
+        given = front.get("title")
+        title, opening = given if isinstance(given, str) else "", list[Block]()
+        heading = document.inline(title, 1)
+        steps: list[list[Section]] = []
+        for section in sections(document):
+            if section.level == 0 or (section.level == 3 and not steps):
+                opening += [section.own, *section.blocks] if section.own else section.blocks
+            elif section.level == 3:
                 steps[-1].append(section)
-            elif section.level < 2 and not (steps or title):
-                title, introduction = section.heading.text, introduction + self.html(section.blocks)
+            elif section.level == 1 and not (steps or title):
+                title, heading = section.heading.text, section.html
+                opening += section.blocks
             else:
-                self.fault(
-                    "There is one # title, and each step starts with a ## headline.",
-                    section.heading.line,
-                )
+                steps.append([section])
         if not 1 <= len(steps) <= MAX_STEPS:
             self.fault(f"A lecture has from 1 to {MAX_STEPS} steps, each under a ## headline.", 1)
+        byline = [
+            each for name in ("subtitle", "author") if isinstance(each := front.get(name), str)
+        ]
+        introduction = f"<p>{escape(' · '.join(byline))}</p>" if byline else ""
+        introduction += self.html(opening)
         read_steps = tuple(self.step(*each) for each in steps[:MAX_STEPS])
-        return Lecture(title or "Lecture", introduction, read_steps)
+        return Lecture(
+            title or "Lecture",
+            heading or "Lecture",
+            introduction,
+            read_steps,
+            one_figure=str(front.get("one_figure")).lower() in ("true", "yes"),
+            remarks=tuple(by_line(document.remarks)),
+            images=document.folder.images,
+        )
 
-    def step(self, first: _Section, *parts: _Section) -> Step:
-        keys, notes = self.keys(first, _STEP_KEYS), ""
+    def step(self, first: Section, *later: Section) -> Step:
+        keys, line = self.keys.take(first.blocks, STEP_KEYS, in_figure=False), first.heading.line
         known = len(self.mistakes)
-        page, view, link = self.view(keys["view"]) if "view" in keys else (None, NO_FIGURE, {})
+        page, view, link = self.keys.view(keys["view"]) if "view" in keys else (None, NO_FIGURE, {})
         if keys and "view" not in keys:
-            self.fault("A figure needs a line “- view: LINK” among these.", first.heading.line)
-        self.lost = len(self.mistakes) > known
-        beats = [self.beat(Beat(first.heading.line, link), keys, view)]
-        for part in parts:
-            # A heading may go on, as in "Beat 2" or "Notes for the speaker".
-            kind: Any = re.sub(r"\W.*", "", part.heading.text.lower())
-            if kind not in _PARTS:
-                self.mistakes.append(
-                    unknown(part.heading, "a part of a step", map(str.title, _PARTS))
-                )
-            elif kind == "notes":
-                notes += self.html(part.blocks)
+            self.fault("A figure needs a line “- view: LINK” among these.", line)
+        beats = [self.keys.beat(Beat(line, link), keys, view)]
+        # With an unknown view, its other names cannot be checked.
+        lost, parts = len(self.mistakes) > known, self.parts(first, later, view is not NO_FIGURE)
+        notes = [block for each in (first, *later) for block in each.notes]
+        for kind, part, own in parts:
+            if kind == "notes":
+                notes += part.blocks
+                continue
+            beat = self.keys.beat(beats[-1], own, view)
+            options = (
+                self.options(part.blocks)
+                if kind == "question" or any(map(_has_options, part.blocks))
+                else ()
+            )
+            beat = replace(beat, kind=kind, says=self.html(part.blocks), options=options)
+            # A question or a task that comes before any press is there from the start.
+            if kind in ("question", "task") and len(beats) == 1 and not beats[0].speaks:
+                beats[0] = beat
             else:
-                beat = self.beat(beats[-1], self.keys(part, _BEAT_KEYS), view)
-                beat = replace(beat, kind=kind, says=self.html(part.blocks))
-                # A question that comes before any press is there from the start.
-                if kind == "question" and len(beats) == 1 and not beats[0].says:
-                    beats[0] = beat
-                else:
-                    beats.append(replace(beat, line=part.heading.line))
+                beats += _reveal(beats, kind)
+                beats.append(replace(beat, line=part.heading.line))
+        beats += _reveal(beats, "question")
         if len(beats) > MAX_BEATS + 1:
-            self.fault(f"A step may have {MAX_BEATS} beats.", first.heading.line)
+            self.fault(f"A step may have {MAX_BEATS} beats.", line)
         if "sketch" in keys and all(beat.kind != "answer" for beat in beats):
             self.fault("A sketch needs an ### Answer to reveal the chart.", keys["sketch"].line)
-        text, sketch = self.html(first.blocks), keys.get("sketch")
+        sketch = keys.get("sketch")
         step = Step(
             first.heading.text,
+            first.html,
             view,
             page,
-            text,
-            notes,
+            self.html(first.blocks),
+            self.html(notes),
             tuple(beats),
             sketch and sketch._replace(text=sketch.text.lower()),
         )
-
-        if not self.lost:
-            self.mistakes += self.check(step)
+        for word in () if lost else self.check(step):
+            if isinstance(word, Remark):
+                self.document.remarks.append(word)
+            else:
+                self.mistakes.append(word)
         return step
 
-    def keys(self, section: _Section, accepted: tuple[str, ...]) -> dict[str, Word]:
-        """Takes from a section the list of `key: value` that it starts with, if it has one."""
-        first = section.blocks[0] if section.blocks else []
-        items = [Word(each.content, _line(each)) for each in first if each.type == "inline"]
-        if not items or not (start := _KEY.fullmatch(items[0].text)):
-            return {}
-        if first[0].type != "bullet_list_open":
-            if start[1].lower() in accepted:
-                self.fault(f"Make this a list, as in “- {start[1]}: …”.", items[0].line)
-            return {}
-        # Other lists are text, even one like "- Bias: ...".
-        names = [match[1].lower() for each in items if (match := _KEY.fullmatch(each.text))]
-        if not any(get_close_matches(name, accepted, cutoff=0.7) for name in names):
-            return {}
-        keys: dict[str, Word] = {}
-        for text, line in items:
-            match = _KEY.fullmatch(text)
-            name = match[1].lower() if match else text
-            if not match or name not in accepted:
-                mistake = unknown(Word(name, line), "a key here", accepted)
-                self.fault(f"{mistake.text} A list of text needs a sentence before it.", line)
-            elif name in keys:
-                self.fault(f"“{name}” is given twice.", line)
-            else:
-                keys[name] = Word(match[2].strip("<>` "), line)
-        del section.blocks[0]
-        return keys
-
-    def view(self, link: Word) -> tuple[Page | None, View, dict[str, Word]]:
-        address, _, query = link.text.partition("?")
-        # A link to the home page ends in a slash, under whatever host and path it is served.
-        bare_host = re.fullmatch(r"(\w+://)?[^/]*[.:][^/]*|\w+://[^/]*", address)
-        name = "" if bare_host else address.rpartition("/")[2].lower()
-        words = self.words(Word(query.partition("#")[0], link.line))
-        if name in _FIGURES:
-            return None, _FIGURES[name], words
-        if name and name not in PAGES:
-            self.mistakes.append(
-                unknown(Word(name, link.line), "a page with figures", [*PAGES, *_FIGURES])
+    def parts(
+        self, first: Section, later: Iterable[Section], has_figure: bool
+    ) -> list[tuple[Any, Section, dict[str, Word]]]:
+        """Each part's kind and keys. Any other ### is a subheading in the text that it follows."""
+        parts: list[tuple[Any, Section, dict[str, Word]]] = []
+        for section in later:
+            # A heading may go on, as in "Beat 2" or "Notes for the speaker".
+            kind = re.sub(r"\W.*", "", section.heading.text.lower())
+            accepted = TASK_KEYS if kind == "task" else BEAT_KEYS
+            keys = (
+                {}
+                if kind == "notes"
+                else self.keys.take(section.blocks, accepted, has_figure and kind in _PARTS)
             )
-        page = PAGES.get(name, next(iter(PAGES.values())))
-        views = {view.key: view for view in page.views}
-        chosen = words.pop(page.selector, Word(page.views[0].key, link.line))
-        if chosen.text.lower() not in views:
-            self.mistakes.append(unknown(chosen, f"a view of {page.key}", views))
-        return page, views.get(chosen.text.lower(), page.views[0]), words
+            if kind in _PARTS and (kind != "task" or "until" in keys):
+                parts.append((kind, section, keys))
+                continue
+            if kind == "task" and has_figure:
+                self.fault(
+                    "A task needs a line such as “- until: variance < 0.02”.", section.heading.line
+                )
+            elif keys or _is_mistyped(kind, has_figure):
+                self.mistakes.append(
+                    unknown(section.heading, "a part of a step", map(str.title, _PARTS))
+                )
+            (parts[-1][1] if parts else first).blocks += [section.own, *section.blocks]
+        # Options in the step's own text are its question, with the paragraph that leads to them.
+        at = next((n for n, block in enumerate(first.blocks) if _has_options(block)), None)
+        if at is not None:
+            start = at - (at > 0 and first.blocks[at - 1][0].type == "paragraph_open")
+            parts.insert(0, ("question", replace(first, blocks=first.blocks[start : at + 1]), {}))
+            del first.blocks[start : at + 1]
+        return parts
 
-    def words(self, query: Word) -> dict[str, Word]:
-        words = {}
-        for pair in filter(str.strip, re.split(r"&|,(?=\s*[a-z]\w*\s*=[^=])|\n", query.text)):
-            name, equals, text = (part.strip() for part in pair.partition("="))
-            if not equals:
-                self.fault(f"“{name}” needs a value, as in noise=0.3.", query.line)
-            elif name.lower() not in ("projector", "embed", "embed_options"):
-                # Without any escape it was typed by hand, and its + is a plus.
-                words[name.lower()] = Word(unquote_plus(text) if "%" in text else text, query.line)
-        return words
+    def options(self, blocks: list[Block]) -> tuple[Option, ...]:
+        """Removes the first list of boxes. What is nested under an option says why."""
+        boxes = [block for block in blocks if _items(block)]
+        if not boxes:
+            return ()
+        blocks.remove(boxes[0])
+        options = []
+        for _, inline, _, *why in _items(boxes[0]):
+            inline.meta["is_option"] = True
+            reason = [
+                each
+                for each in why
+                if not each.type.startswith(("bullet_list", "list_item", "blockquote"))
+            ]
+            options.append(
+                Option(
+                    self.document.html([[inline]]),
+                    self.document.html([reason]),
+                    checkbox(inline) == "x",
+                )
+            )
+        if not any(each.right for each in options) or len(options) > _MOST_OPTIONS:
+            self.fault(
+                f"Give up to {_MOST_OPTIONS} options, and mark the right one with [x].",
+                line_of(boxes[0][0]),
+            )
+        return tuple(options)
 
-    def beat(self, before: Beat, keys: dict[str, Word], view: View) -> Beat:
-        changes = self.words(keys["set"]) if "set" in keys else {}
-        emptied = [each.name for each in view.settings if changes.keys() & set(each.emptied_by)]
-        # One learner's complexity means nothing to another.
-        if LEARNER.name in changes:
-            emptied.append("complexity")
-        link = {name: word for name, word in before.link.items() if name not in emptied} | changes
-        lists: dict[str, Any] = {key: _names(keys[key]) for key in _BEAT_KEYS[1:] if key in keys}
-        return replace(before, link=link, **lists)
-
-    def html(self, blocks: list[list[Token]]) -> str:
-        rendered = ""
-        for block in blocks:
-            if block[0].type == "paragraph_open" and re.match(r"#{2,3}\w", block[1].content):
-                self.fault("A heading needs a space after its # signs.", _line(block[0]))
-            try:
-                rendered += markup.render(block)
-            except ValueError as error:
-                self.fault(str(error), _line(block[0]))
-        return rendered
+    def html(self, blocks: list[Block]) -> str:
+        for token in (token for block in blocks for token in block):
+            lines = token.content.split("\n")
+            if token.type == "inline":
+                for number, text in enumerate(lines, start=line_of(token)):
+                    if re.match(r"#{2,3}(\w|[^\S \t])", text):
+                        self.fault("A heading needs an ordinary space after its # signs.", number)
+            elif token.type == "fence" and _swallows_steps(token):
+                said = "This code is not closed, and swallows the steps after it."
+                self.fault(said, line_of(token))
+        return self.document.html(blocks)
 
 
-def _names(word: Word) -> tuple[Word, ...]:
-    names = (name.strip("` \n") for name in re.split("[,;]", word.text.lower()))
-    return tuple(Word(name, word.line) for name in names if name not in ("", "none"))
+def _swallows_steps(fence: Any) -> bool:
+    lines = fence.content.splitlines()
+    # A fence that was closed has a line for each of its marks.
+    is_open = fence.map[1] - fence.map[0] < len(lines) + 2
+    return is_open and any(text.startswith("## ") for text in lines)
+
+
+def _is_mistyped(word: str, has_figure: bool) -> bool:
+    """Whether a heading's first word is a slip for a part, and not a word such as Best or Nodes."""
+    if word.rstrip("s") in [each.rstrip("s") for each in _PARTS]:
+        return has_figure and word == "note"
+    slip = get_close_matches(word, ("question", "answer"), cutoff=0.8) and len(word) <= 8
+    return bool(slip) or (
+        sorted(word) in (sorted("notes"), sorted("beat"))
+        and word not in ("beta", "onset", "stone", "tones")
+    )
+
+
+def _items(block: Block) -> list[Block]:
+    """The tokens inside each item, if the block is a list in which each starts with a box."""
+    starts = [n for n, each in enumerate(block) if (each.type, each.level) == ("list_item_open", 1)]
+    items = [
+        block[start + 1 : end - 1]
+        for start, end in zip(starts, [*starts[1:], len(block) - 1], strict=False)
+    ]
+    is_list = block[0].type.endswith("list_open")
+    return items if is_list and all(len(item) >= 3 and checkbox(item[1]) for item in items) else []
+
+
+def _has_options(block: Block) -> bool:
+    """Boxes that are all ticked, or all empty, are a checklist."""
+    return {checkbox(item[1]) for item in _items(block)} == {"x", " "}
+
+
+def _reveal(beats: list[Beat], following: str) -> list[Beat]:
+    """A press that marks the right option, where the file goes on to another question without."""
+    asked = [beat for beat in beats if beat.options or beat.kind == "answer"]
+    if following not in ("question", "task") or not asked or not asked[-1].options:
+        return []
+    return [replace(beats[-1], kind="answer", says="", options=(), goals=())]

@@ -3,23 +3,27 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from html import escape
 from typing import Any
 
+from bvlab.lecture.beside import beside_parts, beside_settings, joined, told_apart
+from bvlab.lecture.lines import lines, printed_numbers
 from bvlab.lecture.model import NO_FIGURE, Beat, Lecture, Step, Word
 from bvlab.scene.axes import ChartAxis
 from bvlab.scene.marks import EndLabels, Mark
 from bvlab.scene.model import Bar, Block, Button, Chart, Control, Locate, Row, Scene, Slider, Text
 from bvlab.scene.palette import SHADES
-from bvlab.views import PAGES
 from bvlab.views.base import Run, View
+from bvlab.views.menu import HOME
 from bvlab.views.remedies.before_after import ANSWER
 from bvlab.views.settings import Settings
 from bvlab.views.shared import LEARNER, TRUTH_SETTINGS, summary
 from bvlab.views.validation.folds import REVEAL
 
 #: These would replace the charts that a step names, so only its file can set them.
-_FIXED = ("compare", "against", "and", "extremes")
+_FIXED = ("compare", "against", "and", "extremes", "points")
+#: Hiding this hides the marks that say where the best value is, and the sentences.
+GIVEAWAYS = "giveaways"
+_GIVEAWAY_MARKS = ("best", "tied", "ties", "chosen", "truly best", "clipped", "warning")
 #: A control that never leaves its first step. Marks that wait for it stay hidden, and yet keep
 #: their place in the chart, so that the beat which shows them is quick.
 _NEVER = Control("hidden", [0], [], start=0)
@@ -31,38 +35,37 @@ def manifest(lecture: Lecture, path: str) -> dict[str, Any]:
     for number, step in enumerate(lecture.steps, start=1):
         beats = [
             beat_view(step, index, f"{path}/{number}").manifest()
-            | {"axes": _learner(step.view.read(beat.words()))}
+            | {"axes": _learner(step.view.read(beat.words())), "full": _full_page(step, beat)}
             for index, beat in enumerate(step.beats)
         ]
         steps.append(
             {
                 "headline": step.headline,
+                "heading": step.heading,
                 "text": step.text,
                 "notes": step.notes,
                 "answer": step.answer,
                 "wordy": step.view is NO_FIGURE,
-                "full": _full_page(step),
                 "page": {"key": f"{path}/{number}", "selector": "beat", "views": beats},
             }
         )
     return {
         "key": path,
-        "title": lecture.title,
+        "heading": lecture.heading,
         "introduction": lecture.introduction,
+        "one_figure": lecture.one_figure,
+        "remarks": lecture.remarks,
         "steps": steps,
         "colours": SHADES,
     }
 
 
-def _full_page(step: Step) -> dict[str, Any] | None:
+def _full_page(step: Step, beat: Beat) -> dict[str, Any] | None:
     if step.page is None:
         return None
-    link = {name: text for name, text in step.beats[0].words().items() if name in _FIXED}
+    link = {name: text for name, text in beat.words().items() if name in _FIXED}
     link |= {step.page.selector: step.view.key} if len(step.page.views) > 1 else {}
-    return {
-        "address": "" if step.page is next(iter(PAGES.values())) else step.page.key,
-        "link": link,
-    }
+    return {"address": "" if step.page.key == HOME else step.page.key, "link": link}
 
 
 def beat_at(path: str, lecture_at: Callable[[str], Lecture | None]) -> View | None:
@@ -134,37 +137,84 @@ def _scene(step: Step, index: int, scope: str, chosen: Settings, run: Run) -> Sc
     if _learner(settings) != _learner(written):
         words.pop("complexity", None)
     words |= _revealed(step, index, full)
-    controls = _restarted(full.controls(), words, f"{scope} {_learner(settings)}")
+    controls = restarted(full.controls(), words, f"{scope} {_learner(settings)}")
 
-    parts = shown_parts(beat, full)
     others = _other_scenes(step, written, run) if settings.link() == written.link() else []
-    figures = [
+    own = [
         _cut(step, index, _widened(part, others)) if isinstance(part, Chart) else part
+        for part in shown_parts(beat, full)
+    ]
+    parts, further = _with_second(step, index, own, settings, controls, run)
+    if GIVEAWAYS in _texts(beat.hide):
+        parts = [each for each in parts if not getattr(each, "style", "").startswith("sentence")]
+    titles = iter(_texts(beat.titles))
+    parts = [
+        replace(part, title=next(titles, "") or part.title) if isinstance(part, Chart) else part
         for part in parts
-        if isinstance(part, Chart) or part.style in ("panel", "proof")
     ]
-    texts = [
-        part for part in parts if isinstance(part, Text) and part.style not in ("panel", "proof")
-    ]
+    texts = [p for p in parts if isinstance(p, Text) and p.style not in ("panel", "proof")]
+    figures = [part for part in parts if all(part is not text for text in texts)]
     blocks: list[Block] = [Row(figures)] if figures else []
     blocks += _bars(beat, full, controls, [part.name for part in figures])
     # Words and numbers would give a sketch's answer away.
     pending = " bv-unseen" if step.sketch and index < step.answer else ""
     blocks += [Row([replace(text, style=text.style + pending)], "plain") for text in texts]
-    if subjects[0] == subjects[1] and any(each.says for each in step.beats):
-        blocks.append(_lines(step, index, _left_behind(beat, written, settings)))
-    return Scene(
-        step.headline, blocks, further_controls=[*controls.values(), _NEVER], notice=full.notice
-    )
+    if subjects[0] == subjects[1] and any(each.speaks for each in step.beats):
+        numbers = printed_numbers(full, own) if any(each.goals for each in step.beats) else {}
+        blocks.append(lines(step, index, numbers, _left_behind(beat, written, settings)))
+    everything = [*controls.values(), *further, _NEVER]
+    return Scene(step.headline, blocks, further_controls=everything, notice=full.notice)
+
+
+def _with_second(
+    step: Step,
+    index: int,
+    own: list[Chart | Text],
+    settings: Settings,
+    controls: Mapping[str, Control],
+    run: Run,
+) -> tuple[list[Chart | Text], list[Control]]:
+    """The step's own parts and those of the figure beside them; and that figure's own controls."""
+    beat = step.beats[index]
+    if not beat.beside:
+        return own, []
+    view, other = beside_settings(step, beat, settings)
+    scene, fixed = view.scene(other, run), {name: w.text for name, w in beat.beside.link.items()}
+    theirs = restarted(scene.controls(), fixed, next(iter(controls.values()), _NEVER).scope)
+    hidden = replace(beat, controls=())
+    parts = [
+        _hiding(hidden, p) if isinstance(p, Chart) else p for p in beside_parts(beat, scene, own)
+    ]
+    parts, further = joined(parts, theirs, controls, fixed)
+    phrases = [settings.phrases(), other.phrases()]
+    for side, each in zip(phrases, (controls, theirs), strict=True):
+        side |= {n: c.labels[c.start] for n, c in each.items() if n in fixed and c.labels}
+    twins = {part.name: part for part in own if isinstance(part, Chart)}
+    for place, part in enumerate(parts):
+        if not isinstance(part, Chart):
+            continue
+        # A click on it would move a setting of the other figure.
+        part = replace(part, click=None if isinstance(part.click, Locate) else part.click)
+        twin = twins.get(name := part.name.partition(" ")[2]) if view is step.view else None
+        if twin:
+            # Two of a kind are compared on one scale.
+            y = _widest(twin.y, part.y)
+            twins[name] = told_apart(_on_axes(twin, twin.x, y), *phrases)
+            part = told_apart(_on_axes(part, part.x, y), *phrases[::-1])
+        parts[place] = replace(part, phrases=other.phrases())
+    return [*(twins.get(part.name, part) for part in own), *parts], further
 
 
 def _revealed(step: Step, index: int, full: Scene) -> dict[str, str]:
-    """An answer also lifts what its page keeps hidden, unless the file then says otherwise."""
-    answer, controls = step.beats[step.answer], full.controls()
-    if answer.kind != "answer" or index < step.answer:
+    """What a page keeps hidden waits for the step's answer, unless a later line says otherwise."""
+    answer, controls, link = step.beats[step.answer], full.controls(), step.beats[index].link
+    if answer.kind != "answer":
         return {}
-    link = step.beats[index].link
     names = [name for name in (ANSWER, REVEAL) if name in controls]
+    if index < step.answer:
+        # A link that was pasted from the page holds the guess that was made there.
+        pasted = step.beats[0].link
+        return {name: "0" for name in names if link.get(name) == pasted.get(name)}
     return {
         name: str(controls[name].values[-1])
         for name in names
@@ -172,7 +222,7 @@ def _revealed(step: Step, index: int, full: Scene) -> dict[str, str]:
     }
 
 
-def _restarted(
+def restarted(
     controls: Mapping[str, Control], words: Mapping[str, str], scope: str
 ) -> dict[str, Control]:
     def start(control: Control) -> int:
@@ -216,18 +266,19 @@ def _other_scenes(step: Step, own: Settings, run: Run) -> list[Scene]:
     return [step.view.scene(each, run) for each in distinct.values() if each.link() != own.link()]
 
 
+def _widest(*axes: ChartAxis) -> ChartAxis:
+    alike = (axis for axis in axes if axis.scale.log == axes[0].scale.log)
+    return max(alike, key=lambda axis: abs(axis.scale.high - axis.scale.low))
+
+
 def _widened(chart: Chart, others: list[Scene]) -> Chart:
     """The chart on axes that serve all the beats, so that what a press changes shows."""
-
-    def widest(*axes: ChartAxis) -> ChartAxis:
-        alike = (axis for axis in axes if axis.scale.log == axes[0].scale.log)
-        return max(alike, key=lambda axis: abs(axis.scale.high - axis.scale.low))
-
     twins = [twin for each in others if isinstance(twin := each.parts().get(chart.name), Chart)]
-    x, y = (
-        widest(chart.x, *(twin.x for twin in twins)),
-        widest(chart.y, *(twin.y for twin in twins)),
-    )
+    charts = [chart, *twins]
+    return _on_axes(chart, _widest(*(c.x for c in charts)), _widest(*(c.y for c in charts)))
+
+
+def _on_axes(chart: Chart, x: ChartAxis, y: ChartAxis) -> Chart:
     if (x.scale, y.scale) == (chart.x.scale, chart.y.scale):
         return chart
     marks = [_hidden(mark) if mark.while_held == "hidden" else mark for mark in chart.marks]
@@ -238,9 +289,9 @@ def _hidden(mark: Mark) -> Mark:
     return replace(mark, only_with=_NEVER.name)
 
 
-def _cut(step: Step, index: int, chart: Chart) -> Chart:
-    beat = step.beats[index]
+def _hiding(beat: Beat, chart: Chart) -> Chart:
     hide = _texts(beat.hide)
+    hide += _GIVEAWAY_MARKS if GIVEAWAYS in hide else ()
     marks = [_hidden(mark) if is_named(mark.name, hide) else mark for mark in chart.marks]
     marks = [mark.without(hide) if isinstance(mark, EndLabels) else mark for mark in marks]
     handle = (
@@ -250,13 +301,17 @@ def _cut(step: Step, index: int, chart: Chart) -> Chart:
     click = (
         replace(chart.click, hint="") if isinstance(chart.click, Locate) and hide else chart.click
     )
-    chart = replace(chart, marks=marks, handle=handle, click=click)
+    return replace(chart, marks=marks, handle=handle, click=click)
+
+
+def _cut(step: Step, index: int, chart: Chart) -> Chart:
+    chart = _hiding(step.beats[index], chart)
     if not step.sketch or step.sketch.text != chart.name:
         return chart
     if index >= step.answer:
         return replace(chart, sketch="closed")
     return replace(
-        chart, marks=[_hidden(mark) for mark in marks], click=None, hover=None, sketch="open"
+        chart, marks=[_hidden(mark) for mark in chart.marks], click=None, hover=None, sketch="open"
     )
 
 
@@ -272,18 +327,3 @@ def _left_behind(beat: Beat, written: Settings, now: Settings) -> str:
         if phrase != current.get(name) and name not in invited
     ]
     return ", ".join(dict.fromkeys(changed))
-
-
-def _lines(step: Step, index: int, written_for: str) -> Text:
-    """The latest line, under the one before. The other pairs keep their room, so nothing moves."""
-    said = [(number, beat) for number, beat in enumerate(step.beats) if beat.says]
-    latest = max((number for number, _ in said if number <= index), default=-1)
-    pairs, earlier = [], ""
-    for number, beat in said:
-        own = f'<div class="bv-{beat.kind}">{beat.says}</div>'
-        pair = earlier + own
-        if written_for:
-            pair = f'<div class="bv-earlier"><b>Written for {escape(written_for)}:</b>{own}</div>'
-        pairs.append(f'<div class="bv-{"latest" if number == latest else "unseen"}">{pair}</div>')
-        earlier = f'<div class="bv-earlier">{own}</div>'
-    return Text(pairs, "lines", "lines")

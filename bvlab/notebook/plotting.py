@@ -45,6 +45,7 @@ def plot(
     Returns
     -------
     plotly.graph_objects.Figure
+        In a notebook it also leaves a still picture, for nbconvert, Quarto and GitHub.
 
     Examples
     --------
@@ -54,12 +55,12 @@ def plot(
     'input x'
     """
     if isinstance(result, list | tuple | Mapping):
-        return figure(_several(result, kind, log), {})
+        return _figure(_several(result, kind, log), {})
     if isinstance(result, FittedModel):
         return _one_model(result, kind or "fit")
     kind = kind or "error"
     if hasattr(result, "forecast"):
-        return figure(result.chart(kind, log), {})
+        return _figure(result.chart(kind, log), {})
     if not isinstance(result, PathResult):
         raise ValueError(
             f"result must come from simulate, validate, estimate, diagnose or a learner's fit; "
@@ -76,7 +77,14 @@ def plot(
     if kind != "error":
         label = ComplexityAxis(ordered.learner, ordered.values).labels[step]
         chart = replace(chart, title=f"{chart.title}\n{escape(label)}")
-    return figure(chart, {COMPLEXITY: step})
+    return _figure(chart, {COMPLEXITY: step})
+
+
+def _figure(chart: Chart, positions: Mapping[str, int]) -> "Figure":
+    # Plotly takes a while to load.
+    from bvlab.notebook.stills import NotebookFigure
+
+    return NotebookFigure(figure(chart, positions))
 
 
 def _one_model(model: FittedModel, kind: str) -> "Figure":
@@ -89,7 +97,7 @@ def _one_model(model: FittedModel, kind: str) -> "Figure":
     chart, positions = charts[kind]()
     # A hint would speak of pointing, which a still figure does not follow.
     title = f"{escape(model.name)}\n{chart.title.partition('<i>Point')[0]}"
-    return figure(replace(chart, title=title), positions)
+    return _figure(replace(chart, title=title), positions)
 
 
 def _several(given: Any, kind: str | None, log: bool) -> Chart:

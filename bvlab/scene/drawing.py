@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Mapping
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -16,9 +16,6 @@ from bvlab.scene.frames import joined, resolve, spread
 from bvlab.scene.marks import FONT, Area, EndLabels, Label, Mark
 from bvlab.scene.model import Chart
 from bvlab.scene.palette import NOISE, PAPER
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 #: A line of text, as a share of a still figure's height.
 _LINE_HEIGHT = 0.06
@@ -92,18 +89,29 @@ def trace(chart: Chart, mark: Mark, positions: Mapping[str, int]) -> dict[str, A
     return drawn
 
 
-def figure(chart: Chart, positions: Mapping[str, int]) -> "Figure":
-    from plotly.graph_objects import Figure
+def schema(chart: Chart, positions: Mapping[str, int]) -> dict[str, Any]:
+    """The whole chart but for its title."""
+    return {
+        "data": [trace(chart, mark, positions) for mark in chart.marks],
+        "layout": layout(chart),
+    }
 
+
+def title_lines(chart: Chart) -> list[str]:
+    return re.sub("<[^>]*>", "", chart.title.replace("<small>", "\n")).split("\n")
+
+
+def figure(chart: Chart, positions: Mapping[str, int]) -> dict[str, Any]:
+    """The whole chart, to stand alone as a Plotly figure."""
     traces = [trace(chart, mark, positions) | _hover(mark) for mark in chart.marks]
     for each in traces:
         # On a page, the style sheet keeps a label legible where a curve runs through it.
         each.get("textfont", {})["shadow"] = ", ".join([f"0 0 3px {PAPER.light}"] * 6)
-    title = re.sub("<[^>]*>", "", chart.title.replace("<small>", "\n")).replace("\n", "<br>")
+    title = "<br>".join(title_lines(chart))
     frame: dict[str, Any] = layout(chart) | {"template": "none"}
     frame["title"] = {"text": title, "y": 1, "yanchor": "top", "pad": {"t": 24}}
     frame["margin"]["t"] += 40 + 28 * title.count("<br>")
-    return Figure(_css_colours(traces), _css_colours(frame))
+    return {"data": _css_colours(traces), "layout": _css_colours(frame)}
 
 
 def _hover(mark: Mark) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 import streamlit as st
 from cachetools import LRUCache
 
-from bvlab.server.jobs import AbandonedError, Job, Jobs, LostWorkError, Ticket
+from bvlab._core.arrays import AbandonedError
+from bvlab.server.jobs import Job, Jobs, LostWorkError, Ticket
 
 R = TypeVar("R")
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import gc
+import socket
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -24,6 +26,19 @@ def keep_to_this_machine() -> None:
         setattr(net_util, lookup, lambda: None)
     # Starlette would move any upload over 1 MB into a temporary file.
     MultiPartParser.spool_max_size = 2 * limits.MAX_BYTES
+
+
+def send_without_delay(port: int) -> None:
+    """Streamlit's socket keeps Nagle's algorithm, which holds each small picture back by 40 ms.
+
+    It gives no handle on that socket. Its connections inherit what is set here.
+    """
+    for each in gc.get_objects():
+        # Some objects answer `isinstance` by loading a module.
+        if type(each) is socket.socket and each.family in (socket.AF_INET, socket.AF_INET6):
+            with suppress(OSError):
+                if each.getsockname()[1] == port:
+                    each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def forget_upload(file_id: str) -> None:

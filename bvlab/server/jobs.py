@@ -20,7 +20,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from bvlab._core.arrays import Progress
+from bvlab._core.arrays import AbandonedError, Progress
 from bvlab._core.messages import UNEXPECTED
 
 R = TypeVar("R")
@@ -42,10 +42,6 @@ class Job(Hashable, Protocol[R_co]):
     def cells(self) -> int: ...
 
     def run(self, progress: Progress) -> R_co: ...
-
-
-class AbandonedError(BaseException):
-    """Ends work that nobody waits for. Code that handles errors must not catch it."""
 
 
 class LostWorkError(ValueError):

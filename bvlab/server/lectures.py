@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 import threading
 from functools import lru_cache, partial
 from importlib.resources import files
@@ -11,25 +12,28 @@ from typing import Any
 from cachetools import LRUCache, cached
 
 from bvlab.lecture import checking, reading, staging
+from bvlab.lecture.folder import Folder
+from bvlab.lecture.handout import handout
 from bvlab.lecture.model import Lecture
 from bvlab.server.cache import SharedRun
 from bvlab.views.base import View
 
 #: Names the file to give at /lecture in place of ours.
 VARIABLE = "BVLAB_LECTURE"
-KEYS = ("lecture", "start")
+KEYS = ("lecture", "lecture_2", "start")
+_RUN = SharedRun(lambda share: None)
 #: By address. A page that was opened before an edit goes on with the version that it has.
 _versions: LRUCache[str, Lecture] = LRUCache(16)
 _lock = threading.Lock()
 
 
-def _text(key: str) -> tuple[str, bool]:
-    """The Markdown, and whether it is the lecturer's own."""
+def _text(key: str) -> tuple[str, Path | None]:
+    """The Markdown, and its folder if it is the lecturer's own."""
     if key != "lecture" or not (name := os.environ.get(VARIABLE)):
-        return (files("bvlab.lecture") / f"{key}.md").read_text("utf-8"), False
+        return (files("bvlab.lecture") / f"{key}.md").read_text("utf-8"), None
     try:
         with Path(name).open(encoding="utf-8-sig") as file:
-            return file.read(reading.MAX_CHARACTERS + 1), True
+            return file.read(reading.MAX_CHARACTERS + 1), Path(name).parent
     except OSError as error:
         raise ValueError(f"The lecture's file cannot be opened: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -37,20 +41,23 @@ def _text(key: str) -> tuple[str, bool]:
 
 
 @cached(LRUCache(4), condition=threading.Condition())
-def _prepared(text: str, own: bool) -> Lecture:
+def _prepared(text: str, path: Path | None) -> tuple[Lecture, Folder, str]:
+    """The lecture, the files that it uses, and a digest of them all."""
+    folder = Folder(path)
     # The tests check ours.
-    if not own:
-        return reading.read(text)
-    return reading.read(text, partial(checking.mistakes, SharedRun(lambda share: None)))
+    check = partial(checking.mistakes, _RUN) if path else lambda step: ()
+    lecture = reading.read(text, check, folder)
+    return lecture, folder, hashlib.sha256((text + folder.version).encode()).hexdigest()[:12]
 
 
 def current(key: str) -> str:
     """The address of a lecture as it now stands. Raises ValueError if it has mistakes."""
-    text, own = _text(key)
-    address = f"{key}/{hashlib.sha256(text.encode()).hexdigest()[:12]}"
-    lecture = _prepared(text, own)
+    source = _text(key)
+    if _prepared(*source)[1].has_changed():
+        _prepared.cache_clear()
+    lecture, _, digest = _prepared(*source)
     with _lock:
-        _versions[address] = lecture
+        _versions[address := f"{key}/{digest}"] = lecture
     return address
 
 
@@ -58,9 +65,11 @@ def use(file: Path) -> None:
     """Gives this file in place of our lecture. Raises ValueError if it has mistakes."""
     os.environ[VARIABLE] = str(file.absolute())
     try:
-        current("lecture")
+        lecture = at(current("lecture"))
     except ValueError as error:
         raise ValueError(f"{file}\n{error}") from None
+    if lecture and lecture.remarks:
+        print(f"{file} plays, but for these:", *lecture.remarks, sep="\n", file=sys.stderr)
 
 
 def at(address: str) -> Lecture | None:
@@ -73,6 +82,19 @@ def manifest(address: str) -> dict[str, Any]:
     lecture = at(address)
     assert lecture
     return staging.manifest(lecture, address)
+
+
+@cached(LRUCache(4), condition=threading.Condition())
+def printed(address: str) -> bytes:
+    """The handout of a version that has been read."""
+    lecture = at(address)
+    assert lecture
+    return handout(lecture, _RUN).encode()
+
+
+def image(name: str) -> bytes | None:
+    with _lock:
+        return next((each.images[name] for each in _versions.values() if name in each.images), None)
 
 
 def beat(path: str) -> View | None:

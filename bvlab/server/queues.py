@@ -10,8 +10,7 @@ from enum import Enum
 
 from cachetools import LRUCache
 
-from bvlab._core.arrays import Progress
-from bvlab.server.jobs import AbandonedError
+from bvlab._core.arrays import AbandonedError, Progress
 
 CACHE_BYTES = 60_000_000
 #: A queue refuses work once about this many seconds of it are waiting.

@@ -15,6 +15,7 @@ from starlette.routing import Route
 
 from bvlab._core.arrays import Progress
 from bvlab._core.messages import UNEXPECTED
+from bvlab.lecture.folder import IMAGE_TYPES
 from bvlab.problems.formula import FormulaError
 from bvlab.scene.qr import qr_code
 from bvlab.server import lectures
@@ -97,12 +98,35 @@ async def _serve_scene(request: Request) -> Response:
     return Response(None, 204, _NOT_STORED)
 
 
+async def _read_again(key: str) -> None:
+    """Another replica, or this one before a restart, may have served the page."""
+    with suppress(ValueError):
+        await asyncio.to_thread(lectures.current, key)
+
+
 async def _beat(path: str) -> View | None:
     if not lectures.beat(path):
-        # Another replica, or this one before a restart, may have served the page.
-        with suppress(ValueError):
-            await asyncio.to_thread(lectures.current, path.partition("/")[0])
+        await _read_again(path.partition("/")[0])
     return lectures.beat(path)
+
+
+async def _serve_handout(request: Request) -> Response:
+    key, address = request.path_params["key"], "{key}/{version}".format(**request.path_params)
+    if key in lectures.KEYS and not lectures.at(address):
+        await _read_again(key)
+    if not lectures.at(address):
+        return _refusal(404, "The lecture has changed: reload the page.")
+    content = await asyncio.to_thread(lectures.printed, address)
+    return Response(content, 200, _caching(request), "text/plain")
+
+
+async def _serve_image(request: Request) -> Response:
+    if lectures.image(name := request.path_params["name"]) is None:
+        await _read_again("lecture")
+    if (content := lectures.image(name)) is None:
+        return _refusal(404, "There is no such image.")
+    headers = _caching(request) | {"X-Content-Type-Options": "nosniff"}
+    return Response(content, 200, headers, IMAGE_TYPES[Path(name).suffix])
 
 
 async def _until_disconnected(request: Request) -> None:
@@ -171,6 +195,8 @@ def _serve_figure(request: Request) -> Response:
 
 ROUTES = [
     Route(_ASSETS + "scene/{view:path}", _serve_scene),
+    Route(_ASSETS + "handouts/{key}/{version}.txt", _serve_handout),
+    Route(_ASSETS + "images/{name}", _serve_image),
     Route(_ASSETS + "points", _read_points, methods=["POST"]),
     Route(_ASSETS + "qr.svg", _serve_qr_code),
     Route(_ASSETS + "{name:path}", _serve_file),

@@ -62,11 +62,12 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     import_module("bvlab.server.your_data")
     # Remarks and libraries' warnings can name a visitor's columns, which must stay out of the log.
     warnings.simplefilter("ignore", UserWarning)
-    # The libraries' objects live for ever; scanning them would stall every visitor.
-    gc.freeze()
     address, port, base_path = (
         st.get_option(f"server.{n}") for n in ("address", "port", "baseUrlPath")
     )
+    hooks.send_without_delay(port)
+    # The libraries' objects live for ever; scanning them would stall every visitor.
+    gc.freeze()
     print(banner(address or "", port, base_path), flush=True)
     sweeping = asyncio.create_task(hooks.sweep_sessions())
     # Visitors already run in parallel, and the matrices are small.

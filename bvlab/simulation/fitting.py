@@ -57,7 +57,7 @@ class Plan:
     def batches(self, n_datasets: int) -> Iterator[range]:
         n_points = self.n_train + len(self.X_query)
         per_dataset = n_points * (len(self.values) * len(self.truth.mean) + self.X_query.shape[1])
-        slowness = 1 if self.learner.vectorised else self.learner.cost
+        slowness = 1 if self.learner.vectorised else type(self.learner).cost
         size = int(_NUMBERS_PER_BATCH / (per_dataset * slowness))
         if 5 * size >= BLOCK:
             size = max(size // BLOCK, 1) * BLOCK

@@ -30,6 +30,13 @@ class PathResult(ABC):
         table = self.to_frame().to_html(index=False, max_rows=30, float_format="{:.4g}".format)
         return f"<p>{'<br>'.join(lines)}</p>{table}"
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """The same as plain text, which is all that a PDF keeps."""
+        frame = self.to_frame().to_string(
+            index=False, max_rows=30, line_width=88, float_format="{:.4g}".format
+        )
+        printer.text("\n".join([repr(self)[1:-1], *getattr(self, "remarks", ()), frame]))
+
     def complexities(self) -> Any:
         """The values as a column, in which None stays None."""
         return (

@@ -56,6 +56,9 @@ SECTIONS = {
         "lecture": Entry(
             "Lecture", "A lecture on bias and variance, with a live figure at every step."
         ),
+        "lecture_2": Entry(
+            "Second lecture", "Penalties, bagging, boosting, early stopping and learning curves."
+        ),
         "classics": Entry("Classic figures", "The textbooks' figures, redrawn from real fits."),
     },
 }

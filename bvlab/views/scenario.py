@@ -11,12 +11,13 @@ import numpy as np
 
 from bvlab._core.arrays import Floats, Progress
 from bvlab._core.randomness import learner_seeds
-from bvlab.learners import LEARNERS, Batch, Learner
+from bvlab.learners import Batch, Learner
 from bvlab.learners.base import thinned
 from bvlab.problems import PROBLEMS, Problem, Regression, formula
 from bvlab.scene.model import Export
 from bvlab.simulation.engine import simulate
 from bvlab.simulation.results import Simulation
+from bvlab.views.learner_choice import learner_named
 from bvlab.views.settings import Setting, Settings
 from bvlab.views.shared import DATASETS, LEARNER, PROBLEM, SCENARIO, SEED, N
 
@@ -85,7 +86,9 @@ class Scenario:
         return problem
 
     def whole_learner(self) -> Learner:
-        kind = LEARNERS[self[LEARNER]]
+        kind = learner_named(self[LEARNER])
+        if isinstance(kind, Learner):
+            return kind
         known = inspect.signature(kind).parameters
         given = self._arguments("learner") | self._arguments(kind.key)
         return kind(**{name: value for name, value in given.items() if name in known})
@@ -141,10 +144,11 @@ def export(name: str, scenarios: Sequence[Scenario], results: Sequence[Simulatio
     for each, result in zip(scenarios, results, strict=True):
         columns = {"learner": [each[LEARNER]] * len(result.values)} if len(results) > 1 else {}
         columns |= result.columns()
-        rows += sorted(zip(*columns.values(), strict=True))
-    table = io.StringIO()
-    csv.writer(table, lineterminator="\n").writerows([list(columns), *rows])
-    return Export(name, table.getvalue(), recipe(scenarios))
+        table = list(zip(*columns.values(), strict=True))
+        rows += table if None in result.values else sorted(table)
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([list(columns), *rows])
+    return Export(name, text.getvalue(), recipe(scenarios))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any
 from bvlab.learners import LEARNERS
 from bvlab.problems import REGRESSION_PROBLEMS, formula
 from bvlab.problems.formula import typeset
+from bvlab.views.learner_choice import LearnerChoice, learner_named, own_learner
 from bvlab.views.settings import Choice, Range, Seed, Setting, Settings, Switch, Typed, evenly
 
 OWN_FORMULA = formula.__name__
@@ -45,7 +46,7 @@ PROBLEM = PRESET.replace(
 )
 #: What every regression page starts with.
 TRUTH_SETTINGS = (PROBLEM, FORMULA)
-LEARNER = Choice(
+LEARNER = LearnerChoice(
     "learner",
     "Learner",
     "knn",
@@ -137,7 +138,7 @@ MIN_ROWS = 10
 def fitting_seconds(n_rows: int, *learners: str) -> float:
     """Roughly what one dataset takes with the slowest of the learners."""
     # Predicting at the queries costs about as much as fitting a hundred more rows.
-    return max(LEARNERS[key].cost for key in learners) * (n_rows + 100) / 1e6
+    return max(learner_named(key).cost for key in learners) * (n_rows + 100) / 1e6
 
 
 def usual_seconds(settings: Settings) -> float:
@@ -157,6 +158,9 @@ def datasets_within(
 
 
 def within_time(datasets: Range[int], seconds_each: float) -> Range[int]:
+    """Whoever brings a model of their own may wait for it as long as they like."""
+    if own_learner.get():
+        return datasets
     return datasets.up_to(max(MAX_SECONDS / seconds_each + 1e-6, datasets.stops[1]))
 
 

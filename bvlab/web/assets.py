@@ -46,18 +46,25 @@ def _plotly_script() -> str:
     return (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
 
 
-def saved_page(plotly: str) -> str:
-    """All but the scene, which the browser fills in."""
+def one_file(plotly: str, script: str, *more_styles: str) -> str:
+    """A page that holds all its scripts, and starts `script`."""
     # Modules at data: addresses cannot import by a relative path, so they go by name.
     modules = {
         Path(name).name: "data:text/javascript;base64,"
-        + b64encode(re.sub(r'from "\.[^"]*/', 'from "', script).encode()).decode()
-        for name, script in _SCRIPTS.items()
+        + b64encode(re.sub(r'from "\.[^"]*/', 'from "', source).encode()).decode()
+        for name, source in _SCRIPTS.items()
     }
-    parts = {"style": styles("scene.css", "controls.css"), "plotly": plotly}
-    return Template(template("saved.html")).substitute(
-        parts, modules=json.dumps({"imports": modules})
+    return Template(template("one_file.html")).substitute(
+        style=styles("scene.css", "controls.css", *more_styles),
+        plotly=plotly,
+        modules=json.dumps({"imports": modules}),
+        script=script,
     )
+
+
+def saved_page(plotly: str) -> str:
+    """All but the scene, which the browser fills in."""
+    return one_file(plotly, "saved.js")
 
 
 def content(name: str) -> bytes:

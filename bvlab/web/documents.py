@@ -11,7 +11,8 @@ from bvlab.lecture import markup
 from bvlab.views.menu import ENTRIES, HOME, SECTIONS, Entry
 from bvlab.web import assets
 
-_NOT_PRELOADED = ("plotly.js", "hosts/saved.js", "hosts/streamlit.js", "hosts/worker.js")
+_OTHER_HOSTS = ("notebook", "saved", "streamlit", "widget", "worker")
+_NOT_PRELOADED = ("plotly.js", *(f"hosts/{name}.js" for name in _OTHER_HOSTS))
 
 
 def head(key: str, title: str = "") -> str:

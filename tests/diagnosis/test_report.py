@@ -30,6 +30,8 @@ def test_it_keeps_text_as_text_and_holds_no_rows_unless_asked(tmp_path):
     found.to_html(path := tmp_path / "report.html", by=odd)
     report, cell = path.read_text("utf-8"), str(X.x0.iloc[found.by_row.error.argmax()])
     for page in (report, found._repr_html_()):
+        # A namespace is a name, and is never fetched.
+        page = page.replace('<svg xmlns="http://www.w3.org/2000/svg"', "<svg")
         assert "<svg" in page
         assert "&lt;img src=x" in page
         assert not any(text in page for text in ("<img", "<script", "http", "private", cell))

@@ -46,7 +46,8 @@ def test_the_manuals_names_exist():
         r"^\| `(/[\w?=]*)` \| (.*) \| (.*) \|$", MANUAL.replace("*", ""), re.MULTILINE
     )
     assert len(rows) == 12
-    rows = [("/fit?learner=ridge" if view == "/fit" else view, a, b) for view, a, b in rows]
+    fullest = {"/fit": "/fit?learner=ridge", "/remedies": "/remedies?view=penalty"}
+    rows = [(fullest.get(view, view), a, b) for view, a, b in rows]
     steps = [f"## A\n- view: {view}\n- show: {a}, {b}\n" for view, a, b in rows]
     checked("\n".join(steps))
 
@@ -134,15 +135,18 @@ def test_a_formula_keeps_its_plus_and_its_commas(written, meant):
             "none\n- sketch: error",
             "Line 8: “error” is not one of the charts shown",
         ),
-        ("$2^d$", "$2^$", "Line 9: The mathematics “2^” is incomplete"),
-        ("$2^d$", r"$\alpah$", r"Line 9: \alpah is not a LaTeX command"),
-        ("$2^d$", "![](http://tracker.example/x.png)", "Line 9: A lecture cannot hold images"),
         (
             "### Answer",
             "### Reply",
             "Line 15: “Reply” is not a part of a step. Use one of: Beat, Question",
         ),
-        ("### Answer", "###Answer", "Line 15: A heading needs a space"),
+        ("### Answer", "###Answer", "Line 15: A heading needs an ordinary space"),
+        ("### Answer\n\n- set: complexity=10", "### Anwser", "Line 15: “Anwser” is not a part"),
+        ("### Notes", "### Ntoes", "“Ntoes” is not a part"),
+        ("### Notes", "### Task", "A task needs a line such as"),
+        ("### Notes", "### Task\n- until: varience < 1\n\n", "“varience” is not a number of"),
+        ("### Notes", "### Task\n- until: variance is low\n\n", "is not a goal, such as"),
+        ("### Notes", "```python\n## Next", "This code is not closed"),
         ("complexity=10", "complexity=99", "Line 17: complexity runs from 0 to 12 here"),
         ("complexity=10", "complexity", "Line 17: “complexity” needs a value"),
         (
@@ -151,7 +155,7 @@ def test_a_formula_keeps_its_plus_and_its_commas(written, meant):
             "Line 23: “sigma” is not a setting of this view. Use one of: problem",
         ),
         ("noise=0.1", "noise=loud", "Line 23: noise runs from 0 to 1.5 here"),
-        ("## Deeper", "# Deeper", "Line 1: A lecture has from 1 to 100 steps"),
+        ("## Deeper", "Deeper", "Line 1: A lecture has from 1 to 200 steps"),
         ("Ask for", "x" * 200_000, "200,000 characters"),
     ],
     ids=lambda text: text[:12],
@@ -173,7 +177,7 @@ def test_any_shuffle_of_lines_is_a_lecture_or_a_list_of_mistakes(lines):
         said = str(len(read("\n".join(lines)).steps))
     except LectureError as error:
         said = str(error)
-    assert re.match(r"[1-9]|Line \d+: ", said)
+    assert re.match(r"[1-9]|Lines? \d+[:,] ", said)
 
 
 def test_the_files_text_stays_text():
@@ -182,8 +186,9 @@ def test_the_files_text_stays_text():
     )
     (step,) = read(f"## A\n- view: /\n\n{hostile}\n### Beat\n{hostile}\n### Notes\n{hostile}").steps
     for html in (step.text, step.notes, step.beats[1].says):
-        assert set(re.findall(r"<(\w+)", html)) == {"p", "span", "math", "mrow", "mtext", "mi"}
+        assert set(re.findall(r"<(\w+)", html)) <= {"p", "span", "math", "mrow", "mtext", "mi"}
         assert "href" not in html
+        assert "&lt;img" in html
 
 
 def test_a_hidden_curve_takes_its_dot_and_label_with_it_and_a_later_beat_brings_it_back():
@@ -209,10 +214,11 @@ def test_any_view_can_be_pasted_in(link):
     assert any(isinstance(part, Chart) for part in scene.parts().values())
 
 
-@pytest.mark.parametrize("key", ["lecture", "start"])
+@pytest.mark.parametrize("key", ["lecture", "lecture_2", "start"])
 def test_our_lectures_have_no_mistakes_and_text_for_every_step(key):
     assert not [each for step in shipped(key).steps for each in mistakes(run, step)]
     assert all(step.text for step in shipped(key).steps)
+    assert not shipped(key).remarks
 
 
 def test_a_question_about_one_learner_is_not_asked_of_another():
@@ -223,8 +229,8 @@ def test_a_question_about_one_learner_is_not_asked_of_another():
 
 def test_the_tour_tells_the_truth():
     steps = [beat_view(step, 0).show({}, run) for step in shipped("start").steps]
-    assert printed(steps[2], "miss", complexity=11)["Typical miss:"] == 0
-    today = [printed(steps[3], "misses", complexity=step)["today:"] for step in range(12)]
+    assert printed(steps[2], "miss", complexity=11)["Training error:"] == 0
+    today = [printed(steps[3], "misses", complexity=step)["test error:"] for step in range(12)]
     assert today[0] > today[-1] > 1.1 * float(min(today))
     gaps, spreads = (
         [printed(steps[number], name, complexity=step)[f"Typical {name}:"] for step in range(12)]

@@ -40,7 +40,7 @@ def show(page, link):
 
 def check_sum(text):
     """Every "a + b = c" and "c = a + b" in a text."""
-    text = re.sub(r"\([^)]*\)|2 avg|<small>.*?</small>", "", text)
+    text = re.sub(r"\([^)]*\)|<small>.*?</small>", "", re.sub("<math>.*?</math>", "", text))
     sides = re.sub("<[^>]*>", "", text).split(" = ")
     if "≈" not in text and "–" not in text:
         left, right = (sum(map(value, re.findall(NUMBER, side))) for side in sides)

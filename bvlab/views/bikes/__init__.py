@@ -49,7 +49,7 @@ def scene(settings: Settings, run: Run) -> Scene:
     points = {_POINTS: [number * (len(result.truth) + 1) for number in numbers]}
     days = Control(DAYS, numbers, list(map(str, numbers)), start=len(numbers) - 1, derived=points)
     u, curves = u_curve(result, checks=None), term_curves(result)
-    errors = u.chart("error", "The miss on a new day, squared", "", curves, u.scale(curves))
+    errors = u.chart("error", "The test error, squared", "", curves, u.scale(curves))
     widgets: list[Slider | Button] = [
         _slider(u.axis),
         Button(day, "Another day", steps=1),
@@ -136,11 +136,11 @@ def _misses(result: Simulation) -> list[Text]:
     fits = result.predictions[:, :-1, ::QUERIES_A_COUNT]
     own, new = (((fits - y) ** 2).mean(axis=2) for y in (result.y_train[:-1], result.y_train[1:]))
     lines = {
-        "miss": typical("Typical miss:", own, INK, DAY),
+        "miss": typical("Training error:", own, INK, DAY),
         "misses": [
-            *typical("Typical miss yesterday:", own, INK, DAY),
+            *typical("Training error:", own, INK, DAY),
             "; ",
-            *typical("today:", new, HELD_OUT, DAY),
+            *typical("test error:", new, HELD_OUT, DAY),
         ],
         "gap": typical("Typical gap:", result.terms.bias2.value, BIAS),
         "spread": typical("Typical spread:", result.terms.variance.value, VARIANCE),

@@ -17,6 +17,7 @@ from bvlab.views.base import Page, Run, View
 from bvlab.views.classification.experiment import MapsRun
 from bvlab.views.classification.maps import Maps
 from bvlab.views.classification.words import verdict
+from bvlab.views.learner_choice import learner_named
 from bvlab.views.scenario import Scenario, export
 from bvlab.views.settings import Range, Settings, Switch, evenly
 from bvlab.views.shared import DATASETS, SEED, N, datasets_within, usual_seconds
@@ -58,7 +59,7 @@ UP = ACROSS.replace(name="qy", label="✖ up", default=0.1)
 EXTREMES = Switch(
     "extremes",
     "Stiff beside flexible",
-    when=lambda settings: LEARNERS[settings[LEARNER]].axis.overfits,
+    when=lambda settings: learner_named(settings[LEARNER]).axis.overfits,
 )
 _EFFECTS = (("noise", NOISE), ("bias effect", BIAS), ("variance effect", VARIANCE))
 

@@ -95,4 +95,4 @@ class Sample:
                 values = [float(f"{each * unit:.3g}") for each in learner.values_for(n_rows, 1)]
             case _:
                 values = list(thinned(learner, n_rows, 1, _MOST_VALUES).values or ())
-        return tuple(sorted(values, reverse=bool(learner.axis.falling)))
+        return learner.axis.in_order(values)

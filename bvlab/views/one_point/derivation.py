@@ -1,5 +1,6 @@
 """Why the terms add up: the best constant guess, then the split a line at a time."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,11 @@ from bvlab.scene.model import Bar, Button, Chart, Click, Control, Row, Slider, T
 from bvlab.scene.palette import BIAS, INK, MEAN, NOISE, TRUTH, VARIANCE, Colour
 from bvlab.scene.prose import BIAS2_WORD, NOISE_WORD, VARIANCE_WORD, coloured
 from bvlab.scene.sums import Sum
-from bvlab.views.one_point.draws import SCORED, Point, sum_parts, sum_so_far
+from bvlab.views.one_point.draws import SCORED, Point, sum_so_far
 from bvlab.views.shared import DATASETS, EVEN, LEARNER, SEED, N
 
 GUESS, LINE = "guess", "line"
+_LETTERS = {"h": VARIANCE, "t": NOISE, "f": TRUTH, "m": MEAN}
 
 
 def guess_blocks(point: Point) -> list[Bar | Row | Text]:
@@ -65,7 +67,7 @@ def derivation_blocks(point: Point) -> list[Bar | Row | Text]:
     parts: list[Any] = []
     for number, (reason, formula) in enumerate(lines):
         shown = Pick(["bv-unseen" if step < number else "" for step in range(len(lines))], LINE)
-        parts += ['<p class="', shown, f'"><small>{reason}</small>', *formula, "</p>"]
+        parts += ['<p class="', shown, f'"><small>{reason}</small><span>', *formula, "</span></p>"]
     count = Text([Pick([prose.counted(n, "draw") for n in range(point.count + 1)], SCORED)], "line")
     buttons = [
         Button(control, "Next line", steps=1),
@@ -78,49 +80,71 @@ def derivation_blocks(point: Point) -> list[Bar | Row | Text]:
     ]
 
 
+def _typeset(formula: str) -> str:
+    """MathML for the few symbols that the derivation has. Each letter has its term's colour."""
+
+    def element(found: re.Match[str]) -> str:
+        symbol = found[0]
+        if symbol in _LETTERS:
+            return f'<mi class="bv-{_LETTERS[symbol].name}">{symbol}</mi>'
+        if symbol == " ":
+            return '<mspace width="0.15em"></mspace>'
+        if symbol in "()−":
+            return f'<mo stretchy="false">{symbol}</mo>'
+        return f"<mn>{symbol}</mn>" if symbol.isdigit() else f"<mtext>{symbol}</mtext>"
+
+    elements = re.sub(r"[a-z]+( term)?|[^²]", element, formula.replace(" − ", "−"))
+    squared = re.sub(r"(<\w+[^<>]*>[^<>]*</\w+>)²", r"<msup>\1<mn>2</mn></msup>", elements)
+    return f"<math>{squared}</math>"
+
+
 def _lines(point: Point) -> list[tuple[str, list[Any]]]:
-    def mean(formula: str, name: str, colour: Colour = INK) -> list[Any]:
-        return prose.term(formula, point.so_far[name], colour)
+    now, noisy = point.so_far, point.so_far["noisy_bias2"]
 
-    def split(total: list[Any], *terms: list[Any]) -> list[Any]:
-        return [*total, point.so_far["sign"], *prose.added(*terms)]
+    def term(formula: str, number: Any, colour: Colour = INK) -> list[Any]:
+        """The page sets the number under its formula."""
+        opening = f'<span class="bv-term bv-{colour.name}" data-term="{formula}"><b>'
+        return [opening, number, f"</b>{_typeset(formula)}</span>"]
 
-    h, t = coloured("h", VARIANCE), coloured("t", NOISE)
-    f, m = coloured("f", TRUTH), coloured("m", MEAN)
-    loss, miss = mean("avg (h − t)²", "loss"), mean("avg (h − f)²", "miss")
-    bias2, variance = mean("(m − f)²", "bias2", BIAS), mean("avg (h − m)²", "variance", VARIANCE)
-    noise, cross = mean("avg (f − t)²", "noise", NOISE), mean("2 avg (h − f)(f − t)", "cross")
-    noise_free = mean("bias²", "bias2", BIAS), mean("variance", "variance", VARIANCE)
+    def split(total: list[Any], *terms: list[Any], sign: Any = now["sign"]) -> list[Any]:
+        return [*total, sign, *prose.added(*terms)]
+
+    h, t, f, m = (f"<var>{coloured(letter, _LETTERS[letter])}</var>" for letter in "htfm")
+    loss, miss = term("avg (h − t)²", now["loss"]), term("avg (h − f)²", now["miss"])
+    cross = term("2 avg (h − f)(f − t)", now["cross"])
+    bias2, variance = term("bias²", now["bias2"], BIAS), term("variance", now["variance"], VARIANCE)
+    noise, rest = term("noise", now["noise"], NOISE), term("cross term", now["cross"])
+    noisy_names = ("bias²", BIAS), ("noise", NOISE), ("remainder", INK)
+    noisy_terms = (
+        term(name, number, colour)
+        for (name, colour), number in zip(noisy_names, noisy.terms, strict=True)
+    )
     return [
-        (
-            f"Score the prediction {h} against the target {t}. “avg” is the mean over the draws.",
-            loss,
-        ),
+        (f"Score the prediction {h} against the target {t}, and average over the draws.", loss),
         (
             f"Go from {h} to {t} by way of the truth {f}, and multiply out.",
-            split(loss, miss, noise, cross),
+            split(loss, miss, term("avg (f − t)²", now["noise"], NOISE), cross),
         ),
         (
-            f"The fit never saw this target’s {NOISE_WORD}, so the product averages towards 0.",
-            cross,
+            f"The fit never saw this target’s {NOISE_WORD}, so the last term averages towards 0.",
+            split(rest, cross),
         ),
         (
             f"Go from {h} to {f} by way of the mean prediction {m}. This cross term is exactly 0.",
-            split(miss, bias2, variance),
+            split(
+                miss,
+                term("(m − f)²", now["bias2"], BIAS),
+                term("avg (h − m)²", now["variance"], VARIANCE),
+            ),
         ),
         (
             f"Together: {BIAS2_WORD}, {VARIANCE_WORD}, {NOISE_WORD}, and a remainder that fades.",
-            sum_parts(point),
+            split(loss, bias2, variance, noise, rest),
         ),
-        (
-            f"With no noise, {t} is {f}, and two terms are left.",
-            split(mean("loss", "miss"), *noise_free),
-        ),
+        (f"With no noise, {t} is {f}, and two terms are left.", split(miss, bias2, variance)),
         (
             f"Measure bias against the noisy {t} in place of {f}, and it swallows the noise.",
-            point.so_far["noisy_bias2"].equation(
-                ("bias²", BIAS), ("noise", NOISE), ("a remainder", INK), total="avg (m − t)²"
-            ),
+            split(term("avg (m − t)²", noisy.total), *noisy_terms, sign=noisy.sign),
         ),
     ]
 

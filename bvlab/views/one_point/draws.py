@@ -212,7 +212,7 @@ def _running_loss(point: Point) -> Chart:
     return Chart("loss", title, marks, *axes)
 
 
-def sum_parts(point: Point) -> list[Any]:
+def _sum_parts(point: Point) -> list[Any]:
     now = point.so_far
     terms = prose.added(
         prose.term("bias²", now["bias2"], BIAS),
@@ -226,7 +226,7 @@ def sum_parts(point: Point) -> list[Any]:
 def sum_so_far(point: Point) -> Text:
     counts = [f"These {n} draws:" if n != 1 else "This draw:" for n in range(point.count + 1)]
     return Text(
-        [*prose.aside(Pick(counts, SCORED)), " ", *sum_parts(point)], "equation", "sum so far"
+        [*prose.aside(Pick(counts, SCORED)), " ", *_sum_parts(point)], "equation", "sum so far"
     )
 
 

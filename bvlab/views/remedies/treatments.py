@@ -155,7 +155,9 @@ def _view(kind: str, label: str, start: str, cost: float, *more: Setting[Any]) -
     return View(kind, label, settings, partial(scene, kind), seconds_each=seconds_each)
 
 
-_PENALISED = shared.LEARNER.among(["ridge", "lasso"]).replace(label="Penalty", family="penalty")
+_PENALISED = shared.LEARNER.among(["ridge", "lasso"]).replace(
+    label="Penalty", family="penalty", takes_own=False
+)
 VIEWS = [
     _view("penalty", "Regularise", "overfit", 2, _PENALISED, shared.DEGREE.replace(rare=True)),
     _view("bagging", "Bag", "overfit", 4),

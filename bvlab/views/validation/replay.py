@@ -103,7 +103,7 @@ def _means(
 def _spread(replay: Replay) -> Chart:
     learner = replay.learners[0]
     values = learner.values or ()
-    axis = ComplexityAxis(learner, sorted(values, reverse=bool(learner.axis.falling)))
+    axis = ComplexityAxis(learner, learner.axis.in_order(values))
     marks = []
     for row, chosen in enumerate(axis.place(values)[np.vstack([replay.chosen, replay.best])]):
         x, counts = np.unique(chosen, return_counts=True)

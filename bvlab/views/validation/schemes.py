@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from bvlab.learners import LEARNERS
 from bvlab.views import shared
+from bvlab.views.learner_choice import learner_named
 from bvlab.views.scenario import Scenario
 from bvlab.views.settings import Choice, Range, Seed, Setting, Settings, Switch, evenly
 from bvlab.views.shared import LEARNER
@@ -73,7 +73,7 @@ def rule(settings: Settings) -> str:
 
 def seconds_each(settings: Settings) -> float:
     run = experiment(settings)
-    learners = [LEARNERS[settings[each]] for each in (LEARNER, RIVAL) if each in settings]
+    learners = [learner_named(settings[each]) for each in (LEARNER, RIVAL) if each in settings]
     one_out, fits = settings[SCHEME] == "loo", max(run.cv, 1) * run.repeats
     rows = sum(
         each.cost * (5 if one_out and each.leaves_out_quickly else fits) for each in learners

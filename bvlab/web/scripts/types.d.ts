@@ -200,6 +200,8 @@ interface ViewManifest {
   settings: { name: string; family: string; default: string; emptied_by: string[] }[];
   /** Beats that have the same can be drawn over each other. */
   axes?: string;
+  /** The page behind a beat's figure. */
+  full?: { address: string; link: Query } | null;
 }
 interface Manifest {
   key: string;
@@ -207,23 +209,27 @@ interface Manifest {
   views: ViewManifest[];
 }
 
-/** Texts are HTML, in which the file's own text has been escaped. */
+/** Texts but for the headline are HTML, in which the file's own text has been escaped. */
 interface Step {
   headline: string;
+  heading: string;
   text: string;
   notes: string;
   /** The beat that answers its question. */
   answer: number;
   /** It has no figure, so its text is what the projector shows. */
   wordy: boolean;
-  full: { address: string; link: Query } | null;
   /** Its beats, as views. */
   page: Manifest;
 }
 interface Lecture {
   key: string;
-  title: string;
+  heading: string;
   introduction: string;
+  /** One figure stands still beside the text, and moves on from step to step. */
+  one_figure: boolean;
+  /** Plain text: what is not shown as it was written. */
+  remarks: string[];
   steps: Step[];
   colours: Packet["colours"];
 }

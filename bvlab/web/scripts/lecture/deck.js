@@ -1,10 +1,11 @@
 // A lecture: an article to scroll through, or on a projector, one step at a time.
 
 import { RequestError } from "../page/backend.js";
-import { make } from "../scenes/dom.js";
+import { make, setHtml, withImages } from "../scenes/dom.js";
 import { indexOf, Link } from "../page/link.js";
 import { readLook } from "../charts/look.js";
 import { fetchAhead } from "../page/source.js";
+import { offerHandout } from "./handout.js";
 import { StepView } from "./step.js";
 import { Tools } from "../page/tools.js";
 
@@ -38,13 +39,24 @@ export class Deck {
     this.header = make("header", "bv-header", this.element);
     this.title = make("h1", "", this.header);
     this.status = make("div", "bv-status", this.element, { role: "status" });
-    make("div", "bv-words bv-introduction", this.element, { innerHTML: lecture.introduction });
+    make("div", "bv-words bv-introduction", this.element, {
+      innerHTML: withImages(lecture.introduction),
+    });
+    this.element.classList.toggle("bv-one-figure", lecture.one_figure);
+    if (lecture.remarks.length) {
+      const remarks = make("details", "bv-remarks", this.element);
+      make("summary", "", remarks, {
+        textContent: "Some of this file is not shown as it was written",
+      });
+      for (const textContent of lecture.remarks) make("p", "", remarks, { textContent });
+    }
     this.steps = lecture.steps.map((step, index) => new StepView(this, step, index));
     this.active = this.steps[0];
     /** Where the presses so far lead, until its picture has come. @type {(Place & {since: number}) | null} */
     this.heading = null;
     this.projecting = this.link.projecting();
     this.tools = new Tools(this.header, this, signal);
+    offerHandout(lecture, signal);
     this.link.follow(
       () => (this.link.read(), this.tools.project(this.link.projecting()), this.open()),
       signal,
@@ -103,6 +115,8 @@ export class Deck {
   /** @param {StepView} step */
   activate(step, anew = false) {
     if (step === this.active && !anew) return;
+    const before = step === this.active ? undefined : this.active.stage?.scene;
+    if (before && this.lecture.one_figure) step.stage?.scene.glideFrom(before);
     [this.active, step.visited] = [step, true];
     for (const each of this.steps) {
       const ahead = each.index - step.index;
@@ -180,7 +194,16 @@ export class Deck {
     event.preventDefault();
     // A click on a chart gives the page's scroller the focus, and a key would then outline it.
     if (target instanceof HTMLElement && target.contains(this.element)) target.blur();
-    this.go(FORWARD[key]);
+    if (!this.scrollWithin(FORWARD[key])) this.go(FORWARD[key]);
+  }
+
+  /** On a projector, a step that is too long even in smaller text is scrolled through. @param {number} by */
+  scrollWithin(by) {
+    const { words, step } = this.active;
+    if (!this.projecting || !step.wordy) return false;
+    const before = words.scrollTop;
+    words.scrollBy(0, 0.8 * by * words.clientHeight);
+    return Math.abs(words.scrollTop - before) > 2;
   }
 
   /** @param {StepView} step */
@@ -201,10 +224,11 @@ export class Deck {
 
   /** On a projector, the figure gets what the headline and the buttons leave of the window. */
   measure() {
-    this.title.textContent = this.projecting ? this.active.step.headline : this.lecture.title;
+    setHtml(this.title, this.projecting ? this.active.step.heading : this.lecture.heading);
     const around = this.header.offsetHeight + this.active.pager.offsetHeight;
     this.element.style.setProperty("--deck-header", `${this.header.offsetHeight}px`);
     this.element.style.setProperty("--around", `calc(${around}px + 1.2rem)`);
+    this.active.fitWords();
   }
 
   publish() {

@@ -1,10 +1,12 @@
 // One step of a lecture: its words, its live figure, and the buttons that move on from it.
 
-import { button, make } from "../scenes/dom.js";
+import { button, make, withImages } from "../scenes/dom.js";
 import { filled, indexOf, search } from "../page/link.js";
 import { Stage } from "../page/stage.js";
 
 /** @import { Deck } from "./deck.js" */
+
+const SLIDE_SIZES = ["2rem", "1.8rem", "1.6rem", "1.45rem", "1.3rem"];
 
 export class StepView {
   /** @param {Deck} deck @param {Step} step @param {number} index */
@@ -15,21 +17,23 @@ export class StepView {
     this.beats = step.page.views;
     this.element = make("section", "bv-step", deck.element, { ariaLabel: step.headline });
     this.element.classList.toggle("bv-wordy", step.wordy);
-    const words = make("div", "bv-words", this.element);
-    make("h2", "", words, { textContent: step.headline });
-    make("div", "", words, { innerHTML: step.text });
+    const words = (this.words = make("div", "bv-words", this.element));
+    words.addEventListener("load", () => this.fitWords(), true);
+    make("h2", "", words, { innerHTML: withImages(step.heading) });
+    make("div", "", words, { innerHTML: withImages(step.text) });
     const notes = make("details", "", words, { hidden: !step.notes });
     make("summary", "", notes, { textContent: "Notes for the speaker" });
-    make("div", "", notes, { innerHTML: step.notes });
+    make("div", "", notes, { innerHTML: withImages(step.notes) });
     const side = make("div", "bv-side", this.element);
     this.figure = make("div", "bv-figure", side);
+    if (step.wordy) new ResizeObserver(() => this.fitWords()).observe(this.figure);
     this.pager = make("nav", "bv-bar bv-pager", side, { ariaLabel: `Step ${index + 1}` });
     this.back = button(this.pager, "Previous", () => deck.go(-1, this));
     this.count = make("span", "", this.pager);
     this.next = button(this.pager, "", () => deck.go(1, this), "bv-primary");
     this.full = make("a", "", this.pager, {
       textContent: "Open the full page",
-      hidden: !step.full,
+      hidden: !this.beats[0].full,
     });
     /** @type {Stage | null} */
     this.stage = null;
@@ -47,6 +51,15 @@ export class StepView {
       if (this.deck.active === this) this.deck.publish();
     };
     return (this.stage ??= new Stage(this.figure, this.step.page, { given, publish }));
+  }
+
+  /** A slide of text alone gets the largest size at which it fits, down to one that can be read. */
+  fitWords() {
+    const { words } = this;
+    for (const size of this.step.wordy && this.deck.projecting ? SLIDE_SIZES : [""]) {
+      words.style.fontSize = size;
+      if (words.scrollHeight <= words.clientHeight + 1) return;
+    }
   }
 
   unmount() {
@@ -103,9 +116,10 @@ export class StepView {
     this.back.ariaDisabled = String(!this.index && !beat);
     this.next.textContent = this.beats[beat + 1]?.label ?? "Next";
     this.next.ariaDisabled = String(this.index === steps.length - 1 && !this.beats[beat + 1]);
-    const { full } = this.step;
+    const { full } = this.beats[beat];
     if (!full || !this.stage) return;
-    const { hidden, ...controls } = this.stage.scene.link();
+    const own = Object.entries(this.stage.scene.link());
+    const controls = Object.fromEntries(own.filter(([name]) => !/^(hidden$|beside )/.test(name)));
     const projector = this.deck.link.projecting() ? "1" : "";
     this.full.href = `./${full.address}?${search(filled({ ...full.link, ...this.stage.values, ...controls, projector }))}`;
   }

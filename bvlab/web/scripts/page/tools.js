@@ -82,6 +82,8 @@ export class Tools {
       (message.textContent =
         "The file could not be saved, because the server cannot be reached. Try again.");
     if (scene.packet?.saves) button(actions, "Save as HTML", () => saveScene(scene).catch(failed));
+    if ("lecture" in this.stage)
+      button(actions, "Print a handout", () => (this.dialog.close(), print()));
     button(actions, "Close", () => this.dialog.close(), "bv-primary");
     for (const chart of scene.charts().filter(({ element }) => !element.matches(".bv-hidden"))) {
       const line = make("div", "bv-bar", side);

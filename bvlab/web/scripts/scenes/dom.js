@@ -19,8 +19,13 @@ export function button(parent, textContent, onclick, className = "") {
 
 /** Writing the same text again would cost a layout. @param {Element} element @param {string} html */
 export function setHtml(element, html) {
-  if (written.get(element) !== html) element.innerHTML = html;
+  if (written.get(element) !== html) element.innerHTML = withImages(html);
   written.set(element, html);
+}
+
+/** A lecture's images are served beside the scripts. @param {string} html */
+export function withImages(html) {
+  return html.replaceAll('<img src="images/', () => `<img src="${asset("images/")}`);
 }
 
 /** @type {WeakMap<Element, string>} */

@@ -62,16 +62,7 @@ export class LiveScene {
     );
     controls.forEach((control) => this.settle(control));
     if (String(before?.values) !== String(packet.controls[this.running]?.values)) this.stop();
-    const alike = controls.filter(
-      ({ name, values }) => String(values) === String(earlier[name]?.values),
-    );
-    if (glides)
-      this.glide(
-        alike.filter(
-          ({ name, values }) => values.length > 2 && from[name] !== this.positions[name],
-        ),
-        from,
-      );
+    if (glides) this.glide(earlier, from);
     if (first) this.look = readLook(this.element, packet.colours);
     this.root.fill([...packet.blocks, ...packet.below]);
     this.root.update([]);
@@ -252,8 +243,22 @@ export class LiveScene {
     this.root.update([]);
   }
 
-  /** Shows controls on their way from where they were. @param {Control[]} controls @param {Positions} from */
-  glide(controls, from) {
+  /** Takes over from another scene, as if it were the same picture moving on. @param {LiveScene} other */
+  glideFrom({ packet, positions }) {
+    this.stop();
+    this.glide(packet?.controls ?? {}, { ...positions });
+    this.root.update(Object.keys(this.positions));
+    this.paint();
+  }
+
+  /** Shows controls on their way from where they were. @param {Packet["controls"]} earlier @param {Positions} from */
+  glide(earlier, from) {
+    const controls = Object.values(this.packet?.controls ?? {}).filter(
+      ({ name, values }) =>
+        String(values) === String(earlier[name]?.values) &&
+        values.length > 2 &&
+        from[name] !== this.positions[name],
+    );
     if (!controls.length || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     const [goals, start] = [(this.goals = { ...this.positions }), performance.now()];
     /** @param {number} share */

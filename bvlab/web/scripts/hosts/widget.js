@@ -1,0 +1,53 @@
+// What anywidget loads. It puts the view in a frame of its own, and carries its messages.
+
+/** @typedef {{send(message: object): void, get(name: string): any, on(event: string, f: Function): void, off(event: string, f: Function): void}} Model */
+
+/** Pages by build. With Plotly one is 5 MB, so a notebook's widgets share it. @type {Record<string, string>} */
+const pages = Reflect.get(globalThis, "bvlabPages") ?? {};
+Object.assign(globalThis, { bvlabPages: pages });
+
+/** @param {Element} element */
+function isDark(element) {
+  const [red = 0] = getComputedStyle(element).color.match(/[\d.]+/g) ?? [];
+  return Number(red) > 160;
+}
+
+/** @param {{model: Model, el: HTMLElement}} context */
+function render({ model, el }) {
+  const [view, build] = [Math.random().toString(36).slice(2), model.get("_build")];
+  const frame = Object.assign(document.createElement("iframe"), { title: "bvlab" });
+  frame.style.cssText = "display: block; width: 100%; height: 0; border: 0";
+  const style = document.createElement("style");
+  el.append(frame, style);
+
+  /** @param {any} message @param {DataView<ArrayBuffer>[]} buffers */
+  async function fromKernel(message, [bytes] = []) {
+    if (message.view !== view) return;
+    if (!message.opening) return frame.contentWindow?.postMessage({ ...message, bytes }, "*");
+    const unzipped = () => new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    pages[build] ??= await new Response(unzipped()).text();
+    frame.style.colorScheme = isDark(el) ? "dark" : "light";
+    const opening = JSON.stringify(message.opening).replaceAll("<", "\\u003c");
+    frame.srcdoc = pages[build].replace("SAVED_SCENE", () => opening);
+  }
+
+  /** @param {MessageEvent} event */
+  function fromFrame({ source, data }) {
+    if (!source || source !== frame.contentWindow) return;
+    if (!data.height) return model.send({ ...data, view });
+    frame.style.height = `${data.height}px`;
+    // The still picture stays in the notebook, for wherever there is no kernel.
+    const still = model.get("_still_name");
+    style.textContent = `img[src*="${still}"], svg#${still} { display: none !important }`;
+  }
+
+  model.on("msg:custom", fromKernel);
+  addEventListener("message", fromFrame);
+  model.send({ view, open: true, has_page: build in pages });
+  return () => {
+    model.off("msg:custom", fromKernel);
+    removeEventListener("message", fromFrame);
+  };
+}
+
+export default { render };

@@ -1,0 +1,3 @@
+from bvlab.server import stage
+
+stage.show_lecture("lecture_2")
