@@ -2,6 +2,7 @@
 leaves zero. Going from corner to corner gives the exact path, for many datasets together.
 """
 
+import warnings
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,6 +12,8 @@ from bvlab.learners.penalised import Penalised
 
 #: Each corner costs the cube of the terms. With more than this, a dataset is followed alone.
 _MOST_IN_A_BATCH = 32
+#: With more terms than this there are too many corners, and descent is far quicker.
+_MOST_FOR_CORNERS = 64
 #: A hair of ridge, as a share of each term's variance, lets copies of a term share its weight.
 _HAIR = 1e-13
 _CORNERS_A_TERM = 50
@@ -60,7 +63,26 @@ class Lasso(Penalised):
         return self.n_terms(X.shape[1]) > _MOST_IN_A_BATCH
 
     def weights_large(self, design: Floats, y: Floats, values: tuple[float, ...]) -> Floats:
-        return self.weights_path(design[None], y[None], values)[:, 0]
+        if design.shape[1] <= _MOST_FOR_CORNERS:
+            return self.weights_path(design[None], y[None], values)[:, 0]
+        return np.stack([_by_descent(design, targets, values) for targets in y], axis=1)
+
+
+def _by_descent(design: Floats, y: Floats, values: tuple[float, ...]) -> Floats:
+    """(values, terms), by scikit-learn's coordinate descent."""
+    from sklearn import linear_model
+    from sklearn.exceptions import ConvergenceWarning
+
+    penalties, places = np.unique(values, return_inverse=True)
+    # Correlated terms need many sweeps, which are cheap while the terms are few.
+    sweeps = max(300_000_000 // design.shape[1] ** 2, 1000)
+    with warnings.catch_warnings():
+        # With more terms than rows and almost no penalty, many weights fit equally well.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        _, falling, _ = linear_model.lasso_path(
+            design, y, alphas=penalties[::-1], tol=1e-8, max_iter=sweeps
+        )
+    return falling.T[::-1][places]
 
 
 def lasso_path(grams: Floats, moments: Floats, penalties: Floats) -> Floats:

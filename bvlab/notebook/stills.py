@@ -1,5 +1,6 @@
 """Still pictures, which outlast the kernel: nbconvert, Quarto and GitHub all show SVG."""
 
+import os
 import re
 import textwrap
 from collections.abc import Mapping
@@ -18,6 +19,11 @@ from bvlab.views.base import Run, View
 _WIDTH, _HEIGHT, _LETTERS_A_LINE = 960, 360, 115
 
 
+def in_quarto() -> bool:
+    """Its documents have no kernel, and would fetch Plotly and the widgets from other hosts."""
+    return "QUARTO_FIG_WIDTH" in os.environ
+
+
 class NotebookFigure(Figure):  # type: ignore[misc]
     """A Plotly figure that also leaves a still picture of itself in a notebook."""
 
@@ -27,7 +33,8 @@ class NotebookFigure(Figure):  # type: ignore[misc]
             "layout": self.layout.to_plotly_json(),
         }
         still = svg(drawn, self.layout.width or 760, self.layout.height or 440)
-        return {"image/svg+xml": still, **super()._repr_mimebundle_(*arguments, **options)}
+        live = {} if in_quarto() else super()._repr_mimebundle_(*arguments, **options)
+        return {"image/svg+xml": still, **live}
 
     def _ipython_display_(self) -> None:
         self.show()
@@ -36,7 +43,8 @@ class NotebookFigure(Figure):  # type: ignore[misc]
         from plotly.io import renderers
 
         # Any other renderer was chosen by the caller, or opens a browser.
-        if arguments or options or not re.search("mimetype|vscode|colab", renderers.default):
+        in_notebook = re.search("mimetype|notebook|vscode|colab", renderers.default)
+        if arguments or options or not in_notebook:
             return super().show(*arguments, **options)
         from IPython.display import display
 

@@ -21,7 +21,7 @@ from bvlab._core.messages import UNEXPECTED
 from bvlab.learners.estimator import ModelError
 from bvlab.lecture.checking import value_mistakes
 from bvlab.lecture.model import Remark, Word
-from bvlab.notebook.stills import scene_svg
+from bvlab.notebook.stills import in_quarto, scene_svg
 from bvlab.views.answers import RecentRun, points_answer, refusal, scene_answer
 from bvlab.views.base import Page, View
 from bvlab.web import assets
@@ -88,8 +88,9 @@ class Explorer(anywidget.AnyWidget):
 
     def _ipython_display_(self) -> None:
         """Two outputs, since a converter that kept the widget would drop a picture beside it."""
-        live, _ = self._repr_mimebundle_() or ({}, {})
-        display(live | {"text/plain": ""}, raw=True)
+        if not in_quarto():
+            live, _ = self._repr_mimebundle_() or ({}, {})
+            display(live | {"text/plain": ""}, raw=True)
         self._stills.append(display(self._in_turn(self._still).result(), raw=True, display_id=True))
 
     def _in_turn(self, work: Any, *arguments: Any) -> "Future[Any]":

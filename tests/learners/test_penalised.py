@@ -21,7 +21,16 @@ PEERS = {
 @pytest.mark.parametrize("kind", PEERS)
 @pytest.mark.parametrize(
     ("n_rows", "n_features", "degree"),
-    [(40, 1, 1), (40, 1, 9), (8, 1, 12), (200, 2, 3), (300, 4, 3), (30, 5, None), (25, 60, None)],
+    [
+        (40, 1, 1),
+        (40, 1, 9),
+        (8, 1, 12),
+        (200, 2, 3),
+        (300, 4, 3),
+        (30, 5, None),
+        (25, 60, None),
+        (200, 90, None),
+    ],
 )
 def test_they_equal_scikit_learn_s(kind, n_rows, n_features, degree):
     def peer(alpha):

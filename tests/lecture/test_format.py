@@ -41,6 +41,12 @@ def test_the_manuals_example_plays_as_it_says():
     assert calmer.parts()["fits"].y == asked.parts()["fits"].y
 
 
+def test_the_manuals_question_and_task_play():
+    lecture = checked(re.findall(r"```markdown\n(.*?)```", MANUAL, re.DOTALL)[1])
+    assert [beat.kind for beat in lecture.steps[0].beats] == ["question", "answer", "task"]
+    assert not lecture.remarks
+
+
 def test_the_manuals_names_exist():
     rows = re.findall(
         r"^\| `(/[\w?=]*)` \| (.*) \| (.*) \|$", MANUAL.replace("*", ""), re.MULTILINE

@@ -13,11 +13,9 @@ const { page, given } = JSON.parse(document.getElementById("saved")?.textContent
 let [asked, settling, stopped, latest] = [0, 0, false, ""];
 /** Who waits for an answer, by the number of the request. @type {Map<number, (answer: any) => void>} */
 const waiting = new Map();
-/** The kernel takes one request at a time. @type {Promise<unknown>} */
-let turn = Promise.resolve();
 
-/** @param {object} message */
-const send = (message) => parent.postMessage(message, "*");
+/** At once, so that the kernel works while the last picture is drawn. @param {object} detail */
+const send = (detail) => frameElement?.dispatchEvent(new CustomEvent("bvlab", { detail }));
 addEventListener(
   "message",
   ({ source, data }) => source === parent && waiting.get(data.id)?.(data),
@@ -51,7 +49,7 @@ async function finish(request, signal) {
 
 /** @param {object} request @param {AbortSignal} [signal] */
 async function ask(request, signal) {
-  const answer = /** @type {any} */ (await (turn = turn.then(() => finish(request, signal))));
+  const answer = /** @type {any} */ (await finish(request, signal));
   signal?.throwIfAborted();
   [traceback.textContent, traceback.hidden] = [answer.traceback ?? "", !answer.traceback];
   if ("refused" in answer) throw new RequestError("refused", answer.refused, answer.setting);

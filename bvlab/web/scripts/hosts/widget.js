@@ -31,9 +31,8 @@ function render({ model, el }) {
     frame.srcdoc = pages[build].replace("SAVED_SCENE", () => opening);
   }
 
-  /** @param {MessageEvent} event */
-  function fromFrame({ source, data }) {
-    if (!source || source !== frame.contentWindow) return;
+  /** @param {any} event */
+  function fromFrame({ detail: data }) {
     if (!data.height) return model.send({ ...data, view });
     frame.style.height = `${data.height}px`;
     // The still picture stays in the notebook, for wherever there is no kernel.
@@ -42,12 +41,9 @@ function render({ model, el }) {
   }
 
   model.on("msg:custom", fromKernel);
-  addEventListener("message", fromFrame);
+  frame.addEventListener("bvlab", fromFrame);
   model.send({ view, open: true, has_page: build in pages });
-  return () => {
-    model.off("msg:custom", fromKernel);
-    removeEventListener("message", fromFrame);
-  };
+  return () => model.off("msg:custom", fromKernel);
 }
 
 export default { render };
