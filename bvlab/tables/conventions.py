@@ -3,9 +3,13 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from bvlab._core.arrays import Bools
-from bvlab.tables.grid import Grid
+from bvlab.tables.grid import flags
 
 TYPES = ("number", "date", "category", "text")
 MISSING = ("?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "\\n")
@@ -28,10 +32,11 @@ class Conventions:
     separator: str = ","
     remarks: list[str] = field(default_factory=list)
 
-    def present(self, grid: Grid, *further: str) -> Bools:
+    def present(self, cells: Any, *further: str) -> Bools:
         """The cells that are not empty, nor among the caller's missing values or `further` ones."""
-        spellings = "|".join(re.escape(text) for text in (*self.missing, *further))
-        return grid.filled() & ~grid.matching(spellings)
+        texts = [c for t in (*self.missing, *further) for c in (t, t.lower(), t.upper(), t.title())]
+        spellings = pc.ascii_lower(pa.array(texts, pa.string()))
+        return flags(cells.is_valid()) & ~flags(pc.is_in(pc.ascii_lower(cells), spellings))
 
     def missing_numbers(self) -> list[float]:
         plain = (text.replace(",", ".").replace("−", "-") for text in self.missing)

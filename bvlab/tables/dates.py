@@ -2,7 +2,13 @@
 
 from typing import TypeAlias
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bvlab._core.arrays import Ints
+from bvlab.tables.conventions import Conventions
 
 Cells: TypeAlias = "pd.Series[str]"
 
@@ -15,47 +21,50 @@ _NAMED = (
     rf"|{_MONTH} \d{{4}}"
 )
 DATE = f"{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED}"
+_PARTS = r"(?s)^(?P<first>\d+)\D(?P<second>\d+)\D(?P<year>\d+)(?P<time>.*)"
+_LAST_CENTURY_FROM = 69
 
 
-def parse_dates(name: str, cells: Cells, day_first: bool | None) -> "pd.Series[pd.Timestamp]":
-    """`cells` have no missing values, and all look like dates."""
-    year_last = cells.str.fullmatch(_YEAR_LAST)
+def parse_dates(name: str, cells: Cells, conventions: Conventions) -> "pd.Series[pd.Timestamp]":
+    """`cells` all look like dates, and their index is their row."""
+    texts, year_last = cells.copy(), cells.str.fullmatch(_YEAR_LAST)
     if year_last.any():
-        unclear = cells[year_last]
-        parts = r"^(\d+)[-/.](\d+)[-/.]"
-        first, second = (
-            unclear.str.replace(f"{parts}.*", rf"\{i}", regex=True).astype(int) for i in (1, 2)
-        )
+        parts = pc.extract_regex(pa.array(cells[year_last]), _PARTS).flatten()
+        first, second, year = (part.cast(pa.int64()).to_numpy() for part in parts[:3])
+        day_first = conventions.day_first
         if day_first is None:
-            day_first = _day_comes_first(name, unclear, first, second)
-        impossible = (second if day_first else first) > 12
-        if impossible.any():
-            raise _not_a_date(name, unclear[impossible])
-        cells = cells.mask(
-            year_last, unclear.str.replace(parts, r"\2/\1/" if day_first else r"\1/\2/", regex=True)
-        )
-    dates = pd.to_datetime(cells, format="mixed", errors="coerce", utc=True)
+            day_first = _day_comes_first(name, cells[year_last], first, second)
+        year = year + np.select([year < _LAST_CENTURY_FROM, year < 100], [2000, 1900])
+        month, day = (each.cast(pa.string()) for each in parts[:2][:: -1 if day_first else 1])
+        date = pc.binary_join_element_wise(pa.array(year).cast(pa.string()), month, day, "-")
+        time = parts[3].cast(pa.string())
+        texts[year_last] = pc.binary_join_element_wise(date, time, "").to_pandas().array
+    dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
+    # The slow parser would also swap a day and a month that do not fit.
+    other = dates.isna() & ~texts.str.match(r"\d{4}\D(1[3-9]|[2-9]\d)")
+    if other.any():
+        dates[other] = pd.to_datetime(texts[other], format="mixed", errors="coerce", utc=True)
     if dates.isna().any():
-        raise _not_a_date(name, cells[dates.isna()])
+        raise ValueError(f"{_first(name, cells[dates.isna()])} is not a date like the others.")
+    if (short := ~cells.str.contains(r"\d{4}")).any():
+        conventions.remarks.append(
+            f"{_first(name, cells[short])} has no century, so {dates[short].iloc[0].year} is a "
+            "guess. If that is wrong, write the years in full."
+        )
     return dates.dt.tz_localize(None)
 
 
-def _day_comes_first(
-    name: str, cells: Cells, first: "pd.Series[int]", second: "pd.Series[int]"
-) -> bool:
+def _day_comes_first(name: str, cells: Cells, first: Ints, second: Ints) -> bool:
     if first.max() > 12 or second.max() > 12:
         return bool((first > 12).sum() >= (second > 12).sum())
     # Where dates are written with dots, the day comes first.
     if cells.str.match(r"\d+\.").all() or (first == second).all():
         return True
-    example = cells[first != second]
     raise ValueError(
-        f"Column {name!r}, row {example.index[0]}: {example.iloc[0]!r} could be day/month or "
-        "month/day, and no other date settles it. Set the date order."
+        f"{_first(name, cells[first != second])} could be day/month or month/day, and no other "
+        "date settles it. Set the date order."
     )
 
 
-def _not_a_date(name: str, cells: Cells) -> ValueError:
-    return ValueError(
-        f"Column {name!r}, row {cells.index[0]}: {cells.iloc[0]!r} is not a date like the others."
-    )
+def _first(name: str, cells: Cells) -> str:
+    return f"Column {name!r}, row {cells.index[0]}: {cells.iloc[0]!r}"

@@ -1,8 +1,7 @@
-"""A file's cells as text. All are examined at once, which keeps wide files quick."""
+"""A file's cells as text, in Arrow arrays."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -12,64 +11,79 @@ import pyarrow.compute as pc
 from bvlab._core.arrays import Bools, Ints
 
 
+def flags(answers: Any) -> Bools:
+    answers = answers.fill_null(False) if answers.null_count else answers
+    return np.asarray(answers.to_numpy(zero_copy_only=False))
+
+
+def matching(cells: Any, pattern: str) -> Bools:
+    """Whole cells, in any letter case."""
+    return flags(pc.match_substring_regex(cells, f"(?is)^(?:{pattern})$"))
+
+
+def keeping(cells: Any, rows: Bools) -> Any:
+    """The cells, with nulls in the other rows."""
+    if rows.sum() == len(cells) - cells.null_count:
+        return cells
+    # Not if_else, which garbles a slice of text in pyarrow 18.
+    return cells.take(pa.array(np.arange(len(rows)), mask=~rows))
+
+
+def characters(cells: Any) -> bytes:
+    """All the cells' text, end to end."""
+    _, offsets, content = cells.buffers()
+    start, end = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
+    return bytes((content or b"")[start:end])
+
+
+def trimmed(cells: Any) -> Any:
+    text = characters(cells)
+    if b" " in text or b"\t" in text or b"\n" in text or not text.isascii():
+        cells = pc.utf8_trim_whitespace(cells)
+        return keeping(cells, flags(pc.not_equal(cells, "")))
+    return cells
+
+
+def cast(cells: Any, kind: Any) -> Any:
+    """None if a cell is not of that Arrow type. Arrow is slow to fail, so a few go first."""
+    try:
+        cells[:99].cast(kind)
+        return cells.cast(kind)
+    except pa.ArrowInvalid:
+        return None
+
+
 @dataclass(frozen=True)
 class Grid:
-    #: An Arrow array, column after column. A cell is null past the end of its line.
-    cells: Any
-    #: Each row's number in the file.
+    #: An empty cell is null.
+    columns: Sequence[Any]
+    #: Each row's number in the file, and how many cells its line has.
     lines: Ints
+    lengths: Ints
 
     @classmethod
-    def of(cls, rows: Iterable[Iterable[str]], lines: Iterable[int]) -> "Grid":
-        cells = pa.array([cell for column in zip_longest(*rows) for cell in column], pa.string())
-        return cls(pc.utf8_trim_whitespace(cells), np.fromiter(lines, np.int64))
-
-    @classmethod
-    def stacked(cls, parts: list["Grid"]) -> "Grid":
-        pieces = [
-            part.column(index) if index < part.width else pa.nulls(len(part), pa.string())
-            for index in range(max(part.width for part in parts))
-            for part in parts
+    def of(cls, rows: Sequence[Sequence[str]]) -> "Grid":
+        columns = [
+            trimmed(pa.array([c or None for c in each], "str")) for each in zip(*rows, strict=True)
         ]
-        cells = pa.concat_arrays(pieces or [parts[0].cells])
-        return cls(cells, np.concatenate([part.lines for part in parts]))
+        return cls(columns, np.arange(1, len(rows) + 1), np.full(len(rows), len(columns)))
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    @property
-    def width(self) -> int:
-        return len(self.cells) // max(len(self), 1)
-
-    def column(self, index: int) -> Any:
-        return self.cells.slice(index * len(self), len(self))
-
     def row(self, index: int) -> list[str]:
-        places = index % len(self) + len(self) * np.arange(self.width)
-        return [cell or "" for cell in self.cells.take(places).to_pylist()]
+        return [column[int(index)].as_py() or "" for column in self.columns]
 
     def rows(self, which: slice | Bools) -> "Grid":
-        kept = np.zeros(len(self), bool)
-        kept[which] = True
-        if kept.all():
+        if not isinstance(which, slice) and which.all():
             return self
-        return Grid(self.cells.filter(np.tile(kept, self.width)), self.lines[kept])
+        columns = [c[which] if isinstance(which, slice) else c.filter(which) for c in self.columns]
+        return Grid(columns, self.lines[which], self.lengths[which])
 
-    def changed(self, change: Callable[[Any], Any]) -> "Grid":
-        return Grid(change(self.cells), self.lines)
-
-    def where(self, test: Callable[[Any], Any]) -> Bools:
-        """(rows, columns): the cells for which an Arrow function is true."""
-        flags = test(self.cells).fill_null(False).to_numpy(zero_copy_only=False)
-        return np.asarray(flags).reshape(self.width, len(self)).T
-
-    def matching(self, pattern: str) -> Bools:
-        """Whole cells, in any letter case."""
-        return self.where(lambda cells: pc.match_substring_regex(cells, f"(?is)^(?:{pattern})$"))
+    def where(self, test: Callable[[Any], Bools]) -> Bools:
+        """(rows, columns). All the cells are tested at once, which keeps wide files quick."""
+        cells = pa.chunked_array(self.columns, pa.string())
+        return test(cells).reshape(len(self.columns), len(self)).T
 
     def filled(self) -> Bools:
-        return self.where(lambda cells: pc.not_equal(cells, ""))
-
-    def lengths(self) -> Ints:
-        """How many cells each line has."""
-        return np.asarray(self.where(pc.is_valid).sum(axis=1))
+        return self.where(lambda cells: flags(cells.is_valid()))

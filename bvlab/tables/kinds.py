@@ -11,208 +11,221 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bvlab._core.arrays import Bools
+from bvlab._core.arrays import Bools, Ints
 from bvlab.tables.conventions import MISSING, MISSING_AMONG_NUMBERS, Conventions, listed
 from bvlab.tables.dates import DATE, parse_dates
-from bvlab.tables.grid import Grid
-from bvlab.tables.numbers import Numerals
+from bvlab.tables.grid import Grid, cast, flags, keeping, matching
+from bvlab.tables.numbers import CURRENCIES, Numerals, are_numbers
+
+_SAMPLED = 500
+#: With more different texts than this a column holds names or prose, which are left as they are.
+_MOST_CATEGORIES = 5000
 
 
 def typed(names: list[str], grid: Grid, conventions: Conventions) -> dict[str, Any]:
     """An array for each name. All that is not read as it is written gets a remark."""
-    return _Typing(names, grid, conventions).columns()
+    pairs = zip(names, grid.columns, strict=True)
+    columns = [_Column(name, cells, grid.lines, conventions) for name, cells in pairs]
+    kinds = {each: conventions.types.get(each.name) or each.guess() for each in columns}
+    numbers = {each: each.numerals for each, kind in kinds.items() if kind == "number"}
+    open_to_doubt = conventions.separator == ";" or any(n.has(",") for n in numbers.values())
+    marks = {each: n.marks() if open_to_doubt else ["."] for each, n in numbers.items()}
+    shown = {possible[0] for possible in marks.values() if len(possible) == 1}
+    arrays = {}
+    for each, kind in kinds.items():
+        if kind == "number":
+            arrays[each.name] = each.numbers(each.decimal_mark(marks[each], shown))
+        else:
+            arrays[each.name] = each.dates() if kind == "date" else each.categories(kind)
+    if dropped := sum((each.dropped for each in columns), Counter[str]()):
+        spellings = listed(text for text, _ in dropped.most_common())
+        conventions.remarks.append(f"{dropped.total():,} cell(s) are read as missing: {spellings}.")
+    return arrays
 
 
-class _Typing:
-    """Columns go by their index. Masks are (rows, columns), or (rows,) within one column."""
+class _Column:
+    def __init__(self, name: str, cells: Any, lines: Ints, conventions: Conventions) -> None:
+        self.name, self.cells, self.lines, self.conventions = name, cells, lines, conventions
+        #: The texts that become missing values.
+        self.dropped: Counter[str] = Counter()
 
-    def __init__(self, names: list[str], grid: Grid, conventions: Conventions) -> None:
-        self.names, self.grid, self.conventions = names, grid, conventions
-        self.numerals = Numerals.of(grid)
-        self.numeric, self.filled = self.numerals.numeric, grid.filled()
-        self.present = conventions.present(grid, *MISSING)
-        self.measured = conventions.present(grid, *MISSING, *MISSING_AMONG_NUMBERS)
-        self.read_as_missing: Counter[str] = Counter()
+    @cached_property
+    def measured(self) -> Any:
+        return keeping(self.cells, self._present(self.cells, *MISSING_AMONG_NUMBERS))
+
+    @cached_property
+    def as_written(self) -> Numerals | None:
+        """For a column that holds plain numbers alone."""
+        if self.conventions.missing or Numerals(self.cells[:99]).cast is None:
+            return None
+        return None if (whole := Numerals(self.cells)).cast is None else whole
+
+    @cached_property
+    def numerals(self) -> Numerals:
+        return self.as_written or Numerals(self.measured)
+
+    @cached_property
+    def iso_dates(self) -> Any:
+        return cast(self.measured, pa.timestamp("us"))
 
     @cached_property
     def dated(self) -> Bools:
-        return self.grid.matching(DATE)
+        distinct = self.measured.dictionary_encode()
+        return flags(
+            pa.array(matching(distinct.dictionary, DATE), pa.bool_()).take(distinct.indices)
+        )
 
-    @cached_property
-    def verbatim(self) -> Bools:
-        return self.conventions.present(self.grid)
+    def _present(self, cells: Any, *further: str) -> Bools:
+        return self.conventions.present(cells, *MISSING, *further)
 
-    def columns(self) -> dict[str, Any]:
-        types = [
-            self.conventions.types.get(name) or self._guess(column)
-            for column, name in enumerate(self.names)
-        ]
-        numbers = [column for column, kind in enumerate(types) if kind == "number"]
-        marks = {column: self._marks(column) for column in numbers}
-        shown = {each[0] for each in marks.values() if len(each) == 1}
-        result = {}
-        for column, (name, kind) in enumerate(zip(self.names, types, strict=True)):
-            if kind == "number":
-                result[name] = self._numbers(column, self._mark(column, marks[column], shown))
-            elif kind == "date":
-                result[name] = self._dates(column)
-            else:
-                result[name] = self._categories(column, kind)
-        if self.read_as_missing:
-            spellings = listed(text for text, _ in self.read_as_missing.most_common())
-            self._remark(
-                f"{self.read_as_missing.total():,} cell(s) are read as missing: {spellings}."
-            )
-        return result
-
-    def _remark(self, text: str) -> None:
-        self.conventions.remarks.append(text)
-
-    def _cells(self, column: int, rows: Bools) -> Any:
-        return self.grid.column(column).filter(np.ascontiguousarray(rows))
-
-    def _first(self, column: int, rows: Bools) -> str:
+    def _first(self, rows: Bools) -> str:
         row = int(rows.argmax())
-        text = self.grid.column(column)[row].as_py()[:40]
-        return f"Column {self.names[column]!r}, row {self.grid.lines[row]}: {text!r}"
+        return f"Column {self.name!r}, row {self.lines[row]}: {self.cells[row].as_py()[:40]!r}"
 
-    def _keeping(self, column: int, rows: Bools) -> Bools:
+    def _remark(self, rows: Bools, text: str) -> None:
+        self.conventions.remarks.append(f"{self._first(rows)} {text}")
+
+    def _keep(self, rows: Bools) -> None:
         """Notes the cells that hold something, and yet become missing values."""
-        if (dropped := self.filled[:, column] & ~rows).any():
-            self.read_as_missing.update(self._cells(column, dropped).to_pylist())
-        return rows
+        if not rows.all():
+            counts = self.cells.filter(~rows).drop_null().value_counts().to_pylist()
+            self.dropped.update({each["values"]: each["counts"] for each in counts})
 
-    def _guess(self, column: int) -> str:
-        rows = self.measured[:, column]
-        numbers, strays = rows & self.numeric[:, column], rows & ~self.numeric[:, column]
-        if numbers.any() and not strays.any():
-            return "category" if self._is_a_code(column, rows) else "number"
-        if numbers.sum() >= max(strays.sum(), 1):
-            distinct, kinds = (
-                len(self._cells(column, each).unique()) for each in (numbers, strays)
-            )
-            stray = f"{self._first(column, strays)} is not a number"
-            continuous = distinct > min(10, numbers.sum() / 2)
-            if continuous and (numbers.sum() >= 0.9 * rows.sum() or kinds <= 3):
-                raise ValueError(
-                    f"{stray}, but the rest are. Correct it, list it as a missing value, "
-                    "or set the column's type."
-                )
-            self._remark(f"{stray}, so the column is read as categories.")
+    def guess(self) -> str:
+        """A sample says which type is worth trying on the whole column."""
+        if self.as_written:
+            return self._as_numbers() or "category"
+        sample = self.cells.drop_null()
+        sample = sample[:: len(sample) // _SAMPLED + 1]
+        sample = sample.filter(self._present(sample, *MISSING_AMONG_NUMBERS))
+        if 4 * are_numbers(sample).sum() >= len(sample) and (kind := self._as_numbers()):
+            return kind
+        if 4 * matching(sample, DATE).sum() < max(len(sample), 1):
             return "category"
-        strays = rows & ~self.dated[:, column]
-        if rows.any() and not strays.any():
+        rows = flags(self.measured.is_valid())
+        if self.iso_dates is not None or not (strays := rows & ~self.dated).any():
             return "date"
         if strays.sum() < rows.sum() / 2:
-            self._remark(
-                f"{self._first(column, strays)} is not a date, so the column is read as text."
-            )
+            self._remark(strays, "is not a date, so the column is read as text.")
         return "category"
 
-    def _is_a_code(self, column: int, rows: Bools) -> bool:
-        padded = self.numerals.padded[:, column]
-        if not padded.any() or (self.numerals.punctuated[:, column] & rows).any():
-            return False
-        self._remark(
-            f"{self._first(column, padded)} starts with 0, so the column is read as codes."
-        )
-        return True
+    def _as_numbers(self) -> str | None:
+        numerals = self.numerals
+        numbers, strays = numerals.numeric, numerals.filled & ~numerals.numeric
+        if numbers.sum() < max(strays.sum(), 1):
+            return None
+        if strays.any():
+            distinct, kinds = (len(self.cells.filter(each).unique()) for each in (numbers, strays))
+            continuous = distinct > min(10, numbers.sum() / 2)
+            if continuous and (numbers.sum() >= 9 * strays.sum() or kinds <= 3):
+                raise ValueError(
+                    f"{self._first(strays)} is not a number, but the rest are. Correct it, list it "
+                    "as a missing value, or set the column's type."
+                )
+            self._remark(strays, "is not a number, so the column is read as categories.")
+        elif len(currencies := [sign for sign in CURRENCIES if numerals.has(sign)]) > 1:
+            other = flags(pc.match_substring(self.cells, currencies[1]))
+            self._remark(other, f"is not in {currencies[0]}, so the column is read as text.")
+        elif not numerals.has(".,") and (padded := _padded(numerals.cells)).any():
+            self._remark(padded, "starts with 0, so the column is read as codes.")
+        else:
+            return "number"
+        return "category"
 
-    def _marks(self, column: int) -> list[str]:
-        """The decimal marks under which every number in the column can be read."""
-        rows = self.measured[:, column] & self.numeric[:, column]
-        return [mark for mark, fits in self.numerals.fits.items() if fits[rows, column].all()]
-
-    def _mark(self, column: int, possible: list[str], shown: set[str]) -> str:
+    def decimal_mark(self, possible: list[str], shown: set[str]) -> str:
         """`shown` are the marks that the file's other columns leave no doubt about."""
-        unclear = (
-            self.numerals.punctuated[:, column] & self.numeric[:, column] & self.measured[:, column]
-        )
-        if self.conventions.decimal or len(possible) < 2 or not unclear.any():
+        if self.conventions.decimal or len(possible) < 2 or not self.numerals.has(".,"):
             return self.conventions.decimal or max(possible or ".")
         if len(shown) == 1:
             return min(shown)
         separator = self.conventions.separator
-        commas = pc.any(pc.match_substring(self._cells(column, unclear), ",")).as_py()
-        if separator == "," or (separator != ";" and not commas):
+        unclear = self.numerals.numeric & matching(self.cells, ".*[.,].*")
+        commas = (unclear & matching(self.cells, ".*,.*")).any()
+        if separator == "," or (separator != ";" and not commas) or not unclear.any():
             return "."
         raise ValueError(
-            f"{self._first(column, unclear)} could have a decimal mark or a thousands separator, "
+            f"{self._first(unclear)} could have a decimal mark or a thousands separator, "
             "and no other number settles it. Set the decimal mark."
         )
 
-    def _numbers(self, column: int, mark: str) -> Any:
-        rows = self.measured[:, column] & self.numeric[:, column]
-        if (misfits := rows & ~self.numerals.fits[mark][:, column]).any():
+    def numbers(self, mark: str) -> Any:
+        numerals = self.numerals
+        if (misfits := numerals.misfits(mark)).any():
             raise ValueError(
-                f"{self._first(column, misfits)} does not have the decimal mark {mark!r}. "
+                f"{self._first(misfits)} does not have the decimal mark {mark!r}. "
                 "Use one decimal mark in a column."
             )
-        values = np.full(len(rows), np.nan)
-        values[rows] = self.numerals.values(column, rows, mark)
-        if np.isinf(values).any():
-            raise ValueError(f"{self._first(column, np.isinf(values))} is too large a number.")
-        rows = self._keeping(column, rows & ~np.isin(values, self.conventions.missing_numbers()))
-        values[~rows] = np.nan
-        if 0 < (percent := self.numerals.percent[:, column] & rows).sum() < rows.sum():
-            self._remark(
-                f"{self._first(column, percent)} is divided by 100, unlike the cells without a %."
-            )
-        if not (values % 1 == 0).all() or np.abs(values).max() >= 1e18:
+        values = numerals.values(mark)
+        if (
+            np.isinf(values).any()
+            and (huge := np.isinf(values) & matching(self.cells, r".*\d")).any()
+        ):
+            raise ValueError(f"{self._first(huge)} is too large a number.")
+        if missing := self.conventions.missing_numbers():
+            values = np.where(np.isin(values, missing), np.nan, values)
+        self._keep(rows := ~np.isnan(values))
+        if numerals.has("%") and (percent := matching(self.cells, ".*%") & rows).sum() < rows.sum():
+            self._remark(percent, "is divided by 100, unlike the cells without a %.")
+        largest = np.abs(values).max()
+        if not largest < 1e18 or (values != np.rint(values)).any():
             return values
         # Long identifiers have more digits than a float.
-        texts = self.numerals.texts(column, rows)
-        exact = np.abs(values).max() > 2**53 and pc.all(pc.utf8_is_digit(texts)).as_py()
-        return texts.cast(pa.int64()).to_numpy() if exact else values.astype(np.int64)
+        exact = largest > 2**53 and not numerals.signs
+        return numerals.cells.cast(pa.int64()).to_numpy() if exact else values.astype(np.int64)
 
-    def _dates(self, column: int) -> Any:
-        rows = self._keeping(column, self.measured[:, column] & self.dated[:, column])
-        cells = pd.Series(self._cells(column, rows), self.grid.lines[rows], dtype="str")
-        dates = parse_dates(self.names[column], cells, self.conventions.day_first)
-        return dates.reindex(self.grid.lines).array
+    def dates(self) -> Any:
+        if self.iso_dates is not None:
+            self._keep(flags(self.iso_dates.is_valid()))
+            return self.iso_dates.to_pandas().array
+        self._keep(self.dated)
+        distinct = keeping(self.measured, self.dated).dictionary_encode()
+        codes = distinct.indices.fill_null(-1).to_numpy()
+        first_rows = self.lines[self.dated][np.unique(codes[self.dated], return_index=True)[1]]
+        cells = pd.Series(distinct.dictionary.to_pandas().array, first_rows, "string[pyarrow]")
+        return parse_dates(self.name, cells, self.conventions).array.take(codes, allow_fill=True)
 
-    def _categories(self, column: int, kind: str) -> Any:
-        rows = self._keeping(column, (self.verbatim if kind == "text" else self.present)[:, column])
-        # Not if_else, which garbles a slice of text in pyarrow 18.
-        cells = self.grid.column(column).take(pa.array(np.arange(len(rows)), mask=~rows))
-        if self.names[column] in self.conventions.types:
+    def categories(self, kind: str) -> Any:
+        rows = self.conventions.present(self.cells) if kind == "text" else self._present(self.cells)
+        self._keep(rows)
+        cells = keeping(self.cells, rows)
+        if self.name in self.conventions.types:
             return pd.Categorical(cells.to_pandas())
-        if merged := _merged_spellings(cells):
-            example = " is ".join(map(repr, next(iter(merged.items()))))
-            self._remark(
-                f"Column {self.names[column]!r}: spellings that differ only in case or spaces "
-                f"are merged, so {example}."
-            )
-            cells = pa.array([merged.get(cell, cell) for cell in cells.to_pylist()])
+        if len(cells[: 2 * _MOST_CATEGORIES].unique()) <= _MOST_CATEGORIES:
+            cells = self._with_one_spelling(cells)
         texts = cells.to_pandas()
         return texts.where(texts.notna()).array
 
-
-def _merged_spellings(cells: Any) -> dict[str, str]:
-    """From each rarer spelling of a word to its commonest, unless the case carries a meaning."""
-    counts = cells.drop_null().value_counts()
-    spellings = counts.field("values")
-    composed = pa.array([normalize("NFC", each) for each in spellings.to_pylist()], pa.string())
-    folded = pc.replace_substring_regex(pc.utf8_lower(composed), r"[\s\x{a0}]+", " ")
-    if len(folded.unique()) == len(folded):
-        return {}
-    groups, order = defaultdict(list), (-counts.field("counts").to_numpy()).argsort(kind="stable")
-    for key, spelling in zip(
-        folded.take(order).to_pylist(), spellings.take(order).to_pylist(), strict=True
-    ):
-        groups[key].append(spelling)
-    alike = {key: group for key, group in groups.items() if len(group) > 1}
-    # Genotypes, such as Aa and AaBb, and codes such as x7Kq, are no typing slips.
-    genotypes = any(re.fullmatch(r"(([a-z])/?\2)+", key) for key in alike)
-    usual = all(
-        any(
-            each in (each.lower(), each.upper(), each.title(), each.capitalize())
-            for each in group[1:]
+    def _with_one_spelling(self, cells: Any) -> Any:
+        """Each word in its commonest spelling, unless the case could carry a meaning."""
+        counts, groups = cells.drop_null().value_counts(), defaultdict(list)
+        order = (-counts.field("counts").to_numpy()).argsort(kind="stable")
+        for spelling in counts.field("values").take(order).to_pylist():
+            groups[" ".join(normalize("NFKC", spelling).lower().split())].append(spelling)
+        if not (alike := {key: group for key, group in groups.items() if len(group) > 1}):
+            return cells
+        unclear = [group for key, group in alike.items() if not _is_one_word(key, group)]
+        usual, rare, *_ = next(iter(unclear or alike.values()))
+        outcome = f"are merged, so {rare!r} is {usual!r}"
+        if unclear:
+            outcome = f"could mean different things, so {rare!r} is kept apart from {usual!r}"
+        self.conventions.remarks.append(
+            f"Column {self.name!r}: spellings that differ only in case or spaces {outcome}."
         )
-        for group in alike.values()
-    )
-    return (
-        {}
-        if genotypes or not usual
-        else {each: group[0] for group in alike.values() for each in group[1:]}
-    )
+        merged = {each: group[0] for group in alike.values() for each in group if not unclear}
+        distinct = cells.dictionary_encode()
+        spellings = [merged.get(each, each) for each in distinct.dictionary.to_pylist()]
+        return pa.array(spellings, pa.string()).take(distinct.indices)
+
+
+def _padded(cells: Any) -> Bools:
+    """The cells that are written as 0123."""
+    return flags(pc.and_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 3)))
+
+
+def _is_one_word(key: str, spellings: list[str]) -> bool:
+    """Units such as mW and Mg, genotypes such as Aabb, and codes such as x7Kq are no slips."""
+    if (len(key) == 2 and key != "no") or re.fullmatch(r"(([a-z])/?\2)+", key):
+        return False
+    styles = (str.lower, str.upper, str.title, str.capitalize)
+    # The commonest may have a capital inside, as McLaren does.
+    return all(any(each == style(each) for style in styles) for each in spellings[len(key) > 3 :])

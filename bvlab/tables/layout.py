@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
 
 from bvlab._core.arrays import Bools
+from bvlab.tables import limits
 from bvlab.tables.conventions import MISSING, MISSING_AMONG_NUMBERS, Conventions, listed
 from bvlab.tables.dates import DATE
 from bvlab.tables.delimited import SPACES
-from bvlab.tables.grid import Grid
-from bvlab.tables.numbers import Numerals
+from bvlab.tables.grid import Grid, flags, matching
+from bvlab.tables.numbers import are_numbers
 
 _TOP = 200
 _MAX_SUBHEADERS = 2
@@ -22,7 +24,8 @@ def find_table(
     grid: Grid, header: bool | int | None, conventions: Conventions
 ) -> tuple[list[str], Grid]:
     """The names of the columns, and the rows under them. `header` is as in `read_table`."""
-    grid = grid.rows(grid.filled().sum(axis=1) > 0)
+    grid = grid.rows(np.asarray(grid.filled().any(axis=1)))
+    limits.check_shape(len(grid), len(grid.columns), limits.SPARE_ROWS)
     if len(grid) < 2:
         raise ValueError("The file holds no table: it needs a header and at least one row.")
     remark = conventions.remarks.append
@@ -35,9 +38,10 @@ def find_table(
         raise ValueError(f"header names row {header}, which is empty or past the end of the file.")
     if first:
         remark(f"{first} line(s) above the table are skipped, starting with {_quoted(grid, 0)}.")
-    names, length = grid.row(first), grid.rows(slice(first, first + 1)).lengths()[0]
+    names, length = grid.row(first), grid.lengths[first]
     body = _without_notes(grid.rows(slice(first + has_header, None)), conventions)
     if has_header:
+        _check_one_table(names, body, conventions)
         names, body = _without_further_headers(names, body, conventions)
     elif header is None:
         remark(
@@ -47,11 +51,9 @@ def find_table(
     if not len(body):
         raise ValueError("The file holds a header, but no rows under it.")
     _check_lengths(length, body, conventions.separator)
-    used = body.filled().sum(axis=0) + [has_header and bool(name) for name in names] > 0
-    body = body.changed(lambda cells: cells if used.all() else cells.filter(used.repeat(len(body))))
-    return unique_names(
-        name * has_header for name, kept in zip(names, used, strict=True) if kept
-    ), body
+    pairs = zip(names if has_header else [""] * len(names), body.columns, strict=True)
+    used = [(name, cells) for name, cells in pairs if name or cells.null_count < len(cells)]
+    return unique_names(name for name, _ in used), replace(body, columns=[c for _, c in used])
 
 
 def unique_names(names: Iterable[object]) -> list[str]:
@@ -83,25 +85,21 @@ class _Top:
 
     def __init__(self, grid: Grid, conventions: Conventions) -> None:
         self.grid = grid.rows(slice(_TOP))
-        self.numeric = Numerals.of(self.grid).numeric
-        self.words = (
-            conventions.present(self.grid, *MISSING, *MISSING_AMONG_NUMBERS) & ~self.numeric
-        )
+        self.numeric, missing = self.grid.where(are_numbers), (*MISSING, *MISSING_AMONG_NUMBERS)
+        self.words = self.grid.where(lambda c: conventions.present(c, *missing)) & ~self.numeric
         lower = slice(len(self.grid) // 2, None)
         self.of_numbers = self.numeric[lower].sum(axis=0) > self.words[lower].sum(axis=0)
 
     def recurring(self, row: int) -> Bools:
         """(columns,): whether a row's cell comes again in its column, copies of the row aside."""
-        cells = self.grid.cells.take(
-            row + len(self.grid) * np.arange(self.grid.width).repeat(len(self.grid))
-        )
-        same = self.grid.where(lambda others: pc.equal(others.fill_null(""), cells.fill_null("")))
+        pairs = zip(self.grid.columns, self.grid.row(row), strict=True)
+        same = np.array([flags(pc.equal(cells.fill_null(""), cell)) for cells, cell in pairs]).T
         return np.asarray(same[~same.all(axis=1)].any(axis=0) & self.words[row])
 
     def start(self) -> tuple[int, bool]:
         """The table's first row, and whether that is a header."""
         top, words, of_numbers = self.grid, self.words, self.of_numbers
-        filled, lengths = top.filled(), top.lengths()
+        filled, lengths = top.filled(), top.lengths
         counts = filled.sum(axis=1)
         usual = np.median(counts[len(top) // 2 :])
         # A title fills fewer cells than a row does, or its line has another length.
@@ -114,11 +112,7 @@ class _Top:
             self.numeric[:, of_numbers].sum(axis=1) > words[:, of_numbers].sum(axis=1)
         )
         data = int(is_data.argmax())
-        # Consecutive whole numbers, such as years, are names too.
-        run = [
-            int(cell) if cell.isdecimal() else -1 for cell in np.array(top.row(data))[of_numbers]
-        ]
-        if len(run) >= 3 and min(run) >= 0 and set(np.diff(run)) == {1} and not full[:data].any():
+        if not full[:data].any() and self._has_numbers_as_names(data):
             return data, True
         above = np.flatnonzero((full & words[:, of_numbers].any(axis=1))[:data])
         if len(above):
@@ -128,22 +122,56 @@ class _Top:
             return 0, True
         return int((full & even).argmax()), False
 
+    def _has_numbers_as_names(self, row: int) -> bool:
+        """Years in a row, or 0, 1, 2 above fractions, as pandas writes. Other numbers are data."""
+        cells = np.array(self.grid.row(row))[self.of_numbers]
+        run = [int(cell) if cell.isdecimal() else -1 for cell in cells]
+        if len(run) < 3 or min(run) < 0 or set(np.diff(run)) != {1}:
+            return False
+        fractions = self.grid.where(lambda each: matching(each, r".*[.,]\d+"))[row + 1 :]
+        labelled = run[0] == 0 or self.words[row, 0]
+        return bool(1500 < run[0] < 2200 or (labelled and 2 * fractions.sum() > fractions.size))
+
     def is_a_header(self, row: int) -> bool:
-        """Whether the row has words where the others have numbers, and nothing that they have."""
-        like_data = self.numeric[row] | self.grid.matching(DATE)[row] | self.recurring(row)
-        return bool(self.words[row, self.of_numbers].any() and not like_data.any())
+        """Whether it has nothing that other rows have, and words above numbers or in a repeat."""
+        if self.numeric[row].any() or self.recurring(row).any():
+            return False
+        if self.grid.where(lambda cells: matching(cells, DATE))[row].any():
+            return False
+        # Survey tools write "Response" under each question.
+        words = np.array(self.grid.row(row))[self.words[row]].tolist()
+        repeats = len(set(words)) < len(words) or "Response" in words
+        return bool(repeats or self.words[row, self.of_numbers].any())
+
+
+def _check_one_table(names: list[str], body: Grid, conventions: Conventions) -> None:
+    """Another table starts with a row of words, after an empty line or a title."""
+    if len(body) < 4:
+        return
+    titles, gaps = body.filled().sum(axis=1)[:-1] == 1, np.diff(body.lines)
+    rows = 1 + np.flatnonzero(titles | (gaps > np.median(gaps)))[:_TOP]
+    if not len(rows := rows[rows > _MAX_SUBHEADERS]):
+        return
+    of_numbers = _Top(body.rows(slice(rows[0] - titles[rows[0] - 1])), conventions).of_numbers
+    worded = _Top(body.rows(np.isin(np.arange(len(body)), rows)), conventions).words
+    for row, words in zip(rows, worded[:, of_numbers].sum(axis=1), strict=True):
+        # The same header with no title comes from files that were joined.
+        is_header = 2 * words > of_numbers.sum() and words > 1
+        if titles[row - 1] if body.row(row) == names else is_header and row < len(body) - 1:
+            raise ValueError(
+                f"Row {body.lines[row]} starts a second table, with {_quoted(body, row)}. "
+                "Keep one table in the file."
+            )
 
 
 def _without_further_headers(
     names: list[str], body: Grid, conventions: Conventions
 ) -> tuple[list[str], Grid]:
     # Files that were joined end to end repeat their header.
-    alike = pc.equal(body.column(0).fill_null(""), names[0]).to_numpy(zero_copy_only=False)
-    for column in range(1, body.width):
+    alike = np.ones(len(body), bool)
+    for cells, name in zip(body.columns, names, strict=True):
         if alike.any():
-            alike &= pc.equal(body.column(column).fill_null(""), names[column]).to_numpy(
-                zero_copy_only=False
-            )
+            alike &= flags(pc.equal(cells, name) if name else cells.is_null())
     if alike.any():
         conventions.remarks.append(f"{alike.sum():,} row(s) that repeat the header are skipped.")
         body = body.rows(~alike)
@@ -168,12 +196,12 @@ def _without_notes(body: Grid, conventions: Conventions) -> Grid:
     last = body.rows(slice(-_TOP, None))
     filled = last.filled()
     counts, column = filled.sum(axis=1), int(filled.any(axis=0).argmax())
-    leading = Grid(last.column(column).fill_null(""), last.lines)
-    numeric, lengths = Numerals.of(leading).numeric[:, 0], pc.utf8_length(leading.cells).to_numpy()
+    leading = last.columns[column]
+    numeric, lengths = are_numbers(leading), pc.utf8_length(leading).fill_null(0).to_numpy()
     like_a_note = (numeric.mean() > 0.5) | (lengths > 2 * np.median(lengths))
-    like_a_note |= leading.matching("[-=*_`#]+")[:, 0]
+    like_a_note |= matching(leading, "[-=*_`#]+")
     notes = (counts == 1) & (lengths > 0) & ~numeric & (np.median(counts) > 1) & like_a_note
-    labelled = last.matching("(grand )?totals?:?|sum")
+    labelled = last.where(lambda cells: matching(cells, "(grand )?totals?:?|sum"))
     # The word may stand further right, if the row is mostly empty and no column uses it as a value.
     stray = (labelled & (labelled.sum(axis=0) == 1)).any(axis=1) & (counts < np.median(counts))
     totals = labelled[:, column] | stray
@@ -186,14 +214,14 @@ def _without_notes(body: Grid, conventions: Conventions) -> Grid:
 
 
 def _check_lengths(length: int, body: Grid, separator: str) -> None:
-    wrong = body.filled()[:, length:].any(axis=1)
+    wrong = replace(body, columns=body.columns[length:]).filled().any(axis=1)
     if separator == SPACES:
         # With spaces between cells, there is no telling which one a short row lacks.
-        wrong |= body.lengths() < length
+        wrong |= body.lengths < length
     if wrong.any():
         row = wrong.argmax()
         raise ValueError(
-            f"Row {body.lines[row]} has {body.lengths()[row]} cells, "
+            f"Row {body.lines[row]} has {body.lengths[row]} cells, "
             f"but the first row has {length}. "
             "Put quotation marks around cells that hold the separator, "
             "and write NA for a missing value."

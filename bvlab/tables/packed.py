@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pandas as pd
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from bvlab.tables import limits
 from bvlab.tables.grid import Grid
@@ -41,13 +41,16 @@ def _workbook(content: bytes) -> CalamineWorkbook:
     return CalamineWorkbook.from_filelike(io.BytesIO(content))
 
 
-def read_sheets(content: bytes) -> dict[str, Grid]:
+def read_sheets(content: bytes, named: str | None) -> dict[str, Grid]:
+    """The visible sheets, and the one that is named even if it is hidden."""
     with _opening("an Excel workbook"):
         workbook, grids = _workbook(content), {}
-        for name in workbook.sheet_names:
+        for about in workbook.sheets_metadata:
+            if (name := about.name) != named and about.visible != SheetVisibleEnum.Visible:
+                continue
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.to_python(skip_empty_area=False) if sheet.height else []
-            grids[name] = Grid.of((map(cell_text, row) for row in rows), range(1, len(rows) + 1))
+            grids[name] = Grid.of([list(map(cell_text, row)) for row in rows])
         return grids
 
 

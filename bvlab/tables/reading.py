@@ -41,7 +41,7 @@ def read_table(
     ----------
     path_or_file : str, path or file object
     sheet : str, optional
-        A workbook's sheet. By default, the largest.
+        A workbook's sheet. By default, the largest that is not hidden.
     decimal : {".", ","}, optional
         The decimal mark, where the file leaves it open.
     day_first : bool, optional
@@ -85,12 +85,12 @@ def read_table(
         frame = _from_typed(packed.read_parquet(content), conventions)
     else:
         if content.startswith((packed.XLSX, packed.XLS)):
-            sheets = packed.read_sheets(content)
+            sheets = packed.read_sheets(content, sheet)
             grid = sheets[_chosen_sheet(sheets, sheet, conventions)]
         else:
             grid = delimited.read_grid(content, encoding, conventions)
         names, grid = find_table(grid, header, conventions)
-        limits.check_shape(len(grid), grid.width)
+        limits.check_shape(len(grid), len(grid.columns))
         frame = pd.DataFrame(typed(names, grid, _with_own_names(conventions, names)))
     absent = frame.isna().to_numpy()
     if absent.all():
@@ -102,7 +102,8 @@ def read_table(
         )
     if rows.any():
         conventions.remarks.append(f"{rows.sum():,} row(s) with only missing values are skipped.")
-    frame = frame.loc[~rows, ~columns].reset_index(drop=True)
+    if rows.any() or columns.any():
+        frame = frame.loc[~rows, ~columns].reset_index(drop=True)
     frame.attrs = {"remarks": conventions.remarks}
     path = path_or_file if isinstance(path_or_file, str | os.PathLike) else None
     if isinstance(path := path or getattr(path_or_file, "name", None), str | os.PathLike):
@@ -177,8 +178,8 @@ def _from_typed(frame: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
             kind = "float" if infer_dtype(frame[name]) == "decimal" else "str"
             frame[name] = frame[name].astype(pandas_dtype(kind)).where(frame[name].notna())
         if name in conventions.types:
-            texts = ([""] if pd.isna(cell) else [packed.cell_text(cell)] for cell in frame[name])
-            frame[name] = typed([name], Grid.of(texts, frame.index + 1), conventions)[name]
+            texts = [[""] if pd.isna(cell) else [packed.cell_text(cell)] for cell in frame[name]]
+            frame[name] = typed([name], Grid.of(texts), conventions)[name]
         elif conventions.missing and (gone := _among(frame[name], conventions)).any():
             conventions.remarks.append(
                 f"Column {name!r}: {gone.sum():,} cell(s) are read as missing."

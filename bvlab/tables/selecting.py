@@ -22,6 +22,7 @@ _ORDINARY_WORDS = re.compile(
     r"(?i)(acid|lipid|grid|paid|valid|liquid|solid|fluid|humid|bid|rapid|oid)$"
 )
 _YEARS = (1500, 2200)
+_AMOUNT = r"[-+<>$€£¥₹]{0,2}\d[\d.,]* ?[^\d\s]{0,4}"
 
 
 def kind_of(column: "pd.Series[Any]") -> str:
@@ -41,11 +42,16 @@ def unusable(column: "pd.Series[Any]") -> str | None:
         wordy = values.astype("str").str.count(" ").mean() >= 3
         if wordy and distinct > max(5, count / 10):
             return "free text"
-        return "identifier" if distinct > max(20, count / 2) or distinct == count >= 8 else None
+        if distinct <= max(20, count / 2) and not distinct == count >= 8:
+            return None
+        amounts = values.astype("str").str.fullmatch(_AMOUNT).mean() > 0.8
+        return "numbers with letters or signs, as in 1.5K or 3 kg" if amounts else "identifier"
     if kind_of(column) == "number" and distinct >= 8 and (values % 1 == 0).all():
         name, steps = str(column.name), values.diff().dropna()
         # A row or two may have been taken out of the count.
         counts_rows = (steps > 0).all() and (steps == 1).mean() >= 0.8
+        # A count starts as in 0, 1 or 1001. From elsewhere it is a scale, such as wavelengths.
+        counts_rows &= values.min() <= 2 or values.min() % 100 == 1
         named = _ID_NAME.search(name) and distinct > min(20, count - 1)
         hinted = (
             distinct == count and _MAYBE_ID_NAME.search(name) and not _ORDINARY_WORDS.search(name)

@@ -316,7 +316,7 @@ def test_a_second_header_row_tells_columns_apart():
     ("cells", "types", "expected", "remark"),
     [
         ("1e-120 2E+100 3", None, [1e-120, 2e100, 3], ""),
-        ("AA Aa aa", None, ["AA", "Aa", "aa"], ""),
+        ("AA Aa aa", None, ["AA", "Aa", "aa"], "kept apart"),
         ("Red RED Red", None, ["Red"] * 3, "'RED' is 'Red'"),
         ("Red RED Red", "category", ["Red", "RED", "Red"], ""),
         ("02134 10001 10001", None, ["02134", "10001", "10001"], "'02134' starts with 0"),
@@ -404,3 +404,97 @@ def test_a_total_is_skipped_wherever_its_word_stands():
 def test_json_is_refused_by_name():
     with pytest.raises(ValueError, match="is JSON"):
         read('[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]')
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected", "remark"),
+    [
+        ("$5 €7 ¥900", ["$5", "€7", "¥900"], "'€7' is not in $"),
+        ("1- 2- 3+ 2", ["1-", "2-", "3+", "2"], ""),
+        ("1.50- 2.25 3", [-1.5, 2.25, 3], ""),
+        ("MW mW MW", ["MW", "mW", "MW"], "'mW' is kept apart from 'MW'"),
+        ("mPa MPa MPa", ["mPa", "MPa", "MPa"], "kept apart"),
+        ("1.5 inf -inf", [1.5, np.inf, -np.inf], ""),
+        ("0x1F 0x20 0x21", ["0x1F", "0x20", "0x21"], ""),
+        (
+            "25/12/55 26/12/75",
+            list(pd.to_datetime(["2055-12-25", "1975-12-26"])),
+            "2055 is a guess",
+        ),
+    ],
+)
+def test_a_cell_with_two_meanings_stays_text_or_is_named(cells, expected, remark):
+    frame = read("a,b\n" + "".join(f"{cell},1\n" for cell in cells.split()))
+    assert frame.a.tolist() == expected
+    assert remark in remarks(frame)
+
+
+def test_a_first_row_of_small_numbers_is_data():
+    assert read("1,2,3\n7,5,9\n4,4,1\n").to_numpy().tolist()[0] == [1, 2, 3]
+    assert len(read("1,2,3\n7.5,5.1,9.2\n4.5,4.1,1.5\n")) == 3
+    assert list(read(pd.DataFrame(np.eye(3) + 0.5).to_csv(index=False))) == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize("name", ["name", "full name"])
+def test_one_column_of_two_word_names_stays_one(name):
+    people = ["Ann Lee", "Bo Ek", "Cy Orr"]
+    assert read("\n".join([name, *people])).to_dict("list") == {name: people}
+
+
+def test_encodings_and_long_cells():
+    for encoding in ("utf-16-le", "utf-16-be"):
+        assert_expected(read(CLEAN.encode(encoding)))
+    with pytest.raises(ValueError, match="Line 3 has a damaged letter"):
+        read(CLEAN.encode().replace("ã".encode(), b"\xe3"))
+    for quote in ("", '"'):
+        assert len(read(f"a,b\n1,{quote}{'x' * 200_000}{quote}\n2,y\n").b[0]) == 200_000
+
+
+def test_rows_keep_their_numbers_past_cells_of_several_lines():
+    rows = 'Title\n\na,b\n1.5,"one\n\ntwo, ""three"""\n\n2.5\n3.5,x\n'
+    assert read(rows).b.fillna("").tolist() == ['one\n\ntwo, "three"', "", "x"]
+    with pytest.raises(ValueError, match="row 10: 'tbd'"):
+        read(rows + "tbd,y\n4.5,z\n")
+
+
+def test_a_hidden_sheet_is_read_only_by_name():
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook(Old=[["a"], [1], [2], [3]], New=[["b"], [9]]))
+    )
+    book["Old"].sheet_state = "hidden"
+    book.save(content := io.BytesIO())
+    assert (list(read(content.getvalue())), len(read(content.getvalue(), sheet="Old"))) == (
+        ["b"],
+        3,
+    )
+
+
+def test_a_surveys_second_header_is_no_answer():
+    answers = "".join(f"{n},{'Yes' if n % 2 else 'No'},{'AB'[n % 3 > 0]}\n" for n in range(50, 60))
+    frame = read(f"Person,Agree?,Group\n,Response,Response\n{answers}")
+    assert (len(frame), set(frame["Agree?"])) == (10, {"Yes", "No"})
+
+
+@pytest.mark.parametrize("between", ["\nBy year\nwhen,x,y\n", "\nyear,mean,spread\n"])
+def test_a_second_table_is_named(between):
+    rows = "".join(f"{n},{n}.5,0.2\n" for n in range(12))
+    with pytest.raises(ValueError, match=r"Row 1[56] starts a second table"):
+        read(f"when,x,y\n{rows}{between}{rows}")
+
+
+def test_amounts_and_scales_are_not_called_identifiers():
+    table = pd.DataFrame({"nm": np.arange(400, 440), "sold": [f"{n}.5K" for n in range(40)]})
+    assert left_out(table, []) == {"sold": "numbers with letters or signs, as in 1.5K or 3 kg"}
+
+
+def test_a_large_file_equals_pandas_and_one_stray_word_in_it_is_found():
+    rng, n = np.random.default_rng(0), 20_000
+    days = pd.Timestamp("2001-01-01") + pd.to_timedelta(rng.integers(0, 10**8, n), unit="s")
+    table = pd.DataFrame({"x": rng.normal(size=n), "k": rng.integers(0, 9, n), "day": days})
+    table = table.assign(word=rng.choice(["a, b", "c"], n)).astype({"day": "datetime64[us]"})
+    for options in ({}, {"sep": ";", "decimal": ",", "date_format": "%d.%m.%Y %H:%M:%S"}):
+        assert_frame_equal(read(table.to_csv(index=False, **options)), table, check_exact=True)
+    spoilt = table.astype({"x": object})
+    spoilt.loc[12_345, "x"] = "oops"
+    with pytest.raises(ValueError, match="row 12347: 'oops'"):
+        read(spoilt.to_csv(index=False))
