@@ -6,7 +6,7 @@ x-app: &app
   restart: unless-stopped
   environment:
     STREAMLIT_SERVER_BASE_URL_PATH: bvlab
-    STREAMLIT_SERVER_COOKIE_SECRET: ${BVLAB_COOKIE_SECRET:?Set it to a long random text}
+    STREAMLIT_SERVER_COOKIE_SECRET: ${BVLAB_COOKIE_SECRET:-}
 
 services:
   app1: *app
@@ -16,6 +16,7 @@ services:
     restart: unless-stopped
     ports: ["${BVLAB_ADDRESS:-127.0.0.1}:8080:8080"]
     volumes: ["./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro"]
+    # nginx looks the replicas' addresses up only when it starts.
     depends_on:
-      app1: { condition: service_healthy }
-      app2: { condition: service_healthy }
+      app1: { condition: service_healthy, restart: true }
+      app2: { condition: service_healthy, restart: true }

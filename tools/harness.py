@@ -13,12 +13,13 @@ import urllib.request
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, Frame, Page, Playwright, sync_playwright
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
+
+from bvlab.cli.preview import file_server
 
 ROOT = Path(__file__).parent.parent
 SERVE = (sys.executable, "-m", "bvlab")
@@ -110,20 +111,43 @@ def run_notebook(page: Page) -> None:
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
 
 
-class _Files(SimpleHTTPRequestHandler):
-    def log_message(self, format: str, *args: object) -> None:
-        pass
-
-
 @contextmanager
 def hosting(folder: Path) -> Iterator[str]:
     """A plain file server, and its address."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=str(folder))) as server:
+    with file_server(folder, 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+@contextmanager
+def nginx(folder: Path, replicas: Mapping[str, Server]) -> Iterator[str]:
+    """deploy/nginx.conf, in front of replicas that are served under /bvlab."""
+    port, site = free_port(), (ROOT / "deploy" / "nginx.conf").read_text()
+    addresses = {f"{name}:8501": urlsplit(server.url).netloc for name, server in replicas.items()}
+    for old, new in (
+        addresses | {"listen 8080": f"listen 127.0.0.1:{port}", "/var/cache/nginx": str(folder)}
+    ).items():
+        assert old in site
+        site = site.replace(old, new)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    scratch = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        "user root;" * (os.geteuid() == 0)
+        + f"daemon off; pid {folder}/pid; "
+        + f"events {{}} http {{ access_log off; {scratch}\n{site}}}"
+    )
+    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+    assert program, "This needs nginx."
+    process = subprocess.Popen([program, "-e", "stderr", "-c", folder / "nginx.conf"])
+    try:
+        wait_until_served(f"http://127.0.0.1:{port}/bvlab/_stcore/health", 10)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.terminate()
+        process.wait()
 
 
 def export(folder: Path, *flags: str | Path) -> None:

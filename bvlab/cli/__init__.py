@@ -11,6 +11,7 @@ usage: bvlab [--lecture FILE] [STREAMLIT FLAGS]
        bvlab diagnose FILE --target COLUMN [--report FILE] ...
        bvlab analyze FILE --target COLUMN [--learner NAME] ...
        bvlab export FOLDER [--lecture FILE] ...
+       bvlab preview FOLDER [--port PORT]
 
 With no command, serves the app at http://127.0.0.1:8501. Streamlit's own flags pass through, as in
 `bvlab --server.port 9000`. With --lecture, /lecture gives that Markdown file in place of ours.
@@ -18,11 +19,12 @@ With no command, serves the app at http://127.0.0.1:8501. Streamlit's own flags 
 diagnose  says what limits a model of a table, and what would help
 analyze   splits a learner's error on a table into its terms, as CSV
 export    writes the teaching pages as a static site
+preview   serves such a site on this computer
 
 Each has its own --help.
 """
 #: The module of each command's function. Each loads only what it needs.
-_COMMANDS = {"diagnose": "tables", "analyze": "tables", "export": "export"}
+_COMMANDS = {"diagnose": "tables", "analyze": "tables", "export": "export", "preview": "preview"}
 
 
 def main(arguments: list[str] | None = None) -> None:

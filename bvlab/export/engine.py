@@ -1,47 +1,31 @@
 """What the static site's worker calls. It runs under Pyodide, with NumPy and contourpy alone."""
 
-import io
 import json
 import logging
-import pickle
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from bvlab._core.messages import UNEXPECTED
-from bvlab.lecture.model import NO_FIGURE, Lecture
+from bvlab.lecture import portable
+from bvlab.lecture.model import Lecture
 from bvlab.lecture.staging import beat_at
-from bvlab.views import PAGES, bikes
 from bvlab.views.answers import RecentRun, points_answer, refusal, scene_answer
 from bvlab.views.requests import VIEWS, SceneRequest
 
 #: The export puts the lectures here, by address, so that the browser needs no Markdown parser.
 LECTURES = Path(__file__).with_name("lectures.pickle")
-#: They hold functions, so a pickle only names them.
-_BY_NAME: dict[str, object] = {**VIEWS, **PAGES, "bikes": bikes.VIEW, "none": NO_FIGURE}
 _run = RecentRun()
 
 
-class _Pickler(pickle.Pickler):
-    def persistent_id(self, value: object) -> str | None:
-        return next((name for name, each in _BY_NAME.items() if each is value), None)
-
-
-class _Unpickler(pickle.Unpickler):
-    def persistent_load(self, name: str) -> object:
-        return _BY_NAME[name]
-
-
 def pickled(lectures: dict[str, Lecture]) -> bytes:
-    bare = {address: replace(each, images={}) for address, each in lectures.items()}
-    _Pickler(content := io.BytesIO()).dump(bare)
-    return content.getvalue()
+    return portable.dumps({address: replace(each, images={}) for address, each in lectures.items()})
 
 
 @cache
 def _lectures() -> dict[str, Lecture]:
-    return _Unpickler(io.BytesIO(LECTURES.read_bytes())).load()
+    return portable.loads(LECTURES.read_bytes())
 
 
 def _warm_up() -> dict[str, Any]:

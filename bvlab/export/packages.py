@@ -40,7 +40,8 @@ class Package:
             if not (npm := shutil.which("npm")):
                 raise ValueError(f"The export needs npm, to fetch {self.name}. Install Node.js.")
             return [npm, "pack", "--ignore-scripts", self.name]
-        pip = [sys.executable, "-m", "pip"] if find_spec("pip") else [shutil.which("pip") or ""]
+        on_path = shutil.which("pip") or shutil.which("pip3") or ""
+        pip = [sys.executable, "-m", "pip"] if find_spec("pip") else [on_path]
         if not pip[0]:
             raise ValueError(
                 f"The export needs pip, to fetch {self.name}. Run python -m ensurepip."

@@ -10,8 +10,8 @@ from bvlab.export.runtime import Files
 from bvlab.lecture import markup
 from bvlab.lecture.model import Lecture
 from bvlab.server import lectures
-from bvlab.server.cache import SharedRun
 from bvlab.views import PAGES
+from bvlab.views.answers import RecentRun
 from bvlab.views.menu import ENTRIES, HOME
 from bvlab.views.requests import VIEWS, SceneRequest
 from bvlab.web import assets, documents
@@ -92,14 +92,14 @@ def _full_pages(key: str, given: Iterable[Lecture]) -> Iterator[tuple[str, dict[
 
 def _stored(pictures: Iterable[tuple[str, dict[str, str]]], files: Files) -> list[dict[str, Any]]:
     """Adds their packets to the files, and says which file holds which."""
-    stored: dict[str, dict[str, Any]] = {}
+    stored, run = dict[str, dict[str, Any]](), RecentRun()
     for path, query in pictures:
         if f"{path} {query}" in stored:
             continue
         view = VIEWS.get(path) or lectures.beat(path)
         assert view
         request = SceneRequest.of(view, query)
-        packet = request.packet(SharedRun(lambda share: None))
+        packet = request.packet(run)
         files[file := f"stored/{runtime.digest(packet)}.bin"] = packet
         for each in (query, query | request.settings.link()):
             stored[f"{path} {each}"] = {"path": path, "query": each, "file": file}

@@ -29,7 +29,10 @@ class ComplexityAxis:
         self.learner, self.values = learner, list(values)
         self.numeric = all(isinstance(v, Real) and math.isfinite(v) for v in values)
         self.log = self.numeric and min(values) > 0
-        self.log = self.log and (learner.axis.log or max(values) >= 100 * min(values))
+        if self.log and not learner.axis.log:
+            # Values such as 0.02, 0.1, 0.5 and 1 would crowd into one end.
+            span, middle = max(values) / min(values), np.median(values) / max(values)
+            self.log = bool(span >= 100 or (span >= 20 and middle < 0.3))
         # Degrees up to n - 1 would crowd all that matters into the left edge.
         self.squeezed = self.numeric and learner.key == "polynomial" and max(values) > _MOST_EVEN
         self.squeezed = self.squeezed and not self.log
@@ -64,7 +67,7 @@ class ComplexityAxis:
 
     def axis(self, *, ends: bool = True) -> ChartAxis:
         title, ticks = escape(self.learner.axis.title), self._ticks()
-        if ends and self.learner.axis.overfits:
+        if ends and self.learner.axis.overfits and len(self.values) > 1:
             title = f"← underfit\u2003\u2003{escape(self.learner.axis.name)}\u2003\u2003overfit →"
         labels = sorted(zip(self.place(ticks).tolist(), map(short, ticks), strict=True))
         return self.scale.axis(title, ticks={place: escape(text) for place, text in labels})
@@ -77,7 +80,7 @@ class ComplexityAxis:
             return [tick for tick in (0, 1, 3, 10, 30, 100, 300, 1000) if tick <= high]
         if not self.log:
             step = round_up((high - low) / 7)
-            step = max(round(step), 1) if isinstance(high, int) else step
+            step = max(round(step), 1) if isinstance(low + high, int) else step
             return [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
         powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
         digits = (1, 2, 5) if high < 300 * low else (1,)

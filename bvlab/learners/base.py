@@ -17,6 +17,8 @@ from bvlab.learners.batches import Batch, Stage, Training
 from bvlab.learners.fitted import FittedModel, training_set
 
 MAX_VALUES = 2000
+#: With fewer, NumPy's calls cost more than their work. With more, arrays outgrow the cache.
+_ROWS_AT_ONCE = 25_000
 
 
 @dataclass(frozen=True)
@@ -176,13 +178,16 @@ class Learner(ABC):
 
     def leave_one_out(self, batch: Batch, values: tuple[Any, ...]) -> Floats:
         """(values, datasets, outputs, rows): each row, predicted from all the others."""
-        rows = np.arange(batch.X.shape[1])
-        others = np.array([np.delete(rows, row) for row in rows])
-        paths = []
-        for X, y, seed in zip(batch.X, batch.y, batch.seeds, strict=True):
-            folds = Batch(X[others], y[:, others].swapaxes(0, 1), X[:, None], seed.repeat(len(X)))
-            paths.append(self.predict_path(folds, values)[..., 0].swapaxes(1, 2))
-        return np.stack(paths, axis=1)
+        n_datasets, n_outputs, n_rows = batch.y.shape
+        rows = np.arange(n_rows)
+        splits = [(np.delete(rows, row), rows[row, None]) for row in rows]
+        step = max(_ROWS_AT_ONCE // n_rows**2, 1)
+        paths = [
+            self.predict_path(batch.part(slice(start, start + step)).folds(splits), values)
+            for start in range(0, n_datasets, step)
+        ]
+        whole = np.concatenate(paths, axis=1).reshape(len(values), n_datasets, n_rows, n_outputs)
+        return whole.swapaxes(2, 3)
 
     @property
     def gives_probabilities(self) -> bool:

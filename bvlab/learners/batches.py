@@ -1,6 +1,6 @@
 """What a learner is given, and what it gives back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -30,14 +30,14 @@ class Batch:
         arrays = {name: getattr(self, name)[datasets] for name in ("X", "y", "X_new", "seeds")}
         return replace(self, **arrays)
 
-    def split(self, train: Ints, held: Ints) -> "Batch":
-        return replace(
-            self,
-            X=self.X[:, train],
-            y=self.y[..., train],
-            X_new=self.X[:, held],
-            ends_with_rows=False,
+    def folds(self, splits: Sequence[tuple[Ints, Ints]]) -> "Batch":
+        """Each dataset's folds in turn, as datasets of their own. They must have one size."""
+        train, held = (np.array(rows) for rows in zip(*splits, strict=True))
+        X, X_new = (
+            self.X[:, rows].reshape(-1, rows.shape[1], self.X.shape[2]) for rows in (train, held)
         )
+        y = self.y[..., train].swapaxes(1, 2).reshape(len(X), -1, train.shape[1])
+        return Batch(X, y, X_new, self.seeds.repeat(len(splits)), self.labels)
 
     def empty_path(self, n_values: int) -> Floats:
         return np.empty((n_values, *self.y.shape[:2], self.X_new.shape[1]))

@@ -13,7 +13,7 @@ from bvlab.learners.batches import Batch
 from bvlab.learners.tree_models import Branches
 
 # Gains this close are a tie, so that rounding never decides a split.
-_TIED = 1 - 1e-9
+TIED = 1 - 1e-9
 
 
 @dataclass(frozen=True)
@@ -180,7 +180,7 @@ class _OpenNodes:
             # No gain can mean one target throughout, or an XOR that the next split will resolve.
             differs = (y[:, 0] != self._spread(y[:, 0, self.starts])).any(axis=0)
             best[~np.logical_or.reduceat(differs, self.starts)] = -1
-        place = np.flatnonzero(gain >= self._spread(np.where(best < 0, np.inf, best * _TIED)))
+        place = np.flatnonzero(gain >= self._spread(np.where(best < 0, np.inf, best * TIED)))
         feature = np.zeros_like(place)
         if self.n_features > 1:
             # Ties between features are common in small nodes, and must not favour a column.

@@ -16,6 +16,7 @@ from bvlab.learners.normal_equations import nested_fits
 
 MAX_FEATURES = 5000
 _DEFAULT_MAX_FEATURES = 300
+_WORST_CONDITION = 1e5
 # Each wave carries a fine zigzag: about this many to a standard deviation, and this high.
 _RIPPLES, _RIPPLE_HEIGHT = 500, 0.35
 
@@ -38,11 +39,20 @@ class Waves:
     def __call__(self, X: Floats) -> Floats:
         scaled, n_features = (X - self.centre) / self.spread, X.shape[1]
         phases = np.arctan2(self.draws[..., 0], self.draws[..., 1])
-        slow, fast = (scaled @ self.draws[:, i, 2:].T / n_features**0.5 for i in (0, 1))
-        wave = 2**0.5 * np.cos((1 + 1 / n_features) * slow + phases[:, 0])
+        # Each phase is the weight of a constant input. The arrays are large, so they are reused.
+        inputs = np.column_stack([scaled / n_features**0.5, np.ones(len(X))])
+        slow = np.column_stack([(1 + 1 / n_features) * self.draws[:, 0, 2:], phases[:, 0]])
+        fast = np.column_stack([_RIPPLES * self.draws[:, 1, 2:], phases[:, 1] / (2 * np.pi)])
+        wave, turns = inputs @ slow.T, inputs @ fast.T
+        np.cos(wave, out=wave)
+        wave *= 2**0.5
         # With smooth waves alone, no exact fit to two close and noisy points is gentle.
-        turns = _RIPPLES * fast + phases[:, 1] / (2 * np.pi)
-        return wave + _RIPPLE_HEIGHT * (4 * np.abs(turns - np.rint(turns)) - 1)
+        turns -= np.rint(turns)
+        np.abs(turns, out=turns)
+        turns *= 4 * _RIPPLE_HEIGHT
+        wave += turns
+        wave -= _RIPPLE_HEIGHT
+        return np.asarray(wave)
 
     def names(self, features: Sequence[str]) -> list[str]:
         return numbered("wave", len(self.draws))
@@ -79,7 +89,6 @@ class RandomFeatures(Learner):
     linear = True
     cost = 100
     extrapolates = False
-    vectorised = False
 
     def __init__(self, values: Iterable[int] | None = None, penalty: float = 0.0) -> None:
         super().__init__(values)
@@ -108,37 +117,46 @@ class RandomFeatures(Learner):
 
     def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         path = batch.empty_path(len(values))
-        for dataset, (X, y, X_new) in enumerate(zip(batch.X, batch.y, batch.X_new, strict=True)):
-            seed, level = int(batch.seeds[dataset]), y.mean(axis=1, keepdims=True)
-            both = Waves.of(X, max(values), seed)(np.concatenate([X, X_new]))
-            weights = self._weights(both[: len(X)], y - level, values)
-            predictions = weights.reshape(-1, max(values)) @ both[len(X) :].T
-            path[:, dataset] = predictions.reshape(len(values), len(y), -1) + level
+        seeds, level = batch.seeds.tolist(), batch.y.mean(axis=2, keepdims=True)
+        waves = [Waves.of(X, max(values), seed) for X, seed in zip(batch.X, seeds, strict=True)]
+        designs = np.array([each(X) for each, X in zip(waves, batch.X, strict=True)])
+        for dataset, weights in enumerate(self._weights(designs, batch.y - level, values)):
+            predictions = weights.reshape(-1, max(values)) @ waves[dataset](batch.X_new[dataset]).T
+            path[:, dataset] = predictions.reshape(path[:, dataset].shape) + level[dataset]
         return path
 
-    def _weights(self, design: Floats, y: Floats, values: tuple[int, ...]) -> Floats:
-        """(values, outputs, waves), for centred targets."""
-        weights = np.zeros((len(values), len(y), max(values)))
+    def _weights(self, designs: Floats, y: Floats, values: tuple[int, ...]) -> Floats:
+        """(datasets, values, outputs, waves), for centred targets."""
+        weights = np.zeros((len(y), len(values), y.shape[1], max(values)))
         for index, count in enumerate(values):
             # In proportion to the count, so that one penalty is equally strong at every count.
-            weights[index, :, :count] = least_norm(design[:, :count], y.T, self.penalty * count).T
+            weights[:, index, :, :count] = least_norm(designs[..., :count], y, self.penalty * count)
         return weights
 
     def fit_path(self, one: Training, values: tuple[int, ...]) -> list[FittedModel]:
         waves, level = Waves.of(one.X, max(values), one.seed), one.y.mean()
-        path = self._weights(waves(one.X), one.y - level, values)[:, 0]
+        path = self._weights(waves(one.X)[None], one.y[None] - level, values)[0, :, 0]
         return [
             LinearModel(self, n, one, replace(waves, draws=waves.draws[:n]), np.r_[level, row[:n]])
             for n, row in zip(values, path, strict=True)
         ]
 
 
-def least_norm(design: Floats, targets: Floats, penalty: float = 0) -> Floats:
-    """The smallest coefficients among those that minimise the penalised squared error."""
-    n_rows, count = design.shape
-    if not penalty:
-        return np.asarray(np.linalg.lstsq(design, targets, 1e-12)[0], float)
-    if count <= n_rows:
-        gram = design.T @ design + penalty * np.eye(count)
-        return np.asarray(np.linalg.solve(gram, design.T @ targets), float)
-    return design.T @ np.linalg.solve(design @ design.T + penalty * np.eye(n_rows), targets)
+def least_norm(designs: Floats, y: Floats, penalty: float = 0) -> Floats:
+    """(datasets, outputs, terms): the smallest of the weights with the least penalised error.
+
+    The normal equations solve all the datasets at once. The few for which they would lose too many
+    digits are solved again, one by one.
+    """
+    flipped, is_wide = designs.swapaxes(1, 2), designs.shape[2] > designs.shape[1]
+    grams = designs @ flipped if is_wide else flipped @ designs
+    grams += penalty * np.eye(grams.shape[1])
+    try:
+        inverses = np.linalg.inv(grams)
+    except np.linalg.LinAlgError:
+        inverses = np.full_like(grams, np.nan)
+    weights = y @ inverses @ designs if is_wide else y @ designs @ inverses
+    condition = np.abs(grams).max(axis=(1, 2)) * np.abs(inverses).max(axis=(1, 2))
+    for each in np.flatnonzero(~(condition < _WORST_CONDITION)) if not penalty else ():
+        weights[each] = np.linalg.lstsq(designs[each], y[each].T, 1e-12)[0].T
+    return np.asarray(weights)

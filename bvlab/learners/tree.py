@@ -11,6 +11,7 @@ from bvlab.learners.batches import Batch, Stage, Training
 from bvlab.learners.fitted import FittedModel
 from bvlab.learners.growing import Trees
 from bvlab.learners.large_trees import Grower
+from bvlab.learners.leaving_out import left_out_predictions
 from bvlab.learners.tree_models import FittedTree
 
 
@@ -42,6 +43,12 @@ class Tree(Learner):
 
     def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         return Trees(batch, max(values)).predict(values)
+
+    def leave_one_out(self, batch: Batch, values: tuple[int, ...]) -> Floats:
+        x, y = batch.X[..., 0], batch.y[:, 0]
+        if batch.X.shape[2] > 1 or batch.y.shape[1] > 1 or not np.diff(np.sort(x)).all():
+            return super().leave_one_out(batch, values)
+        return left_out_predictions(x, y, max(values))[list(values), :, None]
 
     def fit_path(self, one: Training, values: tuple[int, ...]) -> list[FittedModel]:
         if self.is_large(one.X, len(one.y), batched=False):

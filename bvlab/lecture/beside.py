@@ -91,9 +91,10 @@ def _renamed(value: Any, names: Mapping[str, str]) -> Any:
 
 
 def told_apart(chart: Chart, phrases: Mapping[str, str], others: Mapping[str, str]) -> Chart:
-    """With what sets it apart from the other figure in its title."""
+    """With what sets it apart from the other figure under its title."""
     differing = ", ".join(
         text for name, text in phrases.items() if text and text != others.get(name)
     )
     title, tag, rest = chart.title.partition("<small>")
-    return replace(chart, title=f"{escape(differing)}: {title}{tag}{rest}") if differing else chart
+    said = f"<small>{escape(differing)}</small>" if differing else ""
+    return replace(chart, title=f"{title}{said}{tag}{rest}")

@@ -61,14 +61,18 @@ def _unknown_parts(words: Sequence[Word] | None, scene: Scene) -> Iterator[Word]
 def _goals(beat: Beat, settings: Settings, scene: Scene) -> Iterator[Word]:
     numbers = printed_numbers(scene, shown_parts(beat, scene))
     refits = any(word.text in settings.link() for word in beat.controls or ())
+    met = []
     for goal in beat.goals:
         if goal.term not in numbers:
             yield unknown(Word(goal.term, goal.line), "a number of this view", sorted(numbers))
-            continue
+            return
         number = numbers[goal.term]
         frames = np.ravel(every_frame(number) if isinstance(number, Pick) else number)
-        if not refits and not any(is_met(goal, str(each)) for each in frames):
-            yield Remark("No position of the controls on show meets this goal.", goal.line)
+        met.append([is_met(goal, str(each)) for each in frames])
+    # Numbers that follow the same controls must meet their goals at one position.
+    together = len(set(map(len, met))) == 1
+    if met and not refits and not (np.all(met, axis=0).any() if together else all(map(any, met))):
+        yield Remark("No position of the controls on show meets this task.", beat.goals[0].line)
 
 
 def value_mistakes(name: str, word: Word, settings: Settings, scene: Scene) -> Iterator[Word]:

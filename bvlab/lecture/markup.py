@@ -50,6 +50,9 @@ class Document:
         self.front = (settings_in(found[1]) if found and self.is_deck else {}) or {}
         if self.is_deck and not self.front:
             self.remark("The front matter is not valid YAML, and is ignored.", 1)
+        for cut in re.finditer(r"(?m)^ +\S+: +[^'\"\n]* #\d", found[0] if found else ""):
+            line = text.count("\n", 0, cut.start()) + 1
+            self.remark("YAML ends a macro at a # after a space. Put it in 'single quotes'.", line)
         self._typesetter = self._with_macros(self.front.get("macros") or {})
         self._markdown = parser(self.is_deck)
         self.lines = re.split(r"\r\n?|\n", text)
@@ -157,6 +160,8 @@ class Document:
     def _check_text(self, text: str, line: int) -> None:
         if "$$" in text:
             self.remark("A $$ is not closed, so its mathematics is shown as it was typed.", line)
+        if re.search(r"\\[a-zA-Z]+\{", text):
+            self.remark("A LaTeX command outside mathematics is shown as it was typed.", line)
         if self.is_deck and "{{" in text:
             self.remark("A shortcode or template in {{ }} is shown as it was typed.", line)
 

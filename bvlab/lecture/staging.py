@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from bvlab.figures.complexity import COMPLEXITY
 from bvlab.lecture.beside import beside_parts, beside_settings, joined, told_apart
 from bvlab.lecture.lines import lines, printed_numbers
 from bvlab.lecture.model import NO_FIGURE, Beat, Lecture, Step, Word
@@ -148,10 +149,7 @@ def _scene(step: Step, index: int, scope: str, chosen: Settings, run: Run) -> Sc
     if GIVEAWAYS in _texts(beat.hide):
         parts = [each for each in parts if not getattr(each, "style", "").startswith("sentence")]
     titles = iter(_texts(beat.titles))
-    parts = [
-        replace(part, title=next(titles, "") or part.title) if isinstance(part, Chart) else part
-        for part in parts
-    ]
+    parts = [_titled(part, next(titles, "")) if isinstance(part, Chart) else part for part in parts]
     texts = [p for p in parts if isinstance(p, Text) and p.style not in ("panel", "proof")]
     figures = [part for part in parts if all(part is not text for text in texts)]
     blocks: list[Block] = [Row(figures)] if figures else []
@@ -164,6 +162,12 @@ def _scene(step: Step, index: int, scope: str, chosen: Settings, run: Run) -> Sc
         blocks.append(lines(step, index, numbers, _left_behind(beat, written, settings)))
     everything = [*controls.values(), *further, _NEVER]
     return Scene(step.headline, blocks, further_controls=everything, notice=full.notice)
+
+
+def _titled(chart: Chart, title: str) -> Chart:
+    """Its smaller lines stay."""
+    _, tag, rest = chart.title.partition("<small>")
+    return replace(chart, title=title + tag + rest) if title else chart
 
 
 def _with_second(
@@ -187,8 +191,12 @@ def _with_second(
     ]
     parts, further = joined(parts, theirs, controls, fixed)
     phrases = [settings.phrases(), other.phrases()]
-    for side, each in zip(phrases, (controls, theirs), strict=True):
-        side |= {n: c.labels[c.start] for n, c in each.items() if n in fixed and c.labels}
+    if any(each.name.endswith(f" {COMPLEXITY}") for each in further):
+        # The slider moves only the step's own figure, so it cannot speak for the second.
+        has_slider = beat.controls is None or COMPLEXITY in _texts(beat.controls)
+        for side, each in [*zip(phrases, (controls, theirs), strict=True)][has_slider:]:
+            if control := each.get(COMPLEXITY):
+                side[COMPLEXITY] = control.labels[control.start]
     twins = {part.name: part for part in own if isinstance(part, Chart)}
     for place, part in enumerate(parts):
         if not isinstance(part, Chart):
@@ -200,7 +208,9 @@ def _with_second(
             # Two of a kind are compared on one scale.
             y = _widest(twin.y, part.y)
             twins[name] = told_apart(_on_axes(twin, twin.x, y), *phrases)
-            part = told_apart(_on_axes(part, part.x, y), *phrases[::-1])
+            part = _on_axes(part, part.x, y)
+        shown = phrases[1] if twin else {COMPLEXITY: phrases[1].get(COMPLEXITY, "")}
+        part = told_apart(part, shown, phrases[0] if twin else {})
         parts[place] = replace(part, phrases=other.phrases())
     return [*(twins.get(part.name, part) for part in own), *parts], further
 

@@ -163,12 +163,10 @@ def _marker(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 
 def _table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """A bar inside mathematics, as in $|y - f|$, divides no cells."""
+    """A bar inside mathematics, as in $|y - f|$ or $\\|w\\|$, divides no cells."""
     source, known = state.src, len(state.tokens)
     if "masked" not in state.env:
-        state.env["masked"] = _INLINE_DOLLARS.sub(
-            lambda m: re.sub(r"(?<!\\)\|", _BAR, m[0]), source
-        )
+        state.env["masked"] = _INLINE_DOLLARS.sub(lambda m: m[0].replace("|", _BAR), source)
     state.src = state.env["masked"]
     try:
         return table(state, first, end, silent)

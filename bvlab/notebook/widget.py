@@ -2,8 +2,11 @@
 
 import gzip
 import logging
+import time
 import traceback
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,10 +16,10 @@ from uuid import uuid4
 
 import anywidget
 import traitlets
+from IPython.core.getipython import get_ipython
 from IPython.display import DisplayHandle, display
-from tqdm.auto import tqdm
 
-from bvlab._core.arrays import AbandonedError
+from bvlab._core.arrays import AbandonedError, Progress
 from bvlab._core.messages import UNEXPECTED
 from bvlab.learners.estimator import ModelError
 from bvlab.lecture.checking import value_mistakes
@@ -35,6 +38,27 @@ _SECONDS_TO_WAIT = 0.25
 def _zipped_page() -> bytes:
     plotly = assets.content("plotly.js").decode()
     return gzip.compress(assets.one_file(plotly, "notebook.js", "notebook.css").encode(), 1)
+
+
+@contextmanager
+def _progress_line() -> Iterator[Progress]:
+    """A line under the cell once the work has taken a second. It leaves nothing behind."""
+    line: Any = DisplayHandle()
+    due, shown = time.monotonic() + 1, False
+
+    def report(share: float) -> None:
+        nonlocal due, shown
+        if time.monotonic() > due and get_ipython():
+            (line.update if shown else line.display)(
+                {"text/plain": f"Fitting: {share:.0%}"}, raw=True
+            )
+            due, shown = time.monotonic() + 0.25, True
+
+    try:
+        yield report
+    finally:
+        if shown:
+            line.update({"text/plain": ""}, raw=True)
 
 
 @dataclass
@@ -61,8 +85,7 @@ class Explorer(anywidget.AnyWidget):
         self.link = link
         # It holds the caller's own learner.
         self._context = copy_context()
-        with tqdm(total=1, delay=1, leave=False, bar_format="{l_bar}{bar}") as bar:
-            self._run.progress = lambda share: bar.update(share - bar.n)
+        with _progress_line() as self._run.progress:
             self._check()
         self._worker = ThreadPoolExecutor(1, "bvlab")
         self._work: dict[tuple[str, int], _Work] = {}
@@ -81,9 +104,13 @@ class Explorer(anywidget.AnyWidget):
                 if not isinstance(mistake, Remark):
                     raise ValueError(mistake.text)
 
+    def _still_version(self) -> str:
+        """The picture's id. The page hides it by its start, and tells by its end if it is stale."""
+        return f"{self._still_name}-{abs(hash(str(self.link)))}"
+
     def _still(self) -> dict[str, str]:
         self._run.progress = None
-        picture = scene_svg(self._view, self.link, self._run, self._still_name)
+        picture = scene_svg(self._view, self.link, self._run, self._still_version())
         return {"image/svg+xml": picture, "text/plain": f"<bvlab: {self._page.label}>"}
 
     def _ipython_display_(self) -> None:
@@ -108,6 +135,7 @@ class Explorer(anywidget.AnyWidget):
             self.link = message["link"]
             for handle in self._stills:
                 handle.update(self._in_turn(self._still).result(), raw=True)
+            self.send({"view": view, "still": self._still_version()})
         elif "stop" in message:
             self._work.pop((view, message["id"]), _Work()).stopped = True
         else:

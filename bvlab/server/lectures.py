@@ -11,17 +11,16 @@ from typing import Any
 
 from cachetools import LRUCache, cached
 
-from bvlab.lecture import checking, reading, staging
+from bvlab.lecture import checking, portable, reading, staging
 from bvlab.lecture.folder import Folder
 from bvlab.lecture.handout import handout
 from bvlab.lecture.model import Lecture
-from bvlab.server.cache import SharedRun
+from bvlab.views.answers import RecentRun
 from bvlab.views.base import View
 
 #: Names the file to give at /lecture in place of ours.
 VARIABLE = "BVLAB_LECTURE"
 KEYS = ("lecture", "lecture_2", "start")
-_RUN = SharedRun(lambda share: None)
 #: By address. A page that was opened before an edit goes on with the version that it has.
 _versions: LRUCache[str, Lecture] = LRUCache(16)
 _lock = threading.Lock()
@@ -45,7 +44,7 @@ def _prepared(text: str, path: Path | None) -> tuple[Lecture, Folder, str]:
     """The lecture, the files that it uses, and a digest of them all."""
     folder = Folder(path)
     # The tests check ours.
-    check = partial(checking.mistakes, _RUN) if path else lambda step: ()
+    check = partial(checking.mistakes, RecentRun()) if path else lambda step: ()
     lecture = reading.read(text, check, folder)
     return lecture, folder, hashlib.sha256((text + folder.version).encode()).hexdigest()[:12]
 
@@ -89,12 +88,20 @@ def printed(address: str) -> bytes:
     """The handout of a version that has been read."""
     lecture = at(address)
     assert lecture
-    return handout(lecture, _RUN).encode()
+    return handout(lecture, RecentRun()).encode()
 
 
 def image(name: str) -> bytes | None:
     with _lock:
         return next((each.images[name] for each in _versions.values() if name in each.images), None)
+
+
+def step_of(path: str) -> bytes:
+    """The step of a beat that exists, for a worker."""
+    address, number, _ = path.rsplit("/", 2)
+    lecture = at(address)
+    assert lecture
+    return portable.dumps(lecture.steps[int(number) - 1])
 
 
 def beat(path: str) -> View | None:

@@ -3,24 +3,26 @@
 import asyncio
 import gzip
 import logging
+from collections.abc import Hashable
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlencode
 
+from cachetools import LRUCache
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from bvlab._core.arrays import Progress
 from bvlab._core.messages import UNEXPECTED
 from bvlab.lecture.folder import IMAGE_TYPES
-from bvlab.problems.formula import FormulaError
 from bvlab.scene.qr import qr_code
 from bvlab.server import lectures
-from bvlab.server.cache import SharedRun
-from bvlab.server.queues import BusyError, PacketQueue, Urgency
+from bvlab.server.lanes import PICTURES, scheduler
+from bvlab.server.pictures import Picture
+from bvlab.server.processes import FaultError, LostWorkError
+from bvlab.server.scheduler import BusyError, Urgency
 from bvlab.views import PAGES
 from bvlab.views.base import View
 from bvlab.views.fit.reading import MAX_CHARACTERS, read_points
@@ -33,7 +35,9 @@ from bvlab.web import assets, documents
 MAX_QUERY_BYTES = 24_000
 _ASSETS = "/{prefix:path}bvlab-assets/{build}/"
 _NOT_STORED = {"Cache-Control": "no-store"}
-_queue, _log = PacketQueue(), logging.getLogger(__name__)
+_URGENCIES = {"needed": Urgency.NEEDED, "passing": Urgency.PASSING, "spare": Urgency.SPARE}
+_packets: LRUCache[Hashable, bytes] = LRUCache(60_000_000, len)
+_log = logging.getLogger(__name__)
 
 
 def _refusal(status: int, reason: str, **headers: str) -> Response:
@@ -60,40 +64,48 @@ async def _serve_scene(request: Request) -> Response:
     names = [setting["name"] for setting in view.manifest()["settings"]]
     if not set(link) <= {*names, "draft"}:
         return _refusal(400, f"This view's settings are {', '.join(names)}.")
-    try:
-        urgency = Urgency(request.headers.get("Bvlab-Urgency", "needed"))
-    except ValueError:
-        return _refusal(400, f"Bvlab-Urgency must be one of {', '.join(u.value for u in Urgency)}.")
-
+    if not (urgency := _URGENCIES.get(request.headers.get("Bvlab-Urgency", "needed"))):
+        return _refusal(400, f"Bvlab-Urgency must be one of {', '.join(_URGENCIES)}.")
     try:
         asked = SceneRequest.of(view, link, "draft" in link)
     except RefusedError as error:
         return _refusal(422, str(error), **{"Bvlab-Setting": error.name})
+    if (packet := _packets.get(key := asked.key(path))) is None:
+        step = b"" if path in VIEWS else lectures.step_of(path)
+        urgency = Urgency.PREVIEW if asked.is_preview and urgency is Urgency.NEEDED else urgency
+        answer = await _computed(request, Picture(key, path, link, "draft" in link, step), urgency)
+        if isinstance(answer, Response):
+            return answer
+        packet = _packets[key] = answer
+    # The media type keeps Streamlit from compressing it a second time.
+    return Response(packet, 200, _caching(request), "application/zip")
 
-    def build(progress: Progress) -> bytes:
-        return asked.packet(SharedRun(progress))
 
-    packet = asyncio.create_task(_queue.packet(asked.key(path), build, asked.seconds, urgency))
+async def _computed(request: Request, picture: Picture, urgency: Urgency) -> bytes | Response:
+    """The packet, or else the answer that says why there is none."""
+    # A class shares one address, so a page names itself. Others go by their connection.
+    visitor, holder = request.headers.get("Bvlab-Visitor", "")[:40] or request.client, object()
     gone = asyncio.create_task(_until_disconnected(request))
     try:
-        await asyncio.wait([packet, gone], return_when=asyncio.FIRST_COMPLETED)
-        if packet.done():
-            # The media type keeps Streamlit from compressing it a second time.
-            return Response(packet.result(), 200, _caching(request), "application/zip")
-    except BusyError:
-        if urgency is Urgency.NEEDED:
+        ticket = scheduler.ask(picture, PICTURES, visitor, urgency, holder=holder)
+        try:
+            packet = asyncio.wrap_future(ticket.result)
+            await asyncio.wait([packet, gone], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            scheduler.release(ticket, holder)
+        if packet.done() and not packet.cancelled():
+            return packet.result()
+    except (BusyError, LostWorkError):
+        if urgency <= Urgency.NEEDED:
             return _refusal(503, "The server is busy.", **{"Retry-After": "1"})
-    except FormulaError as error:
-        return _refusal(422, str(error))
-    except Exception:
+    except FaultError as fault:
         # A visitor's own points stay out of the log.
-        told = {
-            name: "…" if name in ("points", "edits") and link[name] else link[name] for name in link
-        }
-        _log.exception("The scene %s?%s failed.", path, urlencode(told))
+        told = {n: text for n, text in picture.link.items() if n not in ("points", "edits")}
+        _log.error("The scene %s?%s failed:\n%s", picture.path, urlencode(told), fault.where)
         return _refusal(500, UNEXPECTED)
+    except ValueError as error:
+        return _refusal(422, str(error))
     finally:
-        packet.cancel()
         gone.cancel()
     return Response(None, 204, _NOT_STORED)
 

@@ -12,7 +12,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
-from bvlab.server import hooks, routes
+from bvlab.server import hooks, lanes, routes
 from bvlab.server.delivery import Delivery
 from bvlab.views.menu import HOME, SECTIONS
 from bvlab.web import assets
@@ -57,6 +57,8 @@ def banner(address: str, port: int, base_path: str) -> str:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     hooks.keep_to_this_machine()
+    # Any more start when they are first needed.
+    lanes.picture_workers.start(min(lanes.PICTURES.places, 4))
     routes.compressed("plotly.js")
     # scikit-learn takes seconds to load, which should not fall on a visitor.
     import_module("bvlab.server.your_data")
@@ -74,3 +76,4 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     with threadpool_limits(1):
         yield
     sweeping.cancel()
+    lanes.picture_workers.end()

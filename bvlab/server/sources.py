@@ -14,8 +14,8 @@ import streamlit as st
 from bvlab.resampling.dataset import MIN_ROWS
 from bvlab.scene.prose import counted
 from bvlab.server import hooks
-from bvlab.server.compute import Waiter
-from bvlab.server.jobs import LostWorkError
+from bvlab.server.processes import LostWorkError
+from bvlab.server.waiting import Waiter
 from bvlab.server.widgets import kept, pick
 from bvlab.tables import examples, limits
 from bvlab.tables.conventions import TYPES

@@ -8,9 +8,9 @@ from bvlab.diagnosis.report import TITLE, Options
 from bvlab.diagnosis.result import Diagnosis
 from bvlab.diagnosis.tables import worst_positions
 from bvlab.server import sources, stage, table_controls
-from bvlab.server.compute import Waiter
-from bvlab.server.jobs import QUICK_SECONDS, LostWorkError
+from bvlab.server.processes import LostWorkError
 from bvlab.server.sources import TableSource
+from bvlab.server.waiting import QUICK_SECONDS, Waiter
 from bvlab.server.widgets import kept, pick
 from bvlab.views.your_data import GUIDE, diagnosis_scene, methods_scene
 from bvlab.views.your_data.bootstrap import MethodsRun

@@ -15,6 +15,10 @@ ROUNDING = 1e-9
 
 def winners(probabilities: Floats) -> Floats:
     """Each point's one vote, for its likeliest classes."""
+    if probabilities.shape[-2] == 2:
+        lead = probabilities[..., 1, :] - probabilities[..., 0, :]
+        halves = (lead > ROUNDING).view(np.int8) + (lead >= -ROUNDING).view(np.int8)
+        return np.stack([2 - halves, halves], axis=-2) / 2
     leading = probabilities >= probabilities.max(axis=-2, keepdims=True) - ROUNDING
     votes: Floats = leading.astype(float)
     votes /= votes.sum(axis=-2, keepdims=True)

@@ -24,13 +24,10 @@ class Experiment(Hashable, Protocol[R_co]):
 
 
 class Run:
-    """Gives experiments' results, which must not be changed. The server's kind shares them."""
+    """Gives experiments' results, which must not be changed. Its subclasses keep them."""
 
     def __call__(self, experiment: Experiment[R], /) -> R:
         return experiment.run()
-
-    def together(self, *experiments: Experiment[Any]) -> None:
-        """Says that all of these are about to be asked for, so that they may run side by side."""
 
 
 run_afresh = Run()

@@ -2,13 +2,18 @@
 
 import hashlib
 import json
+import re
+import subprocess
 import sys
+from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
 
 from bvlab import cli
 from bvlab.cli.export import RECORD
 from bvlab.export import packages, site
+from tools.harness import ROOT, SERVE
 
 
 def export(monkeypatch, folder, *names):
@@ -64,3 +69,44 @@ def test_a_package_is_checked_and_kept(monkeypatch, tmp_path):
     assert package.path().read_bytes() == b"right"
     client("raise SystemExit(1)")
     assert package.path().read_bytes() == b"right"
+
+
+@pytest.mark.parametrize("trouble", [OSError(28, "No space left"), KeyboardInterrupt()])
+def test_an_export_that_is_cut_short_leaves_the_earlier_site_whole(trouble, monkeypatch, tmp_path):
+    export(monkeypatch, tmp_path, "index.html", "a.js")
+    (tmp_path / "index.html").write_text("earlier")
+    write, calls = Path.write_bytes, []
+
+    def fail_second(path, content):
+        calls.append(write(path, content))
+        if len(calls) == 2:
+            raise trouble
+
+    monkeypatch.setattr(Path, "write_bytes", fail_second)
+    with pytest.raises(SystemExit, match=r"Cannot write the site to .*No space|130"):
+        export(monkeypatch, tmp_path, "index.html", "b.js")
+    assert contents(tmp_path) == {"index.html", "a.js"}
+    assert (tmp_path / "index.html").read_text() == "earlier"
+
+
+def test_pip3_serves_where_it_is_the_only_pip(monkeypatch):
+    monkeypatch.setattr(packages, "find_spec", lambda name: None)
+    monkeypatch.setattr(packages.shutil, "which", {"pip3": "pip3"}.get)
+    assert packages.WHEELS[0]._command()[:2] == ["pip3", "download"]
+
+
+def test_preview_gives_the_media_types_that_browsers_insist_on(tmp_path):
+    with pytest.raises(SystemExit, match="holds no site"):
+        cli.main(["preview", str(tmp_path)])
+    kinds = {"index.html": "text/html", "a.js": "text/javascript", "a.wasm": "application/wasm"}
+    for name in kinds:
+        (tmp_path / name).touch()
+    command = [*SERVE, "preview", tmp_path, "--port", "0"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            port = int(re.search(r"http://127\.0\.0\.1:(\d+)", server.stdout.readline())[1])
+            for name, kind in kinds.items():
+                (connection := HTTPConnection("127.0.0.1", port)).request("GET", f"/{name}")
+                assert connection.getresponse().getheader("Content-Type") == kind
+        finally:
+            server.kill()

@@ -12,7 +12,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 from bvlab.learners import KNN, LEARNERS, BaggedTrees, Batch, Polynomial, Tree
-from bvlab.learners.base import ladder
+from bvlab.learners.base import Learner, ladder
 from bvlab.learners.predicting import can_fit
 
 
@@ -179,7 +179,9 @@ class TestEveryLearner:
     def test_leaving_one_out_equals_refitting(self, learner, n_features):
         batch, rows = make_batch(14, n_features, 2), np.arange(14)
         values = learner().values_for(13, n_features)
-        turns = [learner().predict_path(batch.split(np.delete(rows, i), [i]), values) for i in rows]
+        turns = [
+            learner().predict_path(batch.folds([(np.delete(rows, i), [i])]), values) for i in rows
+        ]
         assert_allclose(learner().leave_one_out(batch, values), np.concatenate(turns, 3), atol=1e-6)
 
     def test_claims_to_be_linear_only_if_it_is(self, learner, n_features):
@@ -192,3 +194,13 @@ class TestEveryLearner:
         # On a line a full tree looks up the nearest row, which is linear; in space it is not.
         by_lookup = n_features == 1 and issubclass(learner, BaggedTrees)
         assert np.allclose(first + second, both, atol=1e-6) == (learner.linear or by_lookup)
+
+
+@pytest.mark.parametrize("n_rows", [2, 3, 60])
+@pytest.mark.parametrize("steps", [False, True])
+def test_a_trees_shortcut_for_leaving_one_out_equals_regrowing_it(n_rows, steps):
+    batch, depths = make_batch(n_rows, 1, 30), (9, 0, 1, 4, 30)
+    if steps:
+        batch = Batch(batch.X, batch.y.round(), batch.X_new, batch.seeds)
+    regrown = Learner.leave_one_out(Tree(), batch, depths)
+    assert_allclose(Tree().leave_one_out(batch, depths), regrown, atol=1e-10)

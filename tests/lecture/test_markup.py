@@ -35,6 +35,7 @@ def visible(html):
         ("$\\lVert w \\rVert_2^2$", 1, 0, "‖w‖22"),
         ("3\\(\\times\\) as far, or 2$\\sigma$", 2, 0, "3×asfar,or2σ"),
         ("| a | b |\n|-|-|\n| 1 | $|u|$ |", 1, 0, "ab1|u|"),
+        ("| a | b |\n|-|-|\n| 1 | $\\|u\\|$ |", 1, 0, "ab1‖u‖"),
         ("$\\newcommand{\\R}{\\mathbb{R}}$ in $\\R$", 1, 0, "inℝ"),
         ("\\DeclareMathOperator{\\Var}{Var}\n\n$\\Var h$", 1, 0, "Varh"),
         ("```{=tex}\n\\begin{gather*}u\\\\v\\end{gather*}\n```", 1, 2, "uv"),

@@ -44,9 +44,8 @@ def test_a_task_is_met_exactly_where_the_printed_number_is():
 
 
 def test_a_goal_out_of_reach_and_a_value_between_steps_are_remarked_on():
-    text = (
-        "## A\n- view: /classification?complexity=15\n## B\n- view: /\n### Task\n- until: error < 0"
-    )
+    text = "## A\n- view: /classification?complexity=15\n## B\n- view: /\n### Task\n"
+    text += "- until: bias² < 0.001, variance < 0.03"
     between, unreachable = checked(text).remarks
     assert between.startswith("Line 2: This figure has no complexity of 15, and plays 17")
     assert unreachable.startswith("Line 6: No position")
@@ -59,7 +58,8 @@ def test_a_second_figure_is_that_of_its_own_link_on_the_same_axes():
     )
     (alone,) = scenes("## A\n- view: /?n=300&complexity=5")
     left, right = (both.parts()[name] for name in ("fits", "beside fits"))
-    assert (left.y, right.title, left.title.count("<math")) == (right.y, "Many", 1)
+    assert (left.y, left.title.count("<math")) == (right.y, 1)
+    assert right.title == "Many<small>n = 300, k = 5</small>"
     assert drawn(both, "beside fits", "mean fit") == pytest.approx(drawn(alone, "fits", "mean fit"))
 
 
@@ -129,4 +129,4 @@ def test_the_second_lecture_on_ensembles_and_stopping():
     errors = drawn(beats(13)[-1], "error", "error")[1]
     assert min(errors[0], errors[-1]) > 1.3 * errors.min()
     line, bendy = (drawn(beats(14)[0], name, "test")[1] for name in ("sizes", "beside sizes"))
-    assert line[-5] - line[-1] < 0.1 < bendy[-5] - bendy[-1]
+    assert 3 * (1 - line[-1] / line[-4]) < 1 - bendy[-1] / bendy[-4]

@@ -72,4 +72,4 @@ def test_the_lab_runs_with_its_solutions_and_its_figures_survive_nbconvert(monke
     NotebookClient(lab).execute()
     page, _ = HTMLExporter().from_notebook_node(lab)
     calls = sum(len(re.findall(r"bvlab\.(?:plot|explore)\(", cell.source)) for cell in lab.cells)
-    assert page.count('src="data:image/svg+xml') == calls == 4
+    assert page.count('src="data:image/svg+xml') == calls == 3

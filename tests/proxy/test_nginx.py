@@ -1,10 +1,6 @@
 """deploy/nginx.conf, with a real nginx in front of two real replicas."""
 
-import os
 import re
-import shutil
-import subprocess
-from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import psutil
@@ -13,47 +9,20 @@ from playwright.sync_api import expect
 
 from bvlab.web.assets import FOLDER
 from tests.browser.reading import link, slider, term
+from tests.server.test_server import SLOW, seconds_spent_on_one_who_left
 from tools.harness import (
     ROOT,
     choose,
     chromium,
-    free_port,
     new_scene,
+    nginx,
     serving,
     wait_for_scene,
-    wait_until_served,
 )
 
 SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
 BASE_PATH = SERVICES["app1"]["environment"]["STREAMLIT_SERVER_BASE_URL_PATH"]
 SECRET = {"STREAMLIT_SERVER_COOKIE_SECRET": "shared by the replicas"}
-
-
-@contextmanager
-def nginx(folder, replicas):
-    port, site = free_port(), (ROOT / "deploy" / "nginx.conf").read_text()
-    addresses = {f"{name}:8501": urlsplit(server.url).netloc for name, server in replicas.items()}
-    for old, new in (
-        addresses | {"listen 8080": f"listen 127.0.0.1:{port}", "/var/cache/nginx": str(folder)}
-    ).items():
-        assert old in site
-        site = site.replace(old, new)
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    scratch = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
-    (folder / "nginx.conf").write_text(
-        "user root;" * (os.geteuid() == 0)
-        + f"daemon off; pid {folder}/pid; "
-        + f"events {{}} http {{ access_log off; {scratch}\n{site}}}"
-    )
-    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
-    assert program, "This test needs nginx."
-    process = subprocess.Popen([program, "-e", "stderr", "-c", folder / "nginx.conf"])
-    try:
-        wait_until_served(f"http://127.0.0.1:{port}/{BASE_PATH}/_stcore/health", 10)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        process.terminate()
-        process.wait()
 
 
 def connections(server):
@@ -85,13 +54,16 @@ def test_visitors_stick_to_a_replica_and_survive_its_death(tmp_path):
         with page.expect_download() as report:
             page.get_by_role("button", name="Download the report").click()
         assert b"What limits the model of y?" in report.value.path().read_bytes()
-        scene = f"{url}/{BASE_PATH}/{FOLDER}scene/darts/darts?seed=7"
-        answers = [page.request.get(scene).headers for _ in range(2)]
+        script = f"{url}/{BASE_PATH}/{FOLDER}saved.txt"
+        answers = [page.request.get(script).headers for _ in range(2)]
         assert [each["bvlab-cache"] for each in answers] == ["MISS", "HIT"]
         assert "set-cookie" not in answers[1]
         cached = [path.read_bytes() for path in (tmp_path / "bvlab").iterdir()]
         keys = [re.search(rb"KEY: http://bvlab/bvlab/([^/]+)/", each)[1] for each in cached]
         assert set(keys) == {b"bvlab-assets", b"static"}
+
+        slow = f"/{BASE_PATH}/{FOLDER}scene/{SLOW}"
+        assert seconds_spent_on_one_who_left(url, slow, first, second) < 1
 
         page.goto(f"{url}/{BASE_PATH}/darts?noise=0.3")
         wait_for_scene(page)

@@ -8,6 +8,7 @@ from starlette.requests import Request
 from bvlab._core.messages import UNEXPECTED
 from bvlab.export import engine
 from bvlab.server import routes
+from bvlab.server.processes import in_this_process
 from bvlab.views.requests import SceneRequest
 
 
@@ -16,6 +17,7 @@ def test_an_unexpected_error_is_logged_and_the_visitor_reads_plain_words(monkeyp
         raise ValueError("operands could not be broadcast together")
 
     monkeypatch.setattr(SceneRequest, "packet", fail)
+    monkeypatch.setattr(routes.PICTURES, "run", in_this_process)
     path = {"view": "darts/darts", "build": ""}
     scope = {
         "type": "http",
@@ -29,4 +31,4 @@ def test_an_unexpected_error_is_logged_and_the_visitor_reads_plain_words(monkeyp
     assert "darts/darts?n=7" in caplog.text
     asked = {"path": "darts/darts", "query": {}, "draft": False, "spare": False}
     assert engine.answer(json.dumps(asked))["refused"] == UNEXPECTED
-    assert caplog.text.count("ValueError: operands could not be broadcast") == 2
+    assert caplog.text.count(", in fail\n") == 2

@@ -4,6 +4,7 @@ import gzip
 import http.client
 import json
 import re
+import socket
 import subprocess
 import sys
 import time
@@ -14,7 +15,7 @@ import psutil
 import pytest
 
 from bvlab import cli
-from bvlab.server import lectures
+from bvlab.server import hooks, lectures
 from bvlab.web.assets import FOLDER
 from tools.harness import ROOT, free_port, serving
 
@@ -73,23 +74,50 @@ def test_a_bad_request_is_told_why(server, path, headers, status, message):
     assert message in body.decode()
 
 
+SLOW = "tradeoff/tradeoff?learner=network&n=1000&datasets=1000&width=64"
+
+
 def test_slow_work_is_not_done_on_spec(server):
-    response, _ = get(server, "scene/validation/replay", **{"Bvlab-Urgency": "spare"})
+    response, _ = get(server, f"scene/{SLOW}", **{"Bvlab-Urgency": "spare"})
     assert (response.status, response.getheader("Cache-Control")) == (204, "no-store")
 
 
-def test_work_stops_when_its_visitor_leaves(server):
-    process = psutil.Process(server.process.pid)
-    before = process.cpu_times().user
-    connection = http.client.HTTPConnection(urlsplit(server.url).netloc)
-    connection.request("GET", f"/{FOLDER}scene/validation/replay?datasets=500&seed=1")
-    time.sleep(0.2)
+def seconds_spent_on_one_who_left(url, path, *servers):
+    """Processor time in the workers, which the machine's load does not change."""
+    workers = [child for each in servers for child in psutil.Process(each.process.pid).children()]
+
+    def used():
+        return sum(sum(worker.cpu_times()[:2]) for worker in workers)
+
+    before, connection = used(), http.client.HTTPConnection(urlsplit(url).netloc)
+    connection.request("GET", f"{path}&seed=5")
+    deadline = time.monotonic() + 30
+    while used() < before + 0.1:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
     connection.close()
-    # Both go to one worker, so this one is answered only once the first has ended.
-    get(server, "scene/validation/replay?datasets=100&seed=2")
-    both = process.cpu_times().user - before
-    get(server, "scene/validation/replay?datasets=100&seed=3")
-    assert both < 3 * (process.cpu_times().user - before - both)
+    last = 0
+    while last != (last := used()):
+        time.sleep(0.3)
+    return last - before
+
+
+def test_work_stops_when_its_visitor_leaves(server):
+    assert seconds_spent_on_one_who_left(server.url, f"/{FOLDER}scene/{SLOW}", server) < 1
+
+
+def test_a_worker_that_was_killed_is_replaced(server):
+    for worker in psutil.Process(server.process.pid).children():
+        worker.kill()
+    time.sleep(0.2)
+    assert get(server, "scene/darts/darts?seed=41")[0].status == 200
+
+
+def test_small_answers_do_not_wait_for_an_acknowledgement():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        hooks.send_without_delay(port := listener.getsockname()[1])
+        with socket.create_connection(("127.0.0.1", port)), listener.accept()[0] as accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_lecture_is_served_by_its_version_even_if_no_page_was_opened_here(server):

@@ -113,7 +113,7 @@ class LeastNorm(Learner):
 
     def predict_path(self, batch, values):
         datasets = zip(batch.X, batch.y, batch.X_new, strict=True)
-        return np.array([[(X_new @ least_norm(X, y.T)).T for X, y, X_new in datasets]])
+        return np.array([[least_norm(X[None], y[None])[0] @ X_new.T for X, y, X_new in datasets]])
 
 
 @pytest.mark.parametrize(("p", "bias2", "variance"), [(50, 0, 1.0204), (200, 0.25, 1.26)])

@@ -136,7 +136,6 @@ def three_problems(settings: Settings, run: Run) -> Scene:
     # Random inputs would leave the flexible end of the wiggly problem unsettled.
     even = Scenario.of(settings).replace(even=True)
     experiments = {name: Classic(name, even) for name in SHAPES}
-    run.together(*experiments.values())
     charts, truths, best = [], [], set()
     for number, (name, experiment) in enumerate(experiments.items(), start=1):
         result = run(experiment)

@@ -72,7 +72,6 @@ def _seconds_each(settings: Settings) -> float:
 def scene(settings: Settings, run: Run) -> Scene:
     chosen = Scenario.of(settings, max_values=14).replace(noise=settings[OVERLAP])
     on_grid = MapsRun(chosen.replace(datasets=min(chosen.datasets, DATASETS_ON_MAPS)))
-    run.together(on_grid, chosen)
     maps = Maps(run(on_grid), {each.name: settings[each] for each in (ACROSS, UP)})
     result = run(chosen)
     assert isinstance(result, ClassSimulation)

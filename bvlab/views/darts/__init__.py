@@ -58,7 +58,6 @@ _SENTENCES = {
 def scene(settings: Settings, run: Run) -> Scene:
     fits = OnGrid(Scenario.of(settings, max_values=24), keep=MAX_DARTS)
     corners = FourBoards(settings[SEED])
-    run.together(fits, corners)
     result = run(fits)
     plot = FunctionPlot(result)
     throws = Throws(result, [plot.nearest_query(settings[x]) for x in (X1, X2)])

@@ -63,7 +63,7 @@ def errors_line(train: Pick, test: Pick) -> Text:
 def verdict(axis: ComplexityAxis, train: Floats, test: Floats) -> Text:
     labels = [escape(label) for label in axis.labels]
     sentences = [
-        _SENTENCES[found].format(
+        (_SENTENCES[found] if len(labels) > 1 else "This model has no setting to vary.").format(
             here=labels[step],
             best=labels[best],
             saving=prose.percent(1 - test[best] / (test[step] or 1)),

@@ -95,7 +95,6 @@ def _seconds_each(settings: Settings) -> float:
 
 def scene(settings: Settings, run: Run) -> Scene:
     scenarios = [Scenario.of(settings).replace(learner=key) for key in _learners(settings)]
-    run.together(*scenarios)
     results = [run(each) for each in scenarios]
     result, numbers = results[0], export("tradeoff", scenarios, results)
     axis, checks = ComplexityAxis(result.learner, result.values), Control.counting(CHECKS, 1, 0)

@@ -19,6 +19,7 @@ _TOUR = '<a class="bv-tour" href="./start">New to this? Take the five-minute tou
 _MISSES = f"the mean fit misses the truth ({BIAS2_WORD})"
 _SCATTERS = f"the fits change with the dataset ({VARIANCE_WORD})"
 _ADVICE = "{best} would cut the error by {saving}."
+_ONE_MODEL = "<b>One model, with no setting to vary:</b> {largest}"
 _SENTENCES = {
     Standing.EXACT: f"<b>Exact:</b> with no {NOISE_WORD} to mislead it, {{here}} recovers the "
     "truth.",
@@ -57,7 +58,7 @@ def diagnosis(result: Simulation) -> Text:
     praise = "The sweet spot" if 0 < best < len(labels) - 1 else "Best in this range"
     overfits = result.learner.axis.overfits
     sentences = [
-        _SENTENCES[finding].format(
+        (_SENTENCES[finding] if len(labels) > 1 else _ONE_MODEL).format(
             here=labels[step],
             best=labels[best],
             praise="Best in this draw" if result.unsettled[best] else praise,

@@ -132,7 +132,11 @@ def fold_scores(
         loss = ((learner.leave_one_out(batch, values) - batch.y) ** 2).sum(axis=2)
         return Scores(loss, np.zeros_like(loss), np.full_like(loss, np.nan))
 
-    def predict(train: Ints, held: Ints, seed: int) -> Floats:
-        return learner.predict_path(batch.split(train, held), values)
-
-    return cross_validate(predict, batch.y, splits)
+    # Folds of one size are fitted in one go.
+    paths: dict[int, Floats] = {}
+    for size in {len(train) for train, _ in splits}:
+        alike = [number for number, (train, _) in enumerate(splits) if len(train) == size]
+        path = learner.predict_path(batch.folds([splits[number] for number in alike]), values)
+        paths |= {number: path[:, place :: len(alike)] for place, number in enumerate(alike)}
+    in_order = (paths[number] for number in range(len(splits)))
+    return cross_validate(lambda *fold: next(in_order), batch.y, splits, n_jobs=1)

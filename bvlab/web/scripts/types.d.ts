@@ -257,6 +257,8 @@ interface Backend {
   figure(page: string): URL;
   /** Why a picture will take longer than usual, if it will. */
   delay(): string;
+  /** Whether it works on several requests at once. */
+  takesSeveral: boolean;
 }
 
 /** What the static site knows of a page; see export/site.py. */

@@ -107,6 +107,7 @@ export function takeOver(figure) {
     },
     figure,
     delay: () => (ready ? "" : "Python is starting in your browser."),
+    takesSeveral: false,
   };
   Object.assign(backend, engine);
 }

@@ -65,6 +65,7 @@ backend.packet = async (request, urgency, signal) => {
   latest = picture;
   return ask({ ...request, spare: urgency === "spare" }, signal);
 };
+backend.takesSeveral = false;
 backend.points = async (points) => new TextDecoder().decode((await ask({ points })) ?? undefined);
 
 const holder = make("div", "", document.body);

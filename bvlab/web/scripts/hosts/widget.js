@@ -18,11 +18,22 @@ function render({ model, el }) {
   const frame = Object.assign(document.createElement("iframe"), { title: "bvlab" });
   frame.style.cssText = "display: block; width: 100%; height: 0; border: 0";
   const style = document.createElement("style");
-  el.append(frame, style);
+  const stale = Object.assign(document.createElement("p"), { hidden: true });
+  stale.textContent =
+    "The notebook keeps an earlier picture. To hand these settings in, run the cell again with them.";
+  el.append(frame, stale, style);
+  const stills = (/** @type {string} */ name) => `img[src*="${name}"], svg[id^="${name}"]`;
+
+  /** After a reload, Jupyter no longer lets the kernel replace an output. @param {string} version */
+  function checkStill(version) {
+    const isKept = (/** @type {string} */ name) => document.querySelector(stills(name)) !== null;
+    stale.hidden = isKept(version) || !isKept(model.get("_still_name"));
+  }
 
   /** @param {any} message @param {DataView<ArrayBuffer>[]} buffers */
   async function fromKernel(message, [bytes] = []) {
     if (message.view !== view) return;
+    if (message.still) return setTimeout(() => checkStill(message.still), 500);
     if (!message.opening) return frame.contentWindow?.postMessage({ ...message, bytes }, "*");
     const unzipped = () => new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
     pages[build] ??= await new Response(unzipped()).text();
@@ -36,8 +47,7 @@ function render({ model, el }) {
     if (!data.height) return model.send({ ...data, view });
     frame.style.height = `${data.height}px`;
     // The still picture stays in the notebook, for wherever there is no kernel.
-    const still = model.get("_still_name");
-    style.textContent = `img[src*="${still}"], svg#${still} { display: none !important }`;
+    style.textContent = `${stills(model.get("_still_name"))} { display: none !important }`;
   }
 
   model.on("msg:custom", fromKernel);

@@ -15,6 +15,10 @@ async function boot(names) {
       return response;
     }),
   );
+  // With another media type the browser refuses to compile it as it streams, and Pyodide hangs.
+  if (archives.at(-1)?.headers.get("Content-Type") !== "application/wasm")
+    WebAssembly.instantiateStreaming = async (response, imports) =>
+      WebAssembly.instantiate(await (await response).arrayBuffer(), imports);
   const contents = Promise.all(archives.slice(0, -1).map((each) => each.arrayBuffer()));
   const { loadPyodide } = await import(asset("pyodide/pyodide.js").href);
   const python = await loadPyodide({

@@ -3,6 +3,8 @@
 import { asset, home } from "../scenes/dom.js";
 
 const LONGEST_WAIT = 60_000;
+/** Only so that the server can give each open page its turn. It lasts until a reload. */
+const VISITOR = Math.random().toString(36).slice(2);
 
 export class RequestError extends Error {
   /** @param {"offline" | "busy" | "refused"} kind */
@@ -24,7 +26,7 @@ export const backend = {
   async packet(sceneRequest, urgency, signal) {
     const url = asset(`scene/${pictureOf(sceneRequest)}${sceneRequest.draft ? "&draft=1" : ""}`);
     const response = await fetch(url, {
-      headers: { "Bvlab-Urgency": urgency },
+      headers: { "Bvlab-Urgency": urgency, "Bvlab-Visitor": VISITOR },
       signal: AbortSignal.any([signal, AbortSignal.timeout(LONGEST_WAIT)]),
     });
     if (response.status === 204) return null;
@@ -42,4 +44,5 @@ export const backend = {
   qrCode: async (text) => asset(`qr.svg?${new URLSearchParams({ text })}`).href,
   figure: (page) => new URL(`figure/${page}`, home()),
   delay: () => "",
+  takesSeveral: true,
 };

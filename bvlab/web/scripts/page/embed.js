@@ -69,6 +69,7 @@ export function isEmbedded() {
 /** What a stage needs to show only the figure that the address names. @param {string} page its full page @returns {Owner} */
 export function figureOnly(page) {
   const { embed_chart: chart = "", embed_controls: controls = "", ...given } = address();
+  document.documentElement.dataset.theme = given.embed_theme ?? "";
   document.documentElement.classList.add("bv-embedded");
   /** Where the charts stood at first. Compare names them after learners, which can change. @type {number[]} */
   let places;
@@ -154,7 +155,7 @@ export function offerSnippet(parent, { page, asked }, link) {
     }
     const chosen = ticked(controls);
     const url = backend.figure(page.key);
-    url.search = `${link.search}&${search({ embed_chart: ticked(charts).join("~"), embed_controls: chosen.join("~") })}`;
+    url.search = `${link.search}&${search({ embed_chart: ticked(charts).join("~"), embed_controls: chosen.join("~"), embed_theme: "light" })}`;
     const frame = Object.assign(document.createElement("iframe"), {
       src: url.href,
       title: asked.title,
@@ -162,7 +163,7 @@ export function offerSnippet(parent, { page, asked }, link) {
       height: String(460 + 40 * chosen.length + (chosen.includes(WORDS) ? 80 : 0)),
       loading: "lazy",
     });
-    frame.setAttribute("style", "border: 0; color-scheme: light");
+    frame.setAttribute("style", "border: 0");
     code.value = frame.outerHTML;
   };
   box.dispatchEvent(new Event("change"));

@@ -236,7 +236,7 @@ export class Form {
   /** @param {Packet} packet @param {Query} values */
   show(packet, values) {
     const parts = shownIn(packet);
-    const caption = captionOf(packet, parts);
+    const caption = captionOf(packet, shownIn({ ...packet, below: [] }));
     // A lecture's step shows only some figures. What its file asks for is offered all the same.
     const fields = packet.fields.filter(({ name, rare }) => !rare || dependsOn(parts, name));
     /** @type {Map<string, FieldView>} */

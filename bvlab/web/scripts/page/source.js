@@ -4,6 +4,8 @@ import { backend, pictureOf, RequestError } from "./backend.js";
 import { unpack } from "../scenes/packet.js";
 
 const KEPT_BYTES = 100e6;
+/** Milliseconds until a preview is asked for beside the exact picture. */
+const PATIENCE = 300;
 
 /** Packets by picture, with the last used at the end. They outlive a page. @type {Map<string, Packet>} */
 const cache = new Map();
@@ -127,6 +129,7 @@ export class Source {
     const { abort } = (this.flight = { sceneRequest, abort: new AbortController() });
     /** @type {number | null} */
     let pause = 0;
+    const late = setTimeout(() => this.preview(sceneRequest, abort.signal), PATIENCE);
     try {
       const packet = await request(
         sceneRequest,
@@ -153,9 +156,19 @@ export class Source {
               : Math.min(400 * this.failures, 2000) * (1 + Math.random() / 2);
       }
     }
+    clearTimeout(late);
     this.flight = null;
     if (pause) this.retry = setTimeout(() => this.next(), pause);
     else if (pause === 0) this.next();
+  }
+
+  /** While an exact picture keeps the visitor waiting, asks for a rough one. @param {SceneRequest} exact @param {AbortSignal} signal */
+  async preview(exact, signal) {
+    const picture = pictureOf(exact);
+    const isDue = () => this.wanted && pictureOf(this.wanted) === picture && !cache.has(picture);
+    if (!backend.takesSeveral || exact.draft || !isDue()) return;
+    const packet = await request({ ...exact, draft: true }, "needed", signal).catch(() => null);
+    if (packet?.draft && isDue()) this.deliver(picture, packet);
   }
 
   close() {

@@ -236,7 +236,9 @@ export class Stage {
     const { packet } = this.scene;
     const state =
       failure?.kind ?? (!this.arrived ? "computing" : packet?.draft ? "preview" : "ready");
-    const stale = packet ? ` The picture is still for ${captionOf(packet, shownIn(packet))}.` : "";
+    const stale = packet
+      ? ` The picture is still for ${captionOf(packet, shownIn({ ...packet, below: [] }))}.`
+      : "";
     const ghost =
       this.drag.origin && [...(this.scene.ghosts?.values() ?? [])].some((marks) => marks.size);
     const notes = [

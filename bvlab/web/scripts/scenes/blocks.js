@@ -41,6 +41,7 @@ export class SliderView {
   /** @param {SliderBlock} slider */
   set(slider) {
     this.slider = slider;
+    this.element.hidden = slider.control.values.length < 2;
     this.element.classList.toggle("bv-fine", slider.places !== null);
   }
 
