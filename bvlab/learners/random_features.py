@@ -16,7 +16,7 @@ from bvlab.learners.normal_equations import nested_fits
 
 MAX_FEATURES = 5000
 _DEFAULT_MAX_FEATURES = 300
-_WORST_CONDITION = 1e5
+_WORST_CONDITION, _NUMBERS_AT_ONCE = 1e5, 150_000
 # Each wave carries a fine zigzag: about this many to a standard deviation, and this high.
 _RIPPLES, _RIPPLE_HEIGHT = 500, 0.35
 
@@ -116,6 +116,11 @@ class RandomFeatures(Learner):
         yield Stage(slice(None), nested_fits(waves, one, values, penalties))
 
     def predict_path(self, batch: Batch, values: tuple[int, ...]) -> Floats:
+        step = max(_NUMBERS_AT_ONCE // (batch.X.shape[1] * max(values)), 1)
+        parts = (batch.part(slice(start, start + step)) for start in range(0, len(batch.X), step))
+        return np.concatenate([self._predictions(part, values) for part in parts], axis=1)
+
+    def _predictions(self, batch: Batch, values: tuple[int, ...]) -> Floats:
         path = batch.empty_path(len(values))
         seeds, level = batch.seeds.tolist(), batch.y.mean(axis=2, keepdims=True)
         waves = [Waves.of(X, max(values), seed) for X, seed in zip(batch.X, seeds, strict=True)]

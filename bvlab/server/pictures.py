@@ -15,7 +15,7 @@ from bvlab.problems.formula import FormulaError
 from bvlab.views.base import Experiment, Run
 from bvlab.views.requests import VIEWS, SceneRequest
 
-CACHE_BYTES = 30_000_000
+CACHE_BYTES = 24_000_000
 
 R = TypeVar("R")
 

@@ -26,7 +26,7 @@ R_co = TypeVar("R_co", covariant=True)
 #: Takes the share that is done and the processor time so far. It raises to stop the job.
 Report = Callable[[float, float], None]
 #: A worker that takes longer than this to heed a stop is killed.
-_SECONDS_TO_STOP = 0.3
+_SECONDS_TO_STOP = 1
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 

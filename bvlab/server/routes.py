@@ -36,7 +36,7 @@ MAX_QUERY_BYTES = 24_000
 _ASSETS = "/{prefix:path}bvlab-assets/{build}/"
 _NOT_STORED = {"Cache-Control": "no-store"}
 _URGENCIES = {"needed": Urgency.NEEDED, "passing": Urgency.PASSING, "spare": Urgency.SPARE}
-_packets: LRUCache[Hashable, bytes] = LRUCache(60_000_000, len)
+_packets: LRUCache[Hashable, bytes] = LRUCache(30_000_000, len)
 _log = logging.getLogger(__name__)
 
 

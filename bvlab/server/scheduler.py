@@ -187,7 +187,9 @@ class Scheduler:
             ticket.share = share
             if not ticket.is_wanted():
                 raise AbandonedError
-            if seconds_used > SLOW_SECONDS and not ticket.slow:
+            # Its pace so far tells sooner.
+            on_course = share > 0 and seconds_used > max(3 * SLOW_SECONDS * share, SLOW_SECONDS / 4)
+            if (seconds_used > SLOW_SECONDS or on_course) and not ticket.slow:
                 self._found_slow[hash(ticket.job)] = True
                 if ticket.urgency is Urgency.SPARE:
                     raise BusyError

@@ -18,7 +18,7 @@ class Apart:
     def run(self, progress):
         progress(0.25)
         while self.action == "loop":
-            progress(0.25)
+            sum(range(1000))
         if self.action == "sleep":
             time.sleep(600)
         elif self.action == "refuse":
