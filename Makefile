@@ -44,9 +44,9 @@ quick-rest:
 test-lowest: .venv/requirements-dev.installed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip compile pyproject.toml --quiet --resolution lowest-direct --python $(LOWEST) \
-		--output-file $(LOWEST)/pins.txt
+		--extra notebook --output-file $(LOWEST)/pins.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --requirement $(LOWEST)/pins.txt \
-		hypothesis lightgbm openpyxl playwright "polars<1.20" pytest xgboost-cpu
+		hypothesis lightgbm nbconvert openpyxl playwright "polars<1.20" pytest xgboost-cpu
 	$(LOWEST)/bin/python -m pytest -m "not slow" $(FLAGS) $(addprefix tests/,$(LIBRARY))
 
 test-proxy: .venv/requirements-dev.installed

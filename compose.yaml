@@ -6,7 +6,6 @@ x-app: &app
   restart: unless-stopped
   environment:
     STREAMLIT_SERVER_BASE_URL_PATH: bvlab
-    STREAMLIT_SERVER_COOKIE_SECRET: ${BVLAB_COOKIE_SECRET:-}
 
 services:
   app1: *app

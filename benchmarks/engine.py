@@ -2,6 +2,7 @@
 
 import io
 import statistics
+import time
 import tracemalloc
 import warnings
 from collections.abc import Callable
@@ -29,13 +30,15 @@ from bvlab.diagnosis.job import TableJob
 from bvlab.learners import KNN, LEARNERS, BaggedTrees, Learner, Network, Polynomial, Tree
 from bvlab.problems import wave
 from bvlab.tables.selecting import Selection
+from bvlab.views.base import run_afresh
+from bvlab.views.requests import VIEWS, SceneRequest
 
 PROBLEM = wave(noise=0.5)
 N_DATASETS = 200
 
 
 def sweep(
-    name: str, learner: Learner, peer: Callable[[int], Any], target: int, rounds: int = N_DATASETS
+    name: str, learner: Learner, peer: Callable[[int], Any], rounds: int = N_DATASETS
 ) -> None:
     """mlxtend runs `rounds` of its 200 rounds, and its time is scaled up to all of them."""
     data = bvlab.simulate(PROBLEM, learner)
@@ -49,21 +52,20 @@ def sweep(
         )
     theirs *= N_DATASETS / rounds
     median = statistics.median(ours)
-    row(name, f"{theirs:.2f} s", f"{1000 * median:.1f} ms", f"{theirs / median:.0f}×", f"{target}×")
+    row(name, f"{theirs:.2f} s", f"{1000 * median:.1f} ms", f"{theirs / median:.0f}×")
 
 
 def sweeps() -> None:
-    header("Sweep", "mlxtend", "bvlab", "Speed-up", "Target")
-    sweep("k = 1..50", KNN(range(1, 51)), KNeighborsRegressor, 200)
-    sweep("depth 1..12", Tree(range(1, 13)), lambda d: DecisionTreeRegressor(max_depth=d), 100)
+    header("Sweep", "mlxtend", "bvlab", "Speed-up")
+    sweep("k = 1..50", KNN(range(1, 51)), KNeighborsRegressor)
+    sweep("depth 1..12", Tree(range(1, 13)), lambda d: DecisionTreeRegressor(max_depth=d))
     sweep(
         "degree 0..15",
         Polynomial(range(16)),
         lambda degree: make_pipeline(PolynomialFeatures(degree), LinearRegression()),
-        150,
     )
     bagged = partial(BaggingRegressor, DecisionTreeRegressor())
-    sweep("1..50 bagged trees", BaggedTrees(range(1, 51)), bagged, 100, rounds=10)
+    sweep("1..50 bagged trees", BaggedTrees(range(1, 51)), bagged, rounds=10)
 
 
 def validation() -> None:
@@ -74,13 +76,13 @@ def validation() -> None:
     peer = partial(validation_curve, KNeighborsRegressor(), X, y, param_name="n_neighbors")
     theirs = seconds(partial(peer, **options), 3)
     ours = seconds(lambda: bvlab.validate(KNN(ks), X, y, folds).to_frame(), 15)
-    header("10 folds, 500 rows", "validation_curve", "bvlab", "Speed-up", "Target")
-    row("k = 1..50", f"{theirs:.2f} s", f"{1000 * ours:.1f} ms", f"{theirs / ours:.0f}×", "30×")
+    header("10 folds, 500 rows", "validation_curve", "bvlab", "Speed-up")
+    row("k = 1..50", f"{theirs:.2f} s", f"{1000 * ours:.1f} ms", f"{theirs / ours:.0f}×")
 
 
 def networks() -> None:
     """The peer trains 10 of the networks, and its time is scaled up to all of them."""
-    header("Networks, rows, epochs", "A loop over MLPRegressor", "bvlab", "Speed-up", "Target")
+    header("Networks, rows, epochs", "A loop over MLPRegressor", "bvlab", "Speed-up")
     for count, n_rows, epochs in ((50, 40, 1000), (200, 100, 500), (200, 20, 300), (100, 300, 500)):
         work = partial(bvlab.simulate, PROBLEM, Network([epochs]), n_rows, count)
         data, peer = work(), perceptron(MLPRegressor, n_rows, max_iter=epochs)
@@ -88,7 +90,18 @@ def networks() -> None:
             fits = [partial(peer.fit, data.X_train[i], data.y_train[i]) for i in range(10)]
             theirs = count * statistics.median(map(seconds, fits))
         ours, name = seconds(work, 5), f"{count}, {n_rows}, {epochs:,}"
-        row(name, f"{theirs:.1f} s", f"{1000 * ours:.0f} ms", f"{theirs / ours:.0f}×", "30×")
+        row(name, f"{theirs:.1f} s", f"{1000 * ours:.0f} ms", f"{theirs / ours:.0f}×")
+
+
+def default_pictures() -> None:
+    header("Default picture", "Processor time")
+    for path, view in VIEWS.items():
+        times = []
+        for seed in range(7):
+            start = time.process_time()
+            SceneRequest.of(view, {"seed": str(seed)}).packet(run_afresh)
+            times.append(time.process_time() - start)
+        row(path, f"{1000 * statistics.median(times):.0f} ms")
 
 
 def table(n_rows: int, n_columns: int) -> pd.DataFrame:
@@ -140,5 +153,6 @@ if __name__ == "__main__":
         sweeps()
         validation()
         networks()
+        default_pictures()
         tables()
         scaling()

@@ -88,5 +88,5 @@ def test_a_public_name_documents_its_parameters_and_has_an_example(public):
     assert re.search(r"Examples\n-+\n>>> ", text)
     if not is_dataclass(public):
         section = re.search(r"Parameters\n-+\n(.*?)\n\n", text, re.DOTALL)[1]
-        listed = ", ".join(re.findall(r"^(\w.*?) : ", section, re.MULTILINE)).split(", ")
+        listed = ", ".join(re.findall(r"^\**(\w.*?) : ", section, re.MULTILINE)).split(", ")
         assert listed == list(inspect.signature(public).parameters)

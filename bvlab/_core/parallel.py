@@ -38,7 +38,7 @@ def reporting(progress: Progress | bool | None) -> Iterator[Progress]:
 
 def _results(work: Callable[[T], R], items: Sequence[T], n_jobs: int | None) -> Any:
     # Only a program that has loaded joblib can have configured it.
-    if n_jobs is None and "joblib" not in sys.modules:
+    if n_jobs == 1 or (n_jobs is None and "joblib" not in sys.modules):
         yield from map(work, items)
         return
     from joblib import effective_n_jobs

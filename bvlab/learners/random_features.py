@@ -37,25 +37,50 @@ class Waves:
         return cls(X.mean(axis=0), np.where(spread > 0, spread, 1), draws)
 
     def __call__(self, X: Floats) -> Floats:
-        scaled, n_features = (X - self.centre) / self.spread, X.shape[1]
-        phases = np.arctan2(self.draws[..., 0], self.draws[..., 1])
-        # Each phase is the weight of a constant input. The arrays are large, so they are reused.
-        inputs = np.column_stack([scaled / n_features**0.5, np.ones(len(X))])
-        slow = np.column_stack([(1 + 1 / n_features) * self.draws[:, 0, 2:], phases[:, 0]])
-        fast = np.column_stack([_RIPPLES * self.draws[:, 1, 2:], phases[:, 1] / (2 * np.pi)])
-        wave, turns = inputs @ slow.T, inputs @ fast.T
-        np.cos(wave, out=wave)
-        wave *= 2**0.5
-        # With smooth waves alone, no exact fit to two close and noisy points is gentle.
+        return 2**0.5 * self._cosines(X) + _RIPPLE_HEIGHT * (4 * self._zigzags(X) - 1)
+
+    def sums(self, weights: Floats, X: Floats) -> Floats:
+        """`weights @ self(X).T`. On a line, the cosines at a few points give all the others."""
+        zigzags = 4 * (weights @ self._zigzags(X).T) - weights.sum(axis=1, keepdims=True)
+        # Through this many Chebyshev points, a polynomial follows the fastest wave to rounding.
+        radians = np.abs(self.draws[:, 0, 2]).max() * np.ptp(X[:, 0]) / self.spread[0]
+        count = radians + 11 * radians ** (1 / 3) + 4
+        if X.shape[1] == 1 and radians > 0 and count < len(X) / 2:
+            nodes, interpolation = _through_chebyshev_points(X[:, 0], int(count))
+            cosines = weights @ self._cosines(nodes[:, None]).T @ interpolation
+        else:
+            cosines = weights @ self._cosines(X).T
+        return np.asarray(2**0.5 * cosines + _RIPPLE_HEIGHT * zigzags)
+
+    def _angles(self, X: Floats, part: int, speed: float, unit: float) -> Floats:
+        """(points, waves). Each phase is the weight of a constant input."""
+        draws, inputs = self.draws[:, part], np.ones((len(X), X.shape[1] + 1))
+        inputs[:, 1:] = (X - self.centre) / self.spread / X.shape[1] ** 0.5
+        rates = speed * draws[:, 1:]
+        rates[:, 0] = np.arctan2(draws[:, 0], draws[:, 1]) / unit
+        return inputs @ rates.T
+
+    def _cosines(self, X: Floats) -> Floats:
+        angles = self._angles(X, 0, 1 + 1 / X.shape[1], 1)
+        return np.cos(angles, out=angles)
+
+    def _zigzags(self, X: Floats) -> Floats:
+        """From 0 to a half. Without them, no exact fit to two close and noisy points is gentle."""
+        turns = self._angles(X, 1, _RIPPLES, 2 * np.pi)
         turns -= np.rint(turns)
-        np.abs(turns, out=turns)
-        turns *= 4 * _RIPPLE_HEIGHT
-        wave += turns
-        wave -= _RIPPLE_HEIGHT
-        return np.asarray(wave)
+        return np.abs(turns, out=turns)
 
     def names(self, features: Sequence[str]) -> list[str]:
         return numbered("wave", len(self.draws))
+
+
+def _through_chebyshev_points(x: Floats, count: int) -> tuple[Floats, Floats]:
+    """The points, and their (points, x) shares in the barycentric formula for interpolation."""
+    angles = np.pi * (np.arange(count) + 0.5) / count
+    nodes = x.min() + np.ptp(x) * (1 + np.cos(angles)) / 2
+    gaps = x - nodes[:, None]
+    shares = ((-1.0) ** np.arange(count) * np.sin(angles))[:, None] / np.where(gaps, gaps, 1e-300)
+    return nodes, shares / shares.sum(axis=0)
 
 
 class RandomFeatures(Learner):
@@ -126,7 +151,9 @@ class RandomFeatures(Learner):
         waves = [Waves.of(X, max(values), seed) for X, seed in zip(batch.X, seeds, strict=True)]
         designs = np.array([each(X) for each, X in zip(waves, batch.X, strict=True)])
         for dataset, weights in enumerate(self._weights(designs, batch.y - level, values)):
-            predictions = weights.reshape(-1, max(values)) @ waves[dataset](batch.X_new[dataset]).T
+            predictions = waves[dataset].sums(
+                weights.reshape(-1, max(values)), batch.X_new[dataset]
+            )
             path[:, dataset] = predictions.reshape(path[:, dataset].shape) + level[dataset]
         return path
 

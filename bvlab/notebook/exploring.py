@@ -36,7 +36,7 @@ def explore(learner: Any = None, view: str = "/", **settings: Any) -> "Explorer"
         A learner's name in links, such as "tree", or anything that `simulate` takes.
     view : str, default="/"
         A page's address, such as "/fit" or "/remedies?view=bagging", or a whole link to it.
-    **settings
+    **settings : str, number or bool
         The page's link parameters, such as `noise=0.3` or `f="x^3"`.
 
     Returns
@@ -54,7 +54,7 @@ def explore(learner: Any = None, view: str = "/", **settings: Any) -> "Explorer"
     try:
         from bvlab.notebook.widget import Explorer
     except ModuleNotFoundError as error:
-        raise ImportError("explore needs anywidget: pip install 'bvlab[notebook]'") from error
+        raise ImportError("explore needs anywidget: pip install anywidget") from error
     page, chosen, link = _addressed(view)
     own = None
     if isinstance(learner, str):

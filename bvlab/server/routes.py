@@ -72,7 +72,8 @@ async def _serve_scene(request: Request) -> Response:
         return _refusal(422, str(error), **{"Bvlab-Setting": error.name})
     if (packet := _packets.get(key := asked.key(path))) is None:
         step = b"" if path in VIEWS else lectures.step_of(path)
-        urgency = Urgency.PREVIEW if asked.is_preview and urgency is Urgency.NEEDED else urgency
+        # Where there is no quicker preview, the exact picture is the visitor's first.
+        urgency = Urgency.PREVIEW if "draft" in link and urgency is Urgency.NEEDED else urgency
         answer = await _computed(request, Picture(key, path, link, "draft" in link, step), urgency)
         if isinstance(answer, Response):
             return answer

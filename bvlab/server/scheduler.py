@@ -25,7 +25,7 @@ MAX_FOR_A_VISITOR = 8
 
 
 class Urgency(IntEnum):
-    #: A rough picture of the settings that a visitor has settled on.
+    #: The first picture, however rough, of the settings that a visitor has settled on.
     PREVIEW = 0
     NEEDED = 1
     #: A stop on the way, while a slider is held. It is dropped rather than left to wait.

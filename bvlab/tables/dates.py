@@ -22,7 +22,7 @@ _NAMED = (
 )
 DATE = f"{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED}"
 _PARTS = r"(?s)^(?P<first>\d+)\D(?P<second>\d+)\D(?P<year>\d+)(?P<time>.*)"
-_LAST_CENTURY_FROM = 69
+_LAST_CENTURY_FROM, _UTC = 69, pd.DatetimeTZDtype("us", "UTC")
 
 
 def parse_dates(name: str, cells: Cells, conventions: Conventions) -> "pd.Series[pd.Timestamp]":
@@ -39,7 +39,7 @@ def parse_dates(name: str, cells: Cells, conventions: Conventions) -> "pd.Series
         date = pc.binary_join_element_wise(pa.array(year).cast(pa.string()), month, day, "-")
         time = parts[3].cast(pa.string())
         texts[year_last] = pc.binary_join_element_wise(date, time, "").to_pandas().array
-    dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
+    dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True).astype(_UTC)
     # The slow parser would also swap a day and a month that do not fit.
     other = dates.isna() & ~texts.str.match(r"\d{4}\D(1[3-9]|[2-9]\d)")
     if other.any():

@@ -111,6 +111,12 @@ class Selection:
                 f"The table has {len(table)} row(s) with a {self.target!r}; "
                 f"at least {MIN_ROWS} are needed."
             )
+        for name, column in table[[self.target, *self.features]].select_dtypes("float").items():
+            if count := np.isinf(column).sum():
+                raise ValueError(
+                    f"Column {name!r} has {count:,} infinite value(s), which no model can use. "
+                    "List inf and -inf as missing values, or leave the column out."
+                )
         distinct, kind = table[self.target].nunique(), kind_of(table[self.target])
         problem = ""
         if distinct < 2:

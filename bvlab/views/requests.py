@@ -26,10 +26,6 @@ class SceneRequest(NamedTuple):
     def seconds(self) -> float:
         return self.view.seconds(self.drawn)
 
-    @property
-    def is_preview(self) -> bool:
-        return self.drawn.link() != self.settings.link()
-
     def key(self, path: str) -> Hashable:
         return path, *self.settings.link().items(), *self.drawn.link().items()
 

@@ -1,5 +1,6 @@
 """The sliders that refit: while they are held, and while the server is slow or away."""
 
+import re
 import time
 from urllib.parse import urlsplit
 
@@ -187,3 +188,13 @@ def test_a_busy_server_is_asked_again_with_growing_pauses_and_a_refusal_is_not(v
     count = len(times)
     page.wait_for_timeout(3200)
     assert len(times) == count
+
+
+def test_a_labelled_preview_stands_in_while_the_exact_picture_is_held_up(visit):
+    page, held = visit("/?datasets=1000"), []
+    page.route(re.compile(r"/scene/(?!.*draft=1)"), lambda route: held.append(route))
+    page.get_by_role("button", name="New draw").dispatch_event("click")
+    expect(page.get_by_text("Preview from")).to_be_visible()
+    held[-1].continue_()
+    expect(page.get_by_text("Preview from")).to_be_hidden()
+    page.unroute_all(behavior="ignoreErrors")

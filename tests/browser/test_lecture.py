@@ -112,6 +112,22 @@ def test_page_down_alone_gives_the_whole_lecture_and_every_answer_is_on_screen(v
     assert checked == set(ANSWERS)
 
 
+def test_the_second_lecture_fits_the_projector_and_marks_a_choice_only_when_asked(visit):
+    page = visit("/lecture_2?projector=1", (1366, 768))
+    page.emulate_media(reduced_motion="reduce")
+    for number, step in enumerate(shipped("lecture_2").steps, start=1):
+        for index, beat in enumerate(step.beats):
+            expect(page).to_have_url(re.compile(f"step={number}&beat={index}&projector=1$"))
+            shown = present(page)
+            assert bottom(shown.locator(".bv-pager")) <= 768
+            if beat.options:
+                expect(shown.locator(".bv-options details:visible")).to_have_count(3)
+                expect(shown.locator(".bv-right:visible")).to_have_count(0)
+            elif index and step.beats[index - 1].options:
+                expect(shown.locator(".bv-right:visible")).to_have_count(1)
+            page.keyboard.press("PageDown")
+
+
 def count(step, chart, mark):
     return np.isfinite(trace(step, chart, mark)[1]).sum()
 

@@ -8,14 +8,17 @@ from urllib.parse import urlsplit
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from bvlab import simulate
+from bvlab.cli.preview import _Files
 from bvlab.learners import Tree
 from bvlab.problems import formula
 from bvlab.views.requests import VIEWS
 from tests.browser.reading import link, picture, plot, press, settle, slider, term
 from tests.server.test_server import header_of
+from tests.views.reading import shipped
 from tools.harness import choose, export, hosting, new_scene, wait_for_scene
 
 LECTURE = """# Our class
@@ -24,7 +27,7 @@ LECTURE = """# Our class
 
 - view: /?noise=0.2
 
-Press on, or see [the darts](/darts?n=30).
+Press on, or see [the darts](/darts?n=30). ![A square](square.png)
 """
 
 
@@ -32,6 +35,7 @@ Press on, or see [the darts](/darts?n=30).
 def site(tmp_path_factory):
     host = tmp_path_factory.mktemp("host")
     (host / "class.md").write_text(LECTURE)
+    Image.new("RGB", (30, 30)).save(host / "square.png")
     export(host / "course" / "week 3", "--lecture", host / "class.md")
     with hosting(host) as url:
         yield f"{url}/course/week%203"
@@ -160,9 +164,13 @@ def test_shares_snippet_embeds_one_figure_with_the_chosen_controls(kind, request
     snippet = page.get_by_role("textbox", name="HTML to paste").input_value()
     (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,"><h1>Week 3</h1>{snippet}')
     with hosting(tmp_path) as course:
+        page.emulate_media(color_scheme="dark")
         page.goto(course)
         (frame,) = page.main_frame.child_frames
         wait_for_scene(frame)
+        # Dark ink, to suit the course's white page, whatever the reader's own theme.
+        ink = frame.locator(".bv-equation").evaluate("(sum) => getComputedStyle(sum).color")
+        assert max(map(int, re.findall(r"\d+", ink))) < 80
         assert frame.locator(".bv-chart").evaluate_all(
             "(all) => all.map((c) => c.dataset.chart)"
         ) == ["error"]
@@ -174,6 +182,49 @@ def test_shares_snippet_embeds_one_figure_with_the_chosen_controls(kind, request
         expect(frame.locator(".bv-equation")).to_contain_text("noise 2.25")
         noise = "(plot) => plot.data.findLast((trace) => trace.name === 'noise').y[0]"
         assert np.isclose(frame.locator(".bv-plot").evaluate(noise), 1.5**2)
+
+
+@pytest.mark.parametrize("kind", ["site", "server"])
+def test_a_student_alone_answers_a_question_meets_a_task_and_prints(kind, request, visit):
+    page = visit(f"{home(kind, request)}lecture_2?step=1")
+    step = page.locator(".bv-present")
+    option = step.locator(".bv-latest details", has_text="Also 0")
+    assert option.inner_text().strip() == "A Also 0"
+    option.click()
+    assert "Not quite. New points have noise of their own" in option.inner_text()
+
+    page = visit(f"{home(kind, request)}lecture_2?step=11")
+    step, met = page.locator(".bv-present"), []
+    for _ in range(15):
+        small = term(step, "bias²") < 0.02 and term(step, "variance") < 0.05
+        met.append(small)
+        assert step.locator(".bv-latest .bv-done").is_visible() == small
+        slider(step).press("ArrowRight")
+    assert set(met) == {True, False}
+
+    page.emulate_media(media="print")
+    handout = page.locator(".bv-handout")
+    expect(handout.get_by_role("heading", level=2)).to_have_count(len(shipped("lecture_2").steps))
+    expect(step).to_be_hidden()
+    expect(handout).not_to_contain_text("Take a vote before you press")
+
+
+def test_a_lectures_image_is_part_of_the_site(visit, site):
+    image = visit(f"{site}/lecture/").get_by_role("img", name="A square").first
+    expect(image).to_have_js_property("naturalWidth", 30)
+
+
+def test_a_host_with_the_wrong_media_types_works_or_says_why_not(browser, site, monkeypatch):
+    with browser.new_context() as context:
+        page = context.new_page()
+        monkeypatch.setitem(_Files.extensions_map, ".wasm", "application/octet-stream")
+        page.goto(f"{site}/?noise=0.9&seed=77")
+        assert term(page, "noise") == 0.81
+    with browser.new_context() as context:
+        page = context.new_page()
+        monkeypatch.setitem(_Files.extensions_map, ".js", "text/plain")
+        page.goto(f"{site}/")
+        expect(page.get_by_text("must serve .js files as text/javascript")).to_be_visible()
 
 
 def test_a_figure_s_address_that_names_no_chart_shows_the_first(visit):

@@ -128,11 +128,16 @@ def test_a_file_that_is_too_large_says_so(visit, tmp_path):
     assert "at most 100 MB" in page.get_by_test_id("stFileUploader").evaluate(after)
 
 
+def table_workers(app):
+    alive = (each for each in app.children() if each.status() != "zombie")
+    return [each for each in alive if "tables" in each.cmdline()]
+
+
 def test_work_whose_process_was_killed_is_tried_again(context, server):
     page, app = context.new_page(), psutil.Process(server.process.pid)
     page.goto(f"{server.url}/your_data?example=wine&seed=7&rivals=linear")
     deadline = time.monotonic() + 30
-    while not (workers := [each for each in app.children() if each.status() != "zombie"]):
+    while not (workers := table_workers(app)):
         assert time.monotonic() < deadline
         page.wait_for_timeout(50)
     for worker in workers:

@@ -59,6 +59,7 @@ def test_a_large_table_stays_within_its_time_and_only_the_forest_is_sampled():
         (30, {"target": "word"}, "'word' holds text.*Set the task to classification"),
         (200, {"target": "day"}, "'day' holds dates. Choose another target"),
         (200, {"target": "day", "task": "classification"}, "'day' holds dates. Choose another"),
+        (30, {"features": ("x0", "ratio")}, "'ratio' has 15 infinite.*as missing values"),
         (200, {"target": "name"}, "'name' holds 200 different texts.*Choose another target"),
         (200, {"task": "classification"}, "'y' has 200 values.*Set the task to regression"),
     ],
@@ -67,6 +68,7 @@ def test_a_table_that_will_not_do_is_refused_in_its_own_words(rows, chosen, mess
     X, y = linear(rows, 1)
     table = X.assign(y=y, word=np.resize(["a", "b"], rows), name=[f"n{i}" for i in range(rows)])
     table["day"] = pd.date_range("2024-01-01", periods=rows)
+    table["ratio"] = np.resize([0.5, np.inf], rows)
     selection = Selection(**{"target": "y", "features": ("x0",), "task": "regression"} | chosen)
     with pytest.raises(ValueError, match=message):
         TableJob("", table, selection, ("linear",)).run()

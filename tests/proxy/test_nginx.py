@@ -22,7 +22,6 @@ from tools.harness import (
 
 SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
 BASE_PATH = SERVICES["app1"]["environment"]["STREAMLIT_SERVER_BASE_URL_PATH"]
-SECRET = {"STREAMLIT_SERVER_COOKIE_SECRET": "shared by the replicas"}
 
 
 def connections(server):
@@ -32,8 +31,8 @@ def connections(server):
 
 def test_visitors_stick_to_a_replica_and_survive_its_death(tmp_path):
     with (
-        serving(base_path=BASE_PATH, env=SECRET) as first,
-        serving(base_path=BASE_PATH, env=SECRET) as second,
+        serving(base_path=BASE_PATH) as first,
+        serving(base_path=BASE_PATH) as second,
         nginx(tmp_path, {"app1": first, "app2": second}) as url,
         chromium() as browser,
     ):

@@ -173,5 +173,5 @@ def test_every_setting_reaches_the_result_the_pin_and_the_python(setting, capsys
     before, export = (view.scene(each, run).below[-1] for each in (base, settings))
     exec(export.python, names := {})
     assert export.csv != before.csv
-    table = pd.read_csv(io.StringIO(export.csv), float_precision="round_trip")
+    table = pd.read_csv(io.StringIO(export.csv))
     assert_frame_equal(names["result"].to_frame(), table, check_exact=True)

@@ -93,6 +93,13 @@ def test_random_features_match_the_pseudoinverse_or_ridge(penalty):
         assert_allclose(ours, new @ weights + y.mean(), atol=1e-6)
 
 
+@pytest.mark.parametrize("spread", [0.05, 0.3, 1, 30])
+def test_waves_that_are_interpolated_along_a_line_keep_their_digits(spread):
+    waves = Waves.of(spread * np.array([[-1.0], [0.2], [1]]), 600, seed=3)
+    for line in (np.linspace(-1, 1, 201), np.full(50, 0.3)):
+        assert_allclose(waves.sums(np.eye(600), line[:, None]), waves(line[:, None]).T, atol=1e-12)
+
+
 def test_scikit_learns_bagging_example():
     def bumps(X):
         return np.exp(-(X[:, 0] ** 2)) + 1.5 * np.exp(-((X[:, 0] - 2) ** 2))
