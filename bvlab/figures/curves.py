@@ -238,7 +238,7 @@ class UCurve:
                 "<br>".join(notes),
                 x=foot - 0.02 if on_left else first + 0.03,
                 y=0.86,
-                colour=VARIANCE,
+                colour=VARIANCE if self.unsettled.any() else INK,
                 side="bottom left" if on_left else "bottom right",
                 while_held="hidden",
             ),

@@ -1,7 +1,9 @@
 """Waits for Your data's jobs inside a visitor's session, and shows their progress."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import MutableMapping
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
@@ -22,7 +24,7 @@ QUICK_SECONDS = 1.5
 LARGE_CELLS = 200_000
 #: A job ends once nobody has asked after it for this long.
 LEASE_SECONDS = 2.0
-_SECONDS_BETWEEN_REPORTS = 0.15
+_SECONDS_BETWEEN_REPORTS, _SECONDS_BETWEEN_BARS = 0.15, 0.6
 _lock = threading.Lock()
 #: The outcomes of work on the examples, which all visitors share.
 _shared: LRUCache[Any, Any] = LRUCache(64)
@@ -74,14 +76,19 @@ class Waiter:
 
     def result(self, job: TableWork[R], private: bool, doing: str) -> R:
         """Raises the job's ValueError. A shared result must not be changed."""
+        shown, shown_at = "", -math.inf
         while job in self._jobs or not self.ready(job, private):
             ticket, share, text = self._jobs[job][1], 0.0, "The server is busy"
             if ticket and (ahead := lanes.scheduler.ahead_of(ticket)):
                 text = f"Waiting for {ahead} other job(s)"
             elif ticket:
                 share, text = min(ticket.share, 1), f"{doing}: {ticket.share:.0%}"
-            # This also lets Streamlit end a run that is superseded, or whose visitor has left.
-            self._bar.progress(float(share), text)
+            # A browser that keeps redrawing the bar never gets round to the rest of the page.
+            if text != shown and time.monotonic() > shown_at + _SECONDS_BETWEEN_BARS:
+                self._bar.progress(float(share), shown := text)
+                shown_at = time.monotonic()
+            # Reading the session lets Streamlit end a run that is superseded, or has no visitor.
+            st.session_state.get("waiting.visitor")
             with suppress(TimeoutError, CancelledError):
                 (ticket.result if ticket else Future[Any]()).exception(_SECONDS_BETWEEN_REPORTS)
             self._collect()
