@@ -39,6 +39,7 @@ for each in (link, {"learner": "shrunk"}):
     exec(export.python, names := {})
     pd.testing.assert_frame_equal(names["result"].to_frame(), pd.read_csv(io.StringIO(export.csv)))
 assert "Boosting(rate=0.7)" in view.show(link).below[-1].python
+assert "rate" in PAGES["fit"].views[0].read(link).link()
 pin = next(field for field in view.read(link).fields() if field["name"] == "pin")["actions"][0][1]
 assert "rate 0.7" in view.show({"pin": pin}).parts()["error"].title
 assert "Pinned: Step" in view.show({"pin": "step~tree~0.2~20~15~1"}).parts()["error"].title
@@ -57,8 +58,8 @@ def test_following_the_contributors_guide_adds_a_learner_a_setting_and_a_view(tm
         file.write_text(code, "utf-8")
     edits = {
         "shared.py": [
-            ("\nSCENARIO:", f"\n{setting}SCENARIO:"),
-            ("    *LEARNER_SETTINGS,\n", "    *LEARNER_SETTINGS, RATE,\n"),
+            ("\nLEARNER_SETTINGS:", f"\n{setting}LEARNER_SETTINGS:"),
+            ("(DEGREE, WIDTH, PENALTY)", "(DEGREE, WIDTH, PENALTY, RATE)"),
         ],
         "__init__.py": [
             ("    darts,\n", "    darts, gap,\n"),
@@ -85,7 +86,7 @@ PUBLIC = [
 @pytest.mark.parametrize("public", PUBLIC, ids=lambda public: public.__name__)
 def test_a_public_name_documents_its_parameters_and_has_an_example(public):
     text = inspect.getdoc(public)
-    assert re.search(r"Examples\n-+\n>>> ", text)
+    assert re.search(r"Examples\n-+\n>>> ", text), "Its docstring needs an Examples section."
     if not is_dataclass(public):
         section = re.search(r"Parameters\n-+\n(.*?)\n\n", text, re.DOTALL)[1]
         listed = ", ".join(re.findall(r"^\**(\w.*?) : ", section, re.MULTILINE)).split(", ")

@@ -114,8 +114,9 @@ class _LearningChart:
         measured, up = self.own.measured, self.units.rises
         text = f"training {'score' if up else 'error'}"
         shares = self.scale.share(self.heights(measured.train_error))[:-1]
-        # At the small sizes it lies furthest from the other curves.
-        if (clear := np.flatnonzero((shares > 0.1) & (shares < 0.85))[:1]).size:
+        # The label runs to the right, where it must not meet the held-out curve.
+        gaps = np.abs(shares - self.scale.share(self.heights(measured.error[-1])))
+        if (clear := np.flatnonzero((shares > 0.1) & (shares < 0.85) & (gaps > 0.06))[:1]).size:
             side = "top right" if up else "bottom right"
             at = np.log(measured.rows[clear])
             return Label("training label", at, Share(shares[clear]), [text], TRAINING, side=side)

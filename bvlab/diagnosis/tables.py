@@ -157,6 +157,8 @@ def segments(found: Findings, column: Any) -> Table:
         units.title: _texts(units, table.error),
         "share of the error": [signed_percent(share) for share in table.share],
     }
+    if (held_out := table.rows.sum()) < found.n_rows:
+        note = f"{note} These are the {held_out:,} rows that were held out.".strip()
     name = table.index.name
     by = "segment" if name is None else quoted(name) if isinstance(name, str) else f"column {name}"
     return Table(f"The error by {by}", cells, note)

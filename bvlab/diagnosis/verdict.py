@@ -313,6 +313,10 @@ def about_rows(rows: float) -> str:
 def _goal(found: Findings, goal: float) -> Sentence:
     rows, low, high = found.outlook.rows_for(goal)
     aim = f"{found.units.title} {found.units.as_typed(goal)}"
+    if goal < 0:
+        return Sentence(
+            f"Your goal, {aim}, cannot be met:", f"{found.units.as_typed(0)} is perfect."
+        )
     if found.error <= goal:
         return Sentence(f"Your goal, {aim}, is met", "with the rows that you have.")
     changes = found.helpful_steps[found.helpful_steps.kind != "more_rows"]

@@ -28,7 +28,8 @@ def typed(names: list[str], grid: Grid, conventions: Conventions) -> dict[str, A
     columns = [_Column(name, cells, grid.lines, conventions) for name, cells in pairs]
     kinds = {each: conventions.types.get(each.name) or each.guess() for each in columns}
     numbers = {each: each.numerals for each, kind in kinds.items() if kind == "number"}
-    open_to_doubt = conventions.separator == ";" or any(n.has(",") for n in numbers.values())
+    commas = conventions.decimal == "," or conventions.separator == ";"
+    open_to_doubt = commas or any(each.has(",") for each in numbers.values())
     marks = {each: n.marks() if open_to_doubt else ["."] for each, n in numbers.items()}
     shown = {possible[0] for possible in marks.values() if len(possible) == 1}
     arrays = {}
@@ -37,6 +38,8 @@ def typed(names: list[str], grid: Grid, conventions: Conventions) -> dict[str, A
             arrays[each.name] = each.numbers(each.decimal_mark(marks[each], shown))
         else:
             arrays[each.name] = each.dates() if kind == "date" else each.categories(kind)
+        if each.name in conventions.types and pd.isna(arrays[each.name]).all() and each.dropped:
+            raise ValueError(f"Column {each.name!r} holds no {kind}: {listed(each.dropped, 3)}.")
     if dropped := sum((each.dropped for each in columns), Counter[str]()):
         spellings = listed(text for text, _ in dropped.most_common())
         conventions.remarks.append(f"{dropped.total():,} cell(s) are read as missing: {spellings}.")
@@ -71,8 +74,10 @@ class _Column:
     @cached_property
     def dated(self) -> Bools:
         distinct = self.measured.dictionary_encode()
+        # 20240105 is a date only where the caller says so.
+        pattern = DATE + (r"|\d{8}" if self.name in self.conventions.types else "")
         return flags(
-            pa.array(matching(distinct.dictionary, DATE), pa.bool_()).take(distinct.indices)
+            pa.array(matching(distinct.dictionary, pattern), "bool").take(distinct.indices)
         )
 
     def _present(self, cells: Any, *further: str) -> Bools:
@@ -128,18 +133,25 @@ class _Column:
             self._remark(other, f"is not in {currencies[0]}, so the column is read as text.")
         elif not numerals.has(".,") and (padded := _padded(numerals.cells)).any():
             self._remark(padded, "starts with 0, so the column is read as codes.")
+        elif not numerals.signs and (long := _too_long(numerals.cells)).any():
+            self._remark(long, "has too many digits for a number, so the column is read as codes.")
         else:
             return "number"
         return "category"
 
     def decimal_mark(self, possible: list[str], shown: set[str]) -> str:
         """`shown` are the marks that the file's other columns leave no doubt about."""
-        if self.conventions.decimal or len(possible) < 2 or not self.numerals.has(".,"):
-            return self.conventions.decimal or max(possible or ".")
-        if len(shown) == 1:
-            return min(shown)
+        if len(possible) == 1 or not self.numerals.has(".,"):
+            return max(possible or ".")
+        if self.conventions.decimal or not possible:
+            return self.conventions.decimal or "."
         separator = self.conventions.separator
         unclear = self.numerals.numeric & matching(self.cells, ".*[.,].*")
+        if shown == {","} and (grouped := unclear & matching(self.cells, r".*\..*")).any():
+            advice = "since other columns have decimal commas. If not, set the decimal mark."
+            self._remark(grouped, f"is read as having a thousands separator, {advice}")
+        if len(shown) == 1:
+            return min(shown)
         commas = (unclear & matching(self.cells, ".*,.*")).any()
         if separator == "," or (separator != ";" and not commas) or not unclear.any():
             return "."
@@ -170,7 +182,7 @@ class _Column:
         if not largest < 1e18 or (values != np.rint(values)).any():
             return values
         # Long identifiers have more digits than a float.
-        exact = largest > 2**53 and not numerals.signs
+        exact = largest >= 2**53 and not numerals.signs
         return numerals.cells.cast(pa.int64()).to_numpy() if exact else values.astype(np.int64)
 
     def dates(self) -> Any:
@@ -220,6 +232,12 @@ class _Column:
 def _padded(cells: Any) -> Bools:
     """The cells that are written as 0123."""
     return flags(pc.and_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 3)))
+
+
+def _too_long(cells: Any) -> Bools:
+    """The whole numbers that a float would round, unless the column fits in integers."""
+    long = flags(pc.greater(pc.binary_length(cells), 15))
+    return long & bool(long.any() and (cells.null_count or cast(cells, pa.int64()) is None))
 
 
 def _is_one_word(key: str, spellings: list[str]) -> bool:

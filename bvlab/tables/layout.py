@@ -40,6 +40,8 @@ def find_table(
         remark(f"{first} line(s) above the table are skipped, starting with {_quoted(grid, 0)}.")
     names, length = grid.row(first), grid.lengths[first]
     body = _without_notes(grid.rows(slice(first + has_header, None)), conventions)
+    if has_header and _has_row_labels(length, body, conventions):
+        names, length = ["", *names[:length]], length + 1
     if has_header:
         _check_one_table(names, body, conventions)
         names, body = _without_further_headers(names, body, conventions)
@@ -50,7 +52,7 @@ def find_table(
         )
     if not len(body):
         raise ValueError("The file holds a header, but no rows under it.")
-    _check_lengths(length, body, conventions.separator)
+    _check_lengths(length, body, conventions)
     pairs = zip(names if has_header else [""] * len(names), body.columns, strict=True)
     used = [(name, cells) for name, cells in pairs if name or cells.null_count < len(cells)]
     return unique_names(name for name, _ in used), replace(body, columns=[c for _, c in used])
@@ -201,7 +203,7 @@ def _without_notes(body: Grid, conventions: Conventions) -> Grid:
     like_a_note = (numeric.mean() > 0.5) | (lengths > 2 * np.median(lengths))
     like_a_note |= matching(leading, "[-=*_`#]+")
     notes = (counts == 1) & (lengths > 0) & ~numeric & (np.median(counts) > 1) & like_a_note
-    labelled = last.where(lambda cells: matching(cells, "(grand )?totals?:?|sum"))
+    labelled = last.where(lambda cells: matching(cells, "(grand )?totals?:?|sum|average"))
     # The word may stand further right, if the row is mostly empty and no column uses it as a value.
     stray = (labelled & (labelled.sum(axis=0) == 1)).any(axis=1) & (counts < np.median(counts))
     totals = labelled[:, column] | stray
@@ -210,14 +212,41 @@ def _without_notes(body: Grid, conventions: Conventions) -> Grid:
             f"{count} line(s) of totals or notes below the table are skipped, "
             f"starting with {_quoted(last, -count)}."
         )
-    return body.rows(slice(len(body) - count))
+    return _without_subtotals(body.rows(slice(len(body) - count)), conventions)
 
 
-def _check_lengths(length: int, body: Grid, separator: str) -> None:
+def _without_subtotals(body: Grid, conventions: Conventions) -> Grid:
+    """Excel writes "Bonn Total" under the last row of Bonn, and so ends with such a row."""
+    for cells, last in zip(body.columns, body.row(-1) if len(body) > 2 else (), strict=False):
+        if last.endswith(" Total") and last == f"{cells[-2].as_py()} Total":
+            labels = pc.binary_join_element_wise(cells[:-1], "Total", " ")
+            subtotals = np.r_[False, flags(pc.equal(cells[1:], labels))]
+            conventions.remarks.append(f"{subtotals.sum():,} subtotal(s) are skipped, as {last!r}.")
+            return body.rows(~subtotals)
+    return body
+
+
+def _has_row_labels(length: int, body: Grid, conventions: Conventions) -> bool:
+    """R's write.table gives them no cell in the header."""
+    longer = (
+        len(body) > 1 and (body.lengths == length + 1).all() and length + 1 == len(body.columns)
+    )
+    labelled = (
+        longer and not body.columns[-1].null_count and len(body.columns[0].unique()) == len(body)
+    )
+    return bool(labelled and conventions.separator in (SPACES, "\t"))
+
+
+def _check_lengths(length: int, body: Grid, conventions: Conventions) -> None:
     wrong = replace(body, columns=body.columns[length:]).filled().any(axis=1)
-    if separator == SPACES:
+    if conventions.separator == SPACES:
         # With spaces between cells, there is no telling which one a short row lacks.
         wrong |= body.lengths < length
+    elif (short := body.lengths < min(length, body.lengths.max())).any():
+        conventions.remarks.append(
+            f"{short.sum():,} row(s) have too few cells, starting with row "
+            f"{body.lines[short][0]}. Their last columns are read as missing."
+        )
     if wrong.any():
         row = wrong.argmax()
         raise ValueError(

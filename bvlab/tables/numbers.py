@@ -24,6 +24,8 @@ def _pattern(point: str, comma: str) -> str:
 _PATTERNS = {".": _pattern(r"\.", ","), ",": _pattern(",", r"\.")}
 #: The signs that call for each rewriting. A minus comes last only in money: 2- is a grade.
 _UNITS = (
+    # Excel's accounting format writes zero as a dash.
+    (CURRENCIES, f"^(?:[{CURRENCIES}] *-|- *[{CURRENCIES}])$", "0"),
     (f"{CURRENCIES}%", f"[ \u00a0]?(?:[{CURRENCIES}]|%$)[ \u00a0]?", ""),
     ("−", "−", "-"),
     ("(", r"^\((.+)\)$", r"-\1"),

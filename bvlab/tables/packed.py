@@ -48,8 +48,12 @@ def read_sheets(content: bytes, named: str | None) -> dict[str, Grid]:
         for about in workbook.sheets_metadata:
             if (name := about.name) != named and about.visible != SheetVisibleEnum.Visible:
                 continue
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
             rows = sheet.to_python(skip_empty_area=False) if sheet.height else []
+            # A cell that is merged downwards holds for each of its rows. Across, it is a title.
+            for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+                for row in rows[top + 1 : bottom + 1] if left == right else ():
+                    row[left : left + 1] = rows[top][left : left + 1]
             grids[name] = Grid.of([list(map(cell_text, row)) for row in rows])
         return grids
 

@@ -92,6 +92,9 @@ def read_table(
         names, grid = find_table(grid, header, conventions)
         limits.check_shape(len(grid), len(grid.columns))
         frame = pd.DataFrame(typed(names, grid, _with_own_names(conventions, names)))
+        if _ends_with_sums(frame):
+            conventions.remarks.append(f"Row {grid.lines[-1]} holds the totals, and is skipped.")
+            frame = frame.iloc[:-1]
     absent = frame.isna().to_numpy()
     if absent.all():
         raise ValueError("The file holds no values.")
@@ -109,6 +112,17 @@ def read_table(
     if isinstance(path := path or getattr(path_or_file, "name", None), str | os.PathLike):
         frame.attrs["file"] = os.path.basename(path)
     return frame
+
+
+def _ends_with_sums(frame: pd.DataFrame) -> bool:
+    """Whatever its label. It must also dwarf the others, or 1, 1, 2, 4, 8 would end in a total."""
+    above, last = np.split(frame.tail(20).select_dtypes("number").to_numpy(float), [-1])
+    large = np.abs(last[0]) / 3 > np.fmax.reduce(np.abs(above), axis=0, initial=0)
+    if len(frame) < 6 or not large.any():
+        return False
+    columns = frame.select_dtypes("number").loc[:, large].iloc[:-1]
+    adding_up = np.isclose(columns.astype(float).sum(), last[0, large], rtol=1e-4, atol=0)
+    return bool(2 * adding_up.sum() >= large.sum())
 
 
 def _check_options(encoding: object, header: object, types: object) -> None:

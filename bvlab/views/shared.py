@@ -88,7 +88,7 @@ PENALTY = Range(
     hint="What the network pays for large weights.",
     when=WIDTH.when,
 )
-#: Whatever page offers the learners also offers these.
+#: Every teaching page that offers the learners also offers these.
 LEARNER_SETTINGS: tuple[Setting[Any], ...] = (DEGREE, WIDTH, PENALTY)
 NOISE = Range(
     "noise",

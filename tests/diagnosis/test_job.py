@@ -116,6 +116,8 @@ def test_the_command_takes_a_scorer_and_a_goal(tmp_path, capsys):
     printed = " ".join(capsys.readouterr().out.split())
     assert "Your goal, F1 score for 'Yes' 0.99, is out of reach" in printed
     assert "Every step tried" not in printed
+    cli.main([*arguments, "--scoring=F1", "--goal=95"])
+    assert "95, cannot be met: 1 is perfect" in capsys.readouterr().out
     cli.main([*arguments, "--scoring=accuracy", "--goal=60%"])
     assert "accuracy 60%, is met" in capsys.readouterr().out
     with pytest.raises(SystemExit, match="scoring must be a scikit-learn scorer or its name"):

@@ -324,6 +324,11 @@ def test_a_second_header_row_tells_columns_apart():
         ("ZA NA BW", None, ["ZA", np.nan, "BW"], "1 cell(s) are read as missing: 'NA'"),
         ("ZA NA BW", "text", ["ZA", "NA", "BW"], ""),
         ("1.5 tbd 3", "number", [1.5, np.nan, 3], "'tbd'"),
+        ("$5 $- $7", None, [5, 0, 7], ""),
+        ("20240105 20240215", "date", list(pd.to_datetime(["2024-01-05", "2024-02-15"])), ""),
+        (f"{10**19 + 1} {10**19 + 2}", None, [f"{10**19 + 1}", f"{10**19 + 2}"], "too many digits"),
+        (f"{2**53 + 1} NA", None, [f"{2**53 + 1}", np.nan], "too many digits"),
+        (f"{2**53 + 1} 2", None, [2**53 + 1, 2], ""),
         ("5% 5 7", None, [0.05, 5, 7], "divided by 100"),
     ],
 )
@@ -353,9 +358,10 @@ def test_a_number_can_stand_for_a_missing_value(missing):
         (CLEAN, {"header": 99}, "row 99"),
         (CLEAN, {"types": {"town": "word"}}, "types must map"),
         (CLEAN, {"types": {"city": "text"}}, "one of the columns 'town'"),
+        (CLEAN, {"types": {"town": "date"}}, "'town' holds no date: 'Malmö'"),
         ("1,2\n" * 1_002_000, {}, "1,000,000 rows"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_cannot_be_read_is_named(content, options, message):
     with pytest.raises(ValueError, match=message):
@@ -399,6 +405,42 @@ def test_a_total_is_skipped_wherever_its_word_stands():
     rows = "".join(f"{i},ring,gold,{i}0\n" for i in range(1, 9))
     assert len(read(f"size,kind,metal,price\n{rows},Total,,360\n")) == 8
     assert len(read(f"size,kind,metal,price\n{rows}9,total,gold,90\n")) == 9
+
+
+@pytest.mark.parametrize("label", ["Summe", "Totale", ""])
+def test_a_row_of_sums_is_skipped_whatever_its_label(label):
+    rows = "town,price,year\n" + "".join(f"t{i},{i}.25,200{i}\n" for i in range(1, 9))
+    frame = read(f"{rows}{label},38,\n")
+    assert (len(frame), remarks(frame)) == (8, "Row 10 holds the totals, and is skipped.")
+    assert len(read(f"{rows}t9,39,2009\n")) == 9
+    assert len(read("n\n1\n1\n2\n4\n8\n16\n32\n")) == 7
+
+
+def test_excels_subtotals_are_skipped():
+    rows = "Bonn,1\nBonn,2\nBonn Total,3\nUlm,4\nCrest Total,9\nUlm,5\nUlm Total,18\nGrand Total,21"
+    assert read(f"town,price\n{rows}").price.tolist() == [1, 2, 4, 9, 5]
+
+
+def test_a_decimal_mark_that_is_taken_from_another_column_is_named_and_can_be_set():
+    content = "lat;price\n50.378;1,39\n51.002;2,5\n"
+    assert "'50.378' is read as having a thousands separator" in remarks(read(content))
+    assert read(content, decimal=".").to_numpy().tolist() == [[50.378, 1.39], [51.002, 2.5]]
+
+
+def test_a_short_row_is_named_and_r_s_row_labels_are_read():
+    assert "too few cells, starting with row 3" in remarks(read("a,b,c\n1,2,3\n4,5\n6,7,8\n"))
+    frame = read('"x" "y"\n"1" 0.5 7\n"2" 1.5 9\n"3" 2.5 4\n')
+    assert frame.to_dict("list") == {"column 1": [1, 2, 3], "x": [0.5, 1.5, 2.5], "y": [7, 9, 4]}
+
+
+def test_a_cell_that_is_merged_downwards_holds_for_its_rows():
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in [["Sales"], ["region", "units"], ["N", 1], [None, 2], ["S", 3], [None, 4]]:
+        book.active.append(row)
+    for cells in ("A1:B1", "A3:A4", "F2:F9"):
+        book.active.merge_cells(cells)
+    book.save(saved)
+    np.testing.assert_equal(read(saved.getvalue()).region.tolist(), ["N", "N", "S", np.nan])
 
 
 def test_json_is_refused_by_name():

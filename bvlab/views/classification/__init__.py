@@ -160,7 +160,7 @@ VIEW = View(
     (
         *(PROBLEM, LEARNER, OVERLAP, N.starting_at(shared.MIN_ROWS).up_to(MAX_ROWS)),
         *(datasets_within(_seconds_each, DATASETS.up_to(MAX_DATASETS)), EXTREMES, SEED, ACROSS, UP),
-        *(shared.WIDTH.replace(rare=True), shared.PENALTY.replace(rare=True)),
+        *(each.replace(rare=True) for each in shared.LEARNER_SETTINGS),
     ),
     scene,
     seconds_each=_seconds_each,

@@ -16,6 +16,7 @@ LEAVE_ONE_OUT = "Leave-one-out"
 SCHEMES = {"Hold-out": 0.3, "5-fold": 5, "10-fold": 10, LEAVE_ONE_OUT: None}
 #: Rows fitted, times the learner's cost, that leaving one out by refitting may take.
 _REFITTING_BUDGET = 13_000_000
+_ROWS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,9 @@ class ReplayRun:
 
         scores: list[list[Floats]] = [[], []]
         risks: list[list[Floats]] = [[], []]
-        for start in range(0, settings.datasets, BLOCK):
-            datasets = range(start, min(start + BLOCK, settings.datasets))
+        step = max(int(_ROWS_AT_ONCE / (settings.n * max(first.cost, second.cost))), BLOCK)
+        for start in range(0, settings.datasets, step):
+            datasets = range(start, min(start + step, settings.datasets))
             batch = settings.batch(datasets, queries)
             for index, learner in enumerate((first, second)):
                 values = learner.values_for(fewest, 1)
