@@ -19,8 +19,8 @@ from bvlab.scene.model import Chart
 from bvlab.scene.palette import BIAS, INK, NOISE, PAPER, TRAINING, VARIANCE, Colour
 from bvlab.scene.prose import (
     BIAS2_WORD,
-    LIKELY_HIGHER,
     NOISE_WORD,
+    TOO_LOW,
     VARIANCE_WORD,
     decimals_for,
     numbers,
@@ -208,7 +208,7 @@ class UCurve:
         wild = peak > _WILD * scale.high
         notes = ["▲ off the chart" if wild else f"▲ up to {rough(peak)}"] if over.any() else []
         if self.unsettled.any():
-            notes.append(f"◆ {LIKELY_HIGHER}")
+            notes.append(f"◆ {TOO_LOW}")
         # The notes go beside the place where the curve leaves the frame, on the wider side.
         first = float(self.axis.scale.share(places[over]).min(initial=1 if over.any() else 0.7))
         # On its way there the curve climbs from the step before.

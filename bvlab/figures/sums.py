@@ -36,7 +36,7 @@ def sum_of_terms(result: Simulation, checks: str = "", total: str = "error") -> 
     for se, unsettled, test in zip(
         result.terms.error.se, result.unsettled, result.test_error, strict=True
     ):
-        margin = prose.LIKELY_HIGHER if unsettled else f"± {prose.number(2 * se, decimals)}"
+        margin = prose.TOO_LOW if unsettled else f"± {prose.number(2 * se, decimals)}"
         measured = prose.term("test error", prose.number(test, decimals))
         plain.append("".join(prose.aside(margin)) if unsettled else "")
         checked.append("".join(prose.aside(margin, " · ", *measured)))

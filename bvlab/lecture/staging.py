@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
+from html import escape
 from typing import Any
 
 from bvlab.figures.complexity import COMPLEXITY
@@ -148,7 +149,7 @@ def _scene(step: Step, index: int, scope: str, chosen: Settings, run: Run) -> Sc
     parts, further = _with_second(step, index, own, settings, controls, run)
     if GIVEAWAYS in _texts(beat.hide):
         parts = [each for each in parts if not getattr(each, "style", "").startswith("sentence")]
-    titles = iter(_texts(beat.titles))
+    titles = iter(_texts(beat.titles) if subjects[0] == subjects[1] else ())
     parts = [_titled(part, next(titles, "")) if isinstance(part, Chart) else part for part in parts]
     texts = [p for p in parts if isinstance(p, Text) and p.style not in ("panel", "proof")]
     figures = [part for part in parts if all(part is not text for text in texts)]
@@ -157,7 +158,11 @@ def _scene(step: Step, index: int, scope: str, chosen: Settings, run: Run) -> Sc
     # Words and numbers would give a sketch's answer away.
     pending = " bv-unseen" if step.sketch and index < step.answer else ""
     blocks += [Row([replace(text, style=text.style + pending)], "plain") for text in texts]
-    if subjects[0] == subjects[1] and any(each.speaks for each in step.beats):
+    if subjects[0] != subjects[1]:
+        left = escape(_left_behind(replace(beat, controls=()), written, settings))
+        notice = f"This step’s words are left out. They were written for {left}."
+        blocks.append(Text([notice], "aside", "written for"))
+    elif any(each.speaks for each in step.beats):
         numbers = printed_numbers(full, own) if any(each.goals for each in step.beats) else {}
         blocks.append(lines(step, index, numbers, _left_behind(beat, written, settings)))
     everything = [*controls.values(), *further, _NEVER]
@@ -204,7 +209,9 @@ def _with_second(
         # A click on it would move a setting of the other figure.
         part = replace(part, click=None if isinstance(part.click, Locate) else part.click)
         twin = twins.get(name := part.name.partition(" ")[2]) if view is step.view else None
-        if twin:
+        if twin and (twin.y.title, twin.y.visible) != (part.y.title, part.y.visible):
+            twins[name] = told_apart(twin, *phrases)
+        elif twin:
             # Two of a kind are compared on one scale.
             y = _widest(twin.y, part.y)
             twins[name] = told_apart(_on_axes(twin, twin.x, y), *phrases)

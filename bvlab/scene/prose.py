@@ -21,7 +21,7 @@ MISSING = "–"
 #: From here on, a number is given to three digits.
 HUGE = 1e7
 #: Said of an unsettled term, on a page.
-LIKELY_HIGHER = "likely higher"
+TOO_LOW = "likely too low"
 BIAS2_WORD = coloured("bias²", BIAS)
 VARIANCE_WORD = coloured("variance", VARIANCE)
 NOISE_WORD = coloured("noise", NOISE)
@@ -50,12 +50,17 @@ def number(value: float, decimals: int = 3) -> str:
     if math.isnan(value):
         return MISSING
     if abs(value) >= HUGE:
-        return f"{value:.3g}".replace("-", "−")
+        return short(value)
     return (f"{value:z.4g}" if decimals > 6 else f"{value:z,.{decimals}f}").replace("-", "−")
 
 
+def short(value: float) -> str:
+    """Three digits, and if need be a power of ten, as in 3.4e7."""
+    return f"{value:z.3g}".replace("e+0", "e").replace("e+", "e").replace("-", "−")
+
+
 def rough(value: float) -> str:
-    return f"{value:,.0f}" if 100 <= value < 1e6 else f"{value:.3g}"
+    return f"{value:,.0f}" if 100 <= value < 1e6 else short(value)
 
 
 def numbers(values: ArrayLike, decimals: int) -> list[str]:

@@ -60,7 +60,7 @@ DEGREE = Range(
     "Degree",
     0,
     range(16),
-    zero="none: bumps",
+    zero="none (24 bumps)",
     argument="learner.degree",
     wording="degree {}",
     hint="The terms that are weighed: 24 bumps side by side, or the powers of x up to a degree.",

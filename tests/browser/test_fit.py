@@ -187,3 +187,11 @@ def test_own_points_are_pasted_or_chosen_and_bad_ones_lose_nothing(visit, tmp_pa
 def test_a_learner_that_repeats_another_is_listed_only_for_its_link(visit):
     for path, count in (("/fit", 0), ("/?learner=forest&datasets=10", 1), ("/classification", 1)):
         expect(visit(path).locator("select[name=learner] [value=forest]")).to_have_count(count)
+
+
+def test_on_a_phone_the_errors_are_in_view_and_a_new_point_leaves_the_fit_bright(visit):
+    page = visit("/fit?learner=ridge", (390, 760))
+    expect(page.locator(".bv-equation")).to_be_in_viewport(ratio=1)
+    with new_scene(page):
+        click_at(page, "fit", 0.7, 1.7)
+    expect(page.locator(".bv-dimmed")).to_have_count(0)

@@ -247,6 +247,12 @@ def test_the_tour_on_a_phone(visit):
         shown.get_by_role("button", name="Next").click(force=True)
 
 
+def test_on_a_phone_a_beats_charts_words_and_buttons_share_the_window(visit):
+    step = present(visit("/lecture_2?step=3&beat=1", (390, 844)))
+    top = step.locator(".bv-chart").first.bounding_box()["y"]
+    assert bottom(step.locator(".bv-pager")) - top < 780
+
+
 def test_a_lecturers_own_file_shows_its_edits_and_its_mistakes_on_reload(visit, tmp_path):
     file = tmp_path / "class.md"
     file.write_text(EXAMPLE.replace("Deeper", "<img src=/x onerror=alert(1)>"), "utf-8-sig")

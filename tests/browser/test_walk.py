@@ -44,7 +44,7 @@ def check(page):
     } == written
     for name, value in page.evaluate(CONTROLS).items():
         wanted = address.get(name, "")
-        value = "0" if (name, value) == ("degree", "none: bumps") else value
+        value = "0" if (name, value) == ("degree", "none (24 bumps)") else value
         assert value == wanted or float(value.replace("−", "-")) == float(wanted), name
     if slider(page).count():
         assert reading(page) == scene.controls()["complexity"].labels[positions["complexity"]]

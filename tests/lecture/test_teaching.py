@@ -106,6 +106,15 @@ def numbers(number, text, term):
     return [float(printed(scene, text)[term]) for scene in beats(number)]
 
 
+def test_with_another_learner_a_step_drops_its_own_titles_and_says_so():
+    view = beat_view(shipped("lecture_2").steps[5], 2)
+    own, changed = view.show({}).parts(), view.show({"learner": "tree"}).parts()
+    assert ("Ridge: pays" in own["inside"].title, "written for" in own) == (True, False)
+    assert ("Ridge: pays" in changed["inside"].title, "written for" in changed) == (False, True)
+    assert own["inside"].y == own["beside inside"].y
+    assert not changed["inside"].y.visible
+
+
 def test_the_second_lecture_on_penalties():
     assert numbers(1, "errors", "training error")[1] == 0
     before, after = numbers(1, "errors", "test error")

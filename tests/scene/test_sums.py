@@ -30,5 +30,5 @@ def test_the_noise_stays_put_and_a_zero_stays_zero():
 
 def test_tiny_and_huge_terms():
     total = Sum([[1.234e-12, 0.5, 0], [4.56e-13, 0.01234, 3e9], 0], 14, "step")
-    assert every_frame(total.total) == ["1.69e−12", "0.5123", "3e+09"]
+    assert every_frame(total.total) == ["1.69e−12", "0.5123", "3e9"]
     assert every_frame(total.sign) == [" <i>=</i> ", " <i>=</i> ", " <i>≈</i> "]

@@ -81,7 +81,7 @@ def test_tradeoff(link):
             assert row[share[2]] == max(bias2, variance, row["noise"])
             assert abs(100 * row[share[2]] / row["error"] - int(share[1])) < 2, said
         assert ("Rare, extreme fits" in said) == (
-            "likely higher" in words(scene, "sum", complexity=step)
+            "likely too low" in words(scene, "sum", complexity=step)
         )
 
 

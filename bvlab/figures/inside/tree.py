@@ -1,5 +1,6 @@
 """A tree's diagram, and the stretch of x that each of its nodes holds."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
 from typing import cast
@@ -20,7 +21,7 @@ from bvlab.scene.palette import INK, NOISE, VARIANCE, Colour
 
 #: The width of a letter, as a share of the diagram's.
 _LETTER = 0.021
-_MOST_LEVELS_NAMED = 7
+_MOST_LEVELS_NAMED, _MOST_LEVELS_APART = 7, 4
 
 
 class Diagram:
@@ -60,12 +61,13 @@ class Diagram:
         said = Phrases([*counts, *notes], np.hstack([steps, of_nodes])[..., None])
         lit = (Pick(Coarse(after_blank(each, 1)[..., None]), COMPLEXITY, PART) for each in (x, y))
         across, forks, ends = _live(x), _live(_only(self.splits, y)), _live(_only(leaves, y))
+        asked, answered = self._with_room(questions, answers)
         marks: list[Mark] = [
             Line("branches", next(edges), next(edges), NOISE, width=1.5),
             Dots("splits", across, forks, NOISE, size=size - 3),
             Dots("leaves", across, ends, VARIANCE, size=size, symbol="square"),
-            self._labels("questions", questions, self.splits, INK, "top center"),
-            self._labels("answers", answers, leaves, VARIANCE, "bottom center"),
+            self._labels("questions", questions, asked, INK, "top center"),
+            self._labels("answers", answers, answered, VARIANCE, "bottom center"),
             ring(*lit),
             remark(Pick(said, COMPLEXITY, PART)),
         ]
@@ -73,18 +75,26 @@ class Diagram:
         axes = Scale(-0.04, 1.04).axis(visible=False), Scale(-0.14, 1.3).axis(visible=False)
         return Chart(INSIDE, title, marks, *axes, hover=Click(PART, across, _live(y), first=1))
 
-    def _labels(
-        self, name: str, texts: Sequence[str], wanted: Bools, colour: Colour, side: str
-    ) -> Label:
-        """The texts that have room on their level."""
-        kept = np.zeros_like(wanted)
+    def _with_room(self, questions: Sequence[str], answers: Sequence[str]) -> tuple[Bools, Bools]:
+        """The splits whose question has room, and the leaves whose answer has."""
+        kept = np.zeros_like(self.shown)
         for step in np.flatnonzero(self.levels <= _MOST_LEVELS_NAMED):
-            taken: dict[int, float] = {}
-            for index in np.flatnonzero(wanted[step]).tolist():
-                level, half = self.nodes[index].depth, _LETTER * (len(texts[index]) + 1) / 2
-                if self.x[step, index] - half >= taken.get(level, -1):
-                    kept[step, index], taken[level] = True, self.x[step, index] + half
-        kept[:, 0] = wanted[:, 0]
+            taken: defaultdict[float, list[tuple[float, float]]] = defaultdict(list)
+            # In a deep tree, a leaf's answer shares a line with the next level's questions.
+            drop = 1 if self.levels[step] > _MOST_LEVELS_APART else 0.5
+            for index in np.flatnonzero(self.shown[step]).tolist():
+                asks, x = self.splits[step, index], self.x[step, index]
+                line = taken[self.nodes[index].depth + (0 if asks else drop)]
+                half = _LETTER * (len((questions if asks else answers)[index]) + 1) / 2
+                if all(abs(x - other) >= half + its_half for other, its_half in line):
+                    kept[step, index] = True
+                    line.append((x, half))
+        kept[:, 0] = True
+        return kept & self.splits, kept & ~self.splits
+
+    def _labels(
+        self, name: str, texts: Sequence[str], kept: Bools, colour: Colour, side: str
+    ) -> Label:
         used = np.flatnonzero(kept.any(axis=0)).tolist() or [0]
         y = _only(kept, self.y)[:, used] + (0.04 if side.startswith("top") else -0.04)
         x, shown = Pick(self.x[:, used], COMPLEXITY), [texts[index] for index in used]

@@ -36,6 +36,7 @@ class Weights:
         self.has_zeros = isinstance(fit.learner, Lasso)
         self.widest = max(models, key=lambda model: len(model.coefficients))
         self.counts = np.array([len(model.coefficients) - 1 for model in models])
+        self.constants = [model.coefficients[0] for model in models]
         # One more than any model has, so that even a constant has a table.
         table = padded([np.r_[model.coefficients[1:], np.nan] for model in models])
         #: (steps, terms)
@@ -53,9 +54,7 @@ class Weights:
     def axis(self) -> ChartAxis:
         top = np.sinh(self.reach)
         sizes = [0.5, 1, 2, 5] if top < 10 else 10.0 ** np.arange(_DECADES + 1)
-        inside = [size for size in sizes if self.reach / 6 < np.arcsinh(size) <= 1.01 * self.reach][
-            ::-1
-        ]
+        inside = [size for size in sizes[::-1] if 0.25 < np.arcsinh(size) / self.reach <= 1.01]
         kept = self.unit * np.array(inside[:: math.ceil(len(inside) / 3)])
         weights = np.r_[-kept, 0, kept[::-1]]
         ticks = dict(zip(self._height(weights).tolist(), map(_brief, weights), strict=True))
@@ -97,7 +96,10 @@ class Weights:
         if before is not None:
             outlines = Line("before", outline_x[before], outline_y[before], INK, width=1.2)
             marks.insert(1, outlines)
-            title += " <i>outlined: before</i>"
+            # Weights that all have one sign make up for a constant, which has no bar.
+            offset = self.constants[before] if len(set(np.sign(self.table[before]))) == 1 else 0
+            constant = f", with constant {_brief(offset)}" if offset else ""
+            title += f" <i>outlined: before{constant}</i>"
         hover = Click(PART, Pick(places, COMPLEXITY), first=1)
         x_axis = Scale(0, 1).axis(self._what(), ticks={})
         return Chart(INSIDE, title, marks, x_axis, self.axis(), hover=hover)
@@ -142,8 +144,7 @@ def _summary(weights: Floats, has_zeros: bool) -> str:
 def _brief(weight: float) -> str:
     if not math.isfinite(weight):
         return "too large to write"
-    text = f"{weight:z,.0f}" if 100 <= abs(weight) < 1e5 else f"{weight:z.3g}"
-    return text.replace("e+0", "e").replace("e+", "e").replace("-", "−")
+    return f"{weight:z,.0f}".replace("-", "−") if 100 <= abs(weight) < 1e5 else prose.short(weight)
 
 
 def weights(fit: OneFit) -> Inside:

@@ -57,7 +57,7 @@ def _fits(name: str, title: str, result: Simulation, step: int, count: int) -> C
         prose.term(term, every_frame(texts)[step], colour)
         for (term, colour), texts in zip(TERMS[:2], printed.terms, strict=False)
     ]
-    doubt = f" ({prose.LIKELY_HIGHER})" if result.unsettled[step] else ""
+    doubt = f" ({prose.TOO_LOW})" if result.unsettled[step] else ""
     numbers = ", ".join("".join(term) for term in terms)
     return plot.chart(
         name, f"{title}: {CLOUD_KEY}<small>{numbers}{doubt}</small>", plot.cloud(fits, mean)

@@ -34,7 +34,7 @@ added.
 
 The three terms add up all the way. What fails is only the rule of thumb that variance always grows
 with the number of parameters. Near the peak a few extreme fits carry the variance, so those values
-are marked as likely higher. They also throw the mean fit about, by chance; the estimate of bias²
+are marked as likely too low. They also throw the mean fit about, by chance; the estimate of bias²
 takes that part out, so it can read 0 beside a mean that is far from the truth. A penalty forbids
 the extreme fits: a small one lowers the peak, and a larger one removes it.
 """

@@ -113,8 +113,8 @@ def scene(settings: Settings, run: Run) -> Scene:
         [
             Text([_LEAD], "lead", "introduction"),
             Row([chart.saying(own, verdict) for chart, own in zip(charts, sums, strict=True)]),
-            Row(sums, "plain"),
             Bar([slider]),
+            Row(sums, "plain"),
             verdict,
         ],
     )

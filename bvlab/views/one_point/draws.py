@@ -232,7 +232,7 @@ def sum_so_far(point: Point) -> Text:
 
 def _expected(point: Point) -> list[Any]:
     terms = Sum([point.bias2, point.variance, point.noise], point.decimals, COMPLEXITY)
-    doubt = where(point.unsettled, f" <small>({prose.LIKELY_HIGHER})</small>")
+    doubt = where(point.unsettled, f" <small>({prose.TOO_LOW})</small>")
     return [*terms.equation(*TERMS, total="expected loss"), doubt]
 
 

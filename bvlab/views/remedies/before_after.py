@@ -23,7 +23,7 @@ from bvlab.views import shared
 from bvlab.views.remedies import finding
 from bvlab.views.settings import Choice, Settings
 
-TITLE = "What can we do about it?"
+TITLE = "Which remedy helps?"
 N = shared.N.starting_at(shared.MIN_ROWS).up_to(200)
 START = Choice(
     "start",
@@ -56,7 +56,7 @@ class Models:
             (control,),
             np.array(
                 [
-                    escape(f"{label} (error {prose.LIKELY_HIGHER})" if doubt else label)
+                    escape(f"{label} (error may be larger)" if doubt else label)
                     for label, doubt in doubts
                 ],
                 object,

@@ -48,7 +48,7 @@ model to every one.
 **Checks** adds:
 
 - A band of two standard errors. Where rare datasets carry the variance, there is no band,
-  and the error is marked as **likely higher** than it reads.
+  and the error is marked as **likely too low**.
 - The **test** error, as open dots. It is measured separately on fresh targets, so its agreement
   with the sum is a real check.
 - A grey stripe over the values that are statistically **tied** with the best.

@@ -50,7 +50,9 @@ export class ChartView {
     this.element.classList.toggle("bv-square", chart.square);
     this.element.style.flexGrow = String(chart.grow);
     const locates = chart.click?.is === "Locate" && this.scene.host.locate ? chart.click : null;
-    setHtml(this.caption, chart.title + (locates?.hint ? ` <i>${locates.hint}</i>` : ""));
+    const title = chart.title + (locates?.hint ? ` <i>${locates.hint}</i>` : "");
+    const byTouch = matchMedia("(hover: none)").matches;
+    setHtml(this.caption, byTouch ? title.replace(/<i>(Click|Point at)/, "<i>Tap") : title);
     this.plot.ariaLabel = this.title();
     if (chart.hover) this.plot.tabIndex = 0;
     else this.plot.removeAttribute("tabindex");

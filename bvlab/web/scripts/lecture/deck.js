@@ -166,7 +166,7 @@ export class Deck {
     if (!asLeft) step.mount().play(step.beats[beat], step === this.active);
     const focused = from.element.contains(document.activeElement);
     this.activate(step, true);
-    if (step === from) return step.revealFigure();
+    if (step === from) return;
     this.scrollTo(step);
     if (focused) (by > 0 ? step.next : step.back).focus({ preventScroll: true });
   }

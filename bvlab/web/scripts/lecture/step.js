@@ -62,12 +62,6 @@ export class StepView {
     }
   }
 
-  /** On a phone the buttons can be in view when the top of the picture is not. */
-  revealFigure() {
-    const chart = this.figure.querySelector(".bv-chart");
-    if (chart && chart.getBoundingClientRect().top < 0) chart.scrollIntoView();
-  }
-
   unmount() {
     this.stage?.remove();
     this.stage = null;
