@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -146,12 +147,12 @@ def _path_in_space(batch: Batch, values: tuple[int, ...]) -> Floats:
     for dataset, (X, y, X_new) in enumerate(zip(batch.X, targets, batch.X_new, strict=True)):
         for part, nearest in _neighbours(X, X_new, max(values)):
             # (neighbours, outputs, points)
-            sums = y.take(nearest, axis=1, mode="wrap").swapaxes(0, 1)
+            sums = np.ascontiguousarray(y.take(nearest, axis=1, mode="wrap").swapaxes(0, 1))
             if sums[0].size < 300:
                 sums.cumsum(axis=0, out=sums)
             else:
-                for k in range(1, len(sums)):
-                    sums[k] += sums[k - 1]
+                for nearer, further in pairwise(sums):
+                    np.add(nearer, further, out=further)
             np.divide(sums[ks - 1], ks[:, None, None], out=path[:, dataset, :, part])
     return path
 

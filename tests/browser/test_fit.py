@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from tests.browser.reading import sentence, slider
+from tests.browser.reading import click_at, sentence, slider
 from tools.harness import choose, new_scene, wait_for_scene
 
 _MARK = """([chart, name]) => {
