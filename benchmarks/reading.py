@@ -39,6 +39,10 @@ def files(rng: np.random.Generator) -> Iterator[tuple[str, str, dict[str, Any]]]
     yield "under a title", f"A title\n\n{saved(short)}", {"skiprows": 2}
     yield "2,000 × 1,000 numbers", saved(pd.DataFrame(short.to_numpy().reshape(-1, 1000))), {}
     yield "numbers, text and ISO dates, which pandas leaves as text", saved(mixed), {}
+    broken = mixed.assign(remark=mixed.remark.str.replace(", ", "\n"))
+    yield "with a line break in each row", saved(broken), {}
+    gappy = mixed.assign(last=short.x9.where(short.x9 > 50))
+    yield "with half of the rows a cell short", saved(gappy).replace(",\n", "\n"), {}
     german, days, minutes = {"sep": ";", "decimal": ","}, "%d.%m.%Y", "%m/%d/%Y %H:%M"
     yield "with ; and 31.12.2020", saved(mixed, **german, date_format=days), german | _dated(days)
     yield "with 12/31/2020 23:59", saved(mixed, date_format=minutes), _dated(minutes)

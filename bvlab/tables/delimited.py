@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -17,7 +18,7 @@ import pyarrow.csv as arrow
 from bvlab._core.arrays import Ints
 from bvlab.tables import limits
 from bvlab.tables.conventions import Conventions
-from bvlab.tables.grid import Grid, trimmed
+from bvlab.tables.grid import Grid, characters, trimmed
 
 SPACES = " "
 #: The earlier one wins where two fit equally well.
@@ -94,32 +95,37 @@ def _parsed(content: bytes, separator: str, width: int) -> Grid:
         lines = lines[np.diff(ends, prepend=-1) > 1]
     if len(table) < len(lines):
         _check_quotes(content, separator)
-        spans = 1 + sum(pc.count_substring_regex(c, "\n+").fill_null(0).to_numpy() for c in table)
+        broken = (cells for cells in table if b"\n" in characters(cells.combine_chunks()))
+        spans = np.ones(len(table), int)
+        spans += sum(pc.count_substring_regex(c, "\n+").fill_null(0).to_numpy() for c in broken)
         lines = lines[np.cumsum(spans) - spans]
     return Grid([trimmed(column.combine_chunks()) for column in table], lines, lengths)
 
 
-def _table(content: bytes, separator: str, width: int, threads: bool = True) -> tuple[Any, Ints]:
+def _table(content: bytes, separator: str, width: int) -> tuple[Any, Ints]:
     """The cells, and each row's number of them. Arrow reads rows of one length at a time."""
     limits.check_shape(0, width)
     names, uneven = list(map(str, range(width))), defaultdict[int, dict[int, str]](dict)
 
     def keep(row: Any) -> str:
-        uneven[row.actual_columns][(row.number or 0) - 1] = row.text
+        uneven[row.actual_columns][row.number - 1] = row.text
         return "skip"
 
-    block, texts = len(content) // 2 + 1, dict.fromkeys(names, pa.string())
-    table = arrow.read_csv(
-        pa.BufferReader(content),
-        arrow.ReadOptions(column_names=names, use_threads=threads, block_size=block),
-        arrow.ParseOptions(delimiter=separator, newlines_in_values=True, invalid_row_handler=keep),
-        arrow.ConvertOptions(column_types=texts, null_values=[""], strings_can_be_null=True),
-    )
+    def read(handler: Any) -> Any:
+        block, texts = len(content) // 2 + 1, dict.fromkeys(names, pa.string())
+        # Only on one thread does Arrow tell the handler where a row stood.
+        reading = arrow.ReadOptions(column_names=names, use_threads=not handler, block_size=block)
+        parsing = arrow.ParseOptions(
+            delimiter=separator, newlines_in_values=True, invalid_row_handler=handler
+        )
+        cells = arrow.ConvertOptions(column_types=texts, null_values=[""], strings_can_be_null=True)
+        return arrow.read_csv(pa.BufferReader(content), reading, parsing, cells)
+
+    with suppress(pa.ArrowInvalid):
+        return (table := read(None)), np.full(len(table), width)
+    table = read(keep)
     lengths, parts = np.full(len(table) + sum(map(len, uneven.values())), width), {width: table}
-    if not uneven or threads:
-        # Only on one thread does Arrow tell where such rows stood.
-        return _table(content, separator, width, False) if uneven else (table, lengths)
-    limits.check(len(lengths) * max(uneven) // 2, limits.MAX_CELLS, "cells")
+    limits.check(len(lengths) * max(uneven, default=0) // 2, limits.MAX_CELLS, "cells")
     for length, rows in uneven.items():
         lengths[list(rows)] = length
         parts[length] = _table("\n".join([*rows.values(), ""]).encode(), separator, length)[0]
@@ -131,7 +137,8 @@ def _check_quotes(content: bytes, separator: str) -> None:
     """Arrow would let a stray quotation mark swallow the lines after it."""
     end = f"{re.escape(separator)}\n"
     cells = f'^(?:(?:{_QUOTED} *|[^"{end}][^{end}]*)?[{end}])*'
-    if rest := pc.replace_substring_regex(content, cells, "", max_replacements=1).as_py():
+    if not pc.match_substring_regex(content, f"{cells}$").as_py():
+        rest = pc.replace_substring_regex(content, cells, "", max_replacements=1).as_py()
         line = content.count(b"\n") - rest.count(b"\n") + 1
         raise ValueError(f"Line {line} has a quotation mark that is not closed.")
 
