@@ -14,7 +14,9 @@ services:
     image: nginx:stable-alpine
     restart: unless-stopped
     ports: ["${BVLAB_ADDRESS:-127.0.0.1}:8080:8080"]
-    volumes: ["./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro"]
+    volumes:
+      - ./deploy/nginx-main.conf:/etc/nginx/nginx.conf:ro
+      - ./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro
     # nginx looks the replicas' addresses up only when it starts.
     depends_on:
       app1: { condition: service_healthy, restart: true }

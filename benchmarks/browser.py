@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from playwright.sync_api import Browser, Frame, Locator, Page
 
-from benchmarks.timing import header, memory_samples, row
+from benchmarks.timing import header, row
 from tools.harness import chromium, jupyter_lab, new_scene, run_notebook, serving, wait_for_scene
 
 DRAGGED = {"Tradeoff": "", "Darts": "darts", "One point": "one_point", "Folds": "validation"}
@@ -76,8 +76,8 @@ _PRESS = """async () => {
 
 
 @contextmanager
-def cold_visit(browser: Browser, path: str) -> Iterator[tuple[Page, int]]:
-    """A new server and an empty browser cache. Also gives the server's process number."""
+def cold_visit(browser: Browser, path: str) -> Iterator[Page]:
+    """A new server and an empty browser cache."""
     with (
         serving() as server,
         browser.new_context(viewport={"width": 1920, "height": 1080}) as fresh,
@@ -86,7 +86,7 @@ def cold_visit(browser: Browser, path: str) -> Iterator[tuple[Page, int]]:
         page.goto(f"{server.url}/{path}")
         wait_for_scene(page)
         page.evaluate(WATCH)
-        yield page, server.process.pid
+        yield page
 
 
 def milliseconds(page: Page, since: str, act: Callable[[], object]) -> float:
@@ -157,7 +157,7 @@ def complexity_step(page: Page) -> str:
 
 
 def measure_drags(browser: Browser, name: str, learner: str) -> None:
-    with cold_visit(browser, f"{DRAGGED[name]}?learner={learner}") as (page, _):
+    with cold_visit(browser, f"{DRAGGED[name]}?learner={learner}") as page:
         home, drags = page.url, []
         for slider in SLIDERS:
             drags.append(drag(page, slider))
@@ -209,24 +209,23 @@ def _drag_cells(drags: list[tuple[int, float, float]]) -> tuple[str, str, str]:
 
 
 def measure_scene(browser: Browser, name: str) -> None:
-    with cold_visit(browser, OTHERS[name]) as (page, pid):
+    with cold_visit(browser, OTHERS[name]) as page:
         step, changes = complexity_step(page), other_changes(page)
         sent = page.evaluate(
             "performance.getEntriesByType('resource')"
             ".findLast((entry) => entry.name.includes('/scene/')).encodedBodySize"
         )
-        with memory_samples(pid) as memory:
-            page.goto(f"{page.url}&{LARGEST}")
-            wait_for_scene(page)
-            page.evaluate(WATCH)
-            draw = page.get_by_role("button", name=re.compile("New d"))
-            slowest = milliseconds(page, "clickAt", lambda: draw.dispatch_event("click"))
-    largest = f"{slowest / 1000:.1f} s, +{max(memory) - memory[0]:.0f} MB"
+        page.goto(f"{page.url}&{LARGEST}")
+        wait_for_scene(page)
+        page.evaluate(WATCH)
+        draw = page.get_by_role("button", name=re.compile("New d"))
+        slowest = milliseconds(page, "clickAt", lambda: draw.dispatch_event("click"))
+    largest = f"{slowest / 1000:.1f} s"
     row(name, step, f"{statistics.median(changes):.0f} ms", f"{sent / 1000:.0f} kB", largest)
 
 
 def measure_point(browser: Browser, name: str, path: str) -> None:
-    with cold_visit(browser, path) as (page, _):
+    with cold_visit(browser, path) as page:
         box = page.locator(".bv-handle").first.bounding_box()
         assert box
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -244,7 +243,7 @@ def measure_point(browser: Browser, name: str, path: str) -> None:
 
 def measure_lecture(browser: Browser, key: str) -> None:
     """Every press, a second after the last, until the first frame that shows it."""
-    with cold_visit(browser, f"{key}?projector=1") as (page, _):
+    with cold_visit(browser, f"{key}?projector=1") as page:
         times: dict[bool, list[float]] = {True: [], False: []}
         while page.locator(".bv-present .bv-primary[aria-disabled=false]").count():
             page.wait_for_timeout(1000)

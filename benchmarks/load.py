@@ -148,22 +148,20 @@ async def lecture_hall(url: str, count: int = 300) -> list[Wait]:
     return waits
 
 
-async def drags(
-    url: str, pages: Sequence[str], seconds: float = 40, count: int = 60, own_seeds: bool = True
-) -> list[Wait]:
-    """A drag every 10 s. With `own_seeds` each has a new seed, so nothing is in any cache."""
+async def drags(url: str, pages: Sequence[str], seconds: float = 40, count: int = 60) -> list[Wait]:
+    """A drag every 10 s. Each has a new seed, so nothing is in any cache."""
 
     async def keep_dragging(page: str) -> list[Wait]:
         await asyncio.sleep(random.uniform(0, 10))
         async with visitor(url, page) as guest:
             waits: list[Wait] = []
             while time.monotonic() < end:
-                guest.link["seed"] = str(next(_unused_seeds)) if own_seeds else shared
+                guest.link["seed"] = str(next(_unused_seeds))
                 waits.append(await guest.drag())
                 await asyncio.sleep(10 - _SECONDS_A_DRAG - waits[-1][1])
         return waits
 
-    end, shared = time.monotonic() + seconds, str(next(_unused_seeds))
+    end = time.monotonic() + seconds
     guests = map(keep_dragging, itertools.islice(itertools.cycle(pages), count))
     return [wait for waits in await asyncio.gather(*guests) for wait in waits]
 
@@ -232,15 +230,12 @@ PARTS: dict[str, Callable[[str], Coroutine[None, None, list[Wait]]]] = {
     "300 open one link in 20 s": arrivals,
     "300 follow twelve steps of the lecture": lecture_hall,
     **{f"60 drag on {page}": partial(drags, pages=[page]) for page in ("tradeoff", "fit", *_HEAVY)},
-    **{
-        f"60 share a seed on {page}": partial(drags, pages=[page], own_seeds=False)
-        for page in _HEAVY
-    },
     "60 drag on a mix of all pages": partial(drags, pages=list(PAGES)),
     "150 drag on the four heaviest": partial(drags, pages=_HEAVY, count=150),
     "Tradeoff, beside six loops on the slowest links": beside_the_slowest_links,
+    "Ten minutes of 60 on all pages": partial(drags, pages=list(PAGES), seconds=600),
+    # Last, since the libraries that it loads stay in the server's memory.
     "Every page, beside three 100,000 × 20 uploads": beside_large_uploads,
-    "Ten minutes of 60 on that mix": partial(drags, pages=list(PAGES), seconds=600),
 }
 
 

@@ -23,13 +23,17 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 def memory_samples(pid: int | None = None, every: float = 0.005) -> Iterator[list[float]]:
     """A list that fills with the resident megabytes of a process and its children."""
     process, done = psutil.Process(pid), threading.Event()
-    samples = [process.memory_info().rss / 1e6]
+
+    def megabytes() -> float:
+        family = [process, *(process.children() if pid else ())]
+        return float(sum(each.memory_info().rss for each in family) / 1e6)
+
+    samples = [megabytes()]
 
     def watch() -> None:
         while not done.wait(every):
             with suppress(psutil.NoSuchProcess):
-                family = [process, *(process.children() if pid else ())]
-                samples.append(sum(each.memory_info().rss for each in family) / 1e6)
+                samples.append(megabytes())
 
     watcher = threading.Thread(target=watch)
     watcher.start()

@@ -134,10 +134,13 @@ def nginx(folder: Path, replicas: Mapping[str, Server]) -> Iterator[str]:
         site = site.replace(old, new)
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     scratch = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+    main = (ROOT / "deploy" / "nginx-main.conf").read_text()
+    included = "include /etc/nginx/conf.d/default.conf;"
+    assert included in main
     (folder / "nginx.conf").write_text(
         "user root;" * (os.geteuid() == 0)
-        + f"daemon off; pid {folder}/pid; "
-        + f"events {{}} http {{ access_log off; {scratch}\n{site}}}"
+        + f"daemon off; pid {folder}/pid;\n"
+        + main.replace(included, f"access_log off; {scratch}\n{site}")
     )
     program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
     assert program, "This needs nginx."
