@@ -158,11 +158,12 @@ def _scene(step: Step, index: int, scope: str, chosen: Settings, run: Run) -> Sc
     # Words and numbers would give a sketch's answer away.
     pending = " bv-unseen" if step.sketch and index < step.answer else ""
     blocks += [Row([replace(text, style=text.style + pending)], "plain") for text in texts]
-    if subjects[0] != subjects[1]:
+    speaks = any(each.speaks for each in step.beats)
+    if speaks and subjects[0] != subjects[1]:
         left = escape(_left_behind(replace(beat, controls=()), written, settings))
         notice = f"This step’s words are left out. They were written for {left}."
         blocks.append(Text([notice], "aside", "written for"))
-    elif any(each.speaks for each in step.beats):
+    elif speaks:
         numbers = printed_numbers(full, own) if any(each.goals for each in step.beats) else {}
         blocks.append(lines(step, index, numbers, _left_behind(beat, written, settings)))
     everything = [*controls.values(), *further, _NEVER]

@@ -42,6 +42,7 @@ def find_table(
     body = _without_notes(grid.rows(slice(first + has_header, None)), conventions)
     if has_header and _has_row_labels(length, body, conventions):
         names, length = ["", *names[:length]], length + 1
+        remark("Each row has one cell more than the header, so its first is read as its label.")
     if has_header:
         _check_one_table(names, body, conventions)
         names, body = _without_further_headers(names, body, conventions)
@@ -203,7 +204,7 @@ def _without_notes(body: Grid, conventions: Conventions) -> Grid:
     like_a_note = (numeric.mean() > 0.5) | (lengths > 2 * np.median(lengths))
     like_a_note |= matching(leading, "[-=*_`#]+")
     notes = (counts == 1) & (lengths > 0) & ~numeric & (np.median(counts) > 1) & like_a_note
-    labelled = last.where(lambda cells: matching(cells, "(grand )?totals?:?|sum|average"))
+    labelled = last.where(lambda cells: matching(cells, "(grand )?totals?:?|sum"))
     # The word may stand further right, if the row is mostly empty and no column uses it as a value.
     stray = (labelled & (labelled.sum(axis=0) == 1)).any(axis=1) & (counts < np.median(counts))
     totals = labelled[:, column] | stray
@@ -228,13 +229,10 @@ def _without_subtotals(body: Grid, conventions: Conventions) -> Grid:
 
 def _has_row_labels(length: int, body: Grid, conventions: Conventions) -> bool:
     """R's write.table gives them no cell in the header."""
-    longer = (
-        len(body) > 1 and (body.lengths == length + 1).all() and length + 1 == len(body.columns)
-    )
-    labelled = (
-        longer and not body.columns[-1].null_count and len(body.columns[0].unique()) == len(body)
-    )
-    return bool(labelled and conventions.separator in (SPACES, "\t"))
+    if conventions.separator not in (SPACES, "\t") or len(body.columns) != length + 1:
+        return False
+    is_longer = len(body) > 1 and not body.columns[-1].null_count
+    return is_longer and len(body.columns[0].unique()) == len(body)
 
 
 def _check_lengths(length: int, body: Grid, conventions: Conventions) -> None:

@@ -412,7 +412,7 @@ def test_a_row_of_sums_is_skipped_whatever_its_label(label):
     rows = "town,price,year\n" + "".join(f"t{i},{i}.25,200{i}\n" for i in range(1, 9))
     frame = read(f"{rows}{label},38,\n")
     assert (len(frame), remarks(frame)) == (8, "Row 10 holds the totals, and is skipped.")
-    assert len(read(f"{rows}t9,39,2009\n")) == 9
+    assert len(read(f"{rows}t9,39,2009\n")) == len(read(f"{rows}Average,5,2009\n")) == 9
     assert len(read("n\n1\n1\n2\n4\n8\n16\n32\n")) == 7
 
 
@@ -431,6 +431,7 @@ def test_a_short_row_is_named_and_r_s_row_labels_are_read():
     assert "too few cells, starting with row 3" in remarks(read("a,b,c\n1,2,3\n4,5\n6,7,8\n"))
     frame = read('"x" "y"\n"1" 0.5 7\n"2" 1.5 9\n"3" 2.5 4\n')
     assert frame.to_dict("list") == {"column 1": [1, 2, 3], "x": [0.5, 1.5, 2.5], "y": [7, 9, 4]}
+    assert "its first is read as its label" in remarks(frame)
 
 
 def test_a_cell_that_is_merged_downwards_holds_for_its_rows():
