@@ -50,17 +50,17 @@ def number(value: float, decimals: int = 3) -> str:
     if math.isnan(value):
         return MISSING
     if abs(value) >= HUGE:
-        return short(value)
+        return three_digits(value)
     return (f"{value:z.4g}" if decimals > 6 else f"{value:z,.{decimals}f}").replace("-", "−")
 
 
-def short(value: float) -> str:
-    """Three digits, and if need be a power of ten, as in 3.4e7."""
+def three_digits(value: float) -> str:
+    """With a power of ten if need be, as in 3.4e7."""
     return f"{value:z.3g}".replace("e+0", "e").replace("e+", "e").replace("-", "−")
 
 
 def rough(value: float) -> str:
-    return f"{value:,.0f}" if 100 <= value < 1e6 else short(value)
+    return f"{value:,.0f}" if 100 <= value < 1e6 else three_digits(value)
 
 
 def numbers(values: ArrayLike, decimals: int) -> list[str]:

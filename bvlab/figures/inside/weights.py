@@ -144,7 +144,11 @@ def _summary(weights: Floats, has_zeros: bool) -> str:
 def _brief(weight: float) -> str:
     if not math.isfinite(weight):
         return "too large to write"
-    return f"{weight:z,.0f}".replace("-", "−") if 100 <= abs(weight) < 1e5 else prose.short(weight)
+    return (
+        f"{weight:z,.0f}".replace("-", "−")
+        if 100 <= abs(weight) < 1e5
+        else prose.three_digits(weight)
+    )
 
 
 def weights(fit: OneFit) -> Inside:

@@ -47,9 +47,11 @@ export class HandleView {
     view.plot.addEventListener("click", (event) => {
       const point = this.pointAt(event, touched ? REACH.touch : REACH.mouse);
       if (point) this.take(point, false);
-      else if (this.handle()?.numbers) this.add(this.placeOf(event));
-      // Or the point that is now under the pointer would be read out, and dim the fit.
-      if (this.handle()?.numbers && !point) view.scene.pointer.clear();
+      else if (this.handle()?.numbers) {
+        this.add(this.placeOf(event));
+        // Or the point that is now under the pointer would be read out, and dim the fit.
+        view.scene.pointer.clear();
+      }
       if (!touched) this.element.focus({ preventScroll: true });
     });
   }
